@@ -10,6 +10,7 @@ import { WASM_TARGET, cargo } from './toolchain.mjs';
 const GENERATED = join(ROOT, 'pkg/generated');
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
+// -O2 takes twice as long for a module that is under 1% smaller.
 const WASM_OPT_FLAGS = ['-O1', ...FEATURES.map((feature) => `--enable-${feature}`)];
 
 /** `optimise` runs wasm-opt, the slow step. It is on unless WARPLENS_FAST=1. */

@@ -1,5 +1,6 @@
 // Finds or installs a Rust that can build for WebAssembly.
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { cachePath } from './cache.mjs';
 import { findProgram, run } from './process.mjs';
@@ -28,7 +29,9 @@ export function cargo(args, options = {}) {
 /** The environment in which `cargo` and `rustc` have the target, or `undefined`. */
 function findToolchain() {
   // The whole folder goes first: conda's Rust links with the C compiler that lies beside it.
-  const condaEnv = { ...process.env, PATH: CONDA_BIN + delimiter + process.env.PATH };
+  // Cargo prefers its home's clippy and rustfmt unless the PATH gives that folder a later place.
+  const cargoBin = join(process.env.CARGO_HOME || join(homedir(), '.cargo'), 'bin');
+  const condaEnv = { ...process.env, PATH: [CONDA_BIN, process.env.PATH, cargoBin].join(delimiter) };
   return [process.env, condaEnv].find(hasWasmTarget);
 }
 
