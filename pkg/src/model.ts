@@ -1,0 +1,593 @@
+// Generated from the Rust types by `npm run types`. Do not edit.
+
+/**
+ * What to change, and what it would bring.
+ */
+export type Advice = {
+/**
+ * The largest size with the most resident threads; 0 if none can launch.
+ */
+bestBlockSize: number, bestActiveBlocks: number,
+/**
+ * The most dynamic shared memory that leaves room for 1 block, for 2, and so on.
+ */
+availableDynamicSharedMemoryBytes: Array<number>,
+/**
+ * Empty for an upper bound, where any step could be false.
+ */
+cliffs: Array<Cliff>, curves: Array<Curve>, isUpperBound: boolean, };
+
+/**
+ * The launches that one row of a tool's summary stands for.
+ */
+export type Aggregate = { count: number, totalDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null, };
+
+/**
+ * How several samples of a counter within one kernel become one value.
+ */
+export type Aggregation = "sum" | "avg";
+
+/**
+ * An input that the author of a kernel can change.
+ */
+export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
+
+export type Cliff = { kind: CliffKind, axis: Axis,
+/**
+ * How much less (a gain) or more (a loss) it takes.
+ */
+distance: number,
+/**
+ * The first value on the other side.
+ */
+beyond: CurvePoint, message: string, };
+
+export type CliffKind = "gain" | "loss";
+
+export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput";
+
+export type ColumnHeader = { id: Column, label: string, description: string, isText: boolean, };
+
+export type ColumnKind = "integer" | "real" | "text";
+
+/**
+ * The waves per SIMD that the compiler reckons each resource allows; `null` is unlimited.
+ */
+export type CompilerLimits = { vgpr: number, sgpr: number | null, lds: number | null, workGroupSize: number, };
+
+/**
+ * The launches of one kernel with one shape on one GPU.
+ */
+export type Configuration = { id: number,
+/**
+ * The index of its first launch.
+ */
+firstLaunch: number | null, launchCount: number, totalDurationNs: number | null,
+/**
+ * Of the time of all kernels.
+ */
+sharePct: number | null, meanDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null,
+/**
+ * The sample standard deviation; `null` for one launch, or where the tool wrote only a summary.
+ */
+stdDevDurationNs: number | null,
+/**
+ * An index into the summary's `devices`.
+ */
+device: number,
+/**
+ * In blocks.
+ */
+grid: [number, number, number] | null, block: [number, number, number] | null,
+/**
+ * As recorded; corrections go into `occupancy`.
+ */
+registersPerThread: number | null,
+/**
+ * Static plus dynamic.
+ */
+sharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null, occupancy: Occupancy | null,
+/**
+ * What `occupancy()` takes to give the same result.
+ */
+occupancyConfig: OccupancyConfig | null,
+/**
+ * PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
+ */
+frameworkEstimatePct: number | null, };
+
+export type Curve = { axis: Axis, label: string,
+/**
+ * Steps, ascending: each holds for the values above the one before, up to and including its own.
+ */
+points: Array<CurvePoint>,
+/**
+ * This kernel, where its value is known.
+ */
+current: CurvePoint | null,
+/**
+ * Whether this input is one of those that hold occupancy below 100%.
+ */
+isLimiting: boolean, };
+
+export type CurvePoint = { value: number, activeBlocks: number, activeWarps: number, occupancyPct: number, };
+
+export type Details = { subject: Subject,
+/**
+ * The rows that must be open for it to show in the table.
+ */
+ancestors: Array<Subject>,
+/**
+ * The launch that the sections show: for a group, the median of its costliest configuration.
+ */
+launch: number | null, name: string, shortName: string, sentence: string, facts: Array<Fact>, occupancy: OccupancyView | null,
+/**
+ * Caveats, and what would supply the values that are missing.
+ */
+notes: Array<string>, sections: Array<SectionView>, };
+
+/**
+ * How we know which GPU this is.
+ */
+export type DeviceOrigin = "recorded" | "assumed" | "chosen";
+
+export type DeviceSummary = { name: string | null, arch: string | null, vendor: Vendor | null,
+/**
+ * SMs, CUs or Xe-cores.
+ */
+units: number | null, index: number | null, rank: number | null,
+/**
+ * `null` while the GPU is unknown.
+ */
+origin: DeviceOrigin | null,
+/**
+ * Whether `setDevice` applies to it.
+ */
+canBeChosen: boolean, };
+
+/**
+ * A row against the same metric of the baseline kernel, in the row's unit.
+ */
+export type Difference = {
+/**
+ * The baseline's.
+ */
+value: MetricValue | null,
+/**
+ * Ours minus the baseline's, where both are exact numbers.
+ */
+delta: number | null,
+/**
+ * `null` from a baseline of 0.
+ */
+deltaPct: number | null, isSame: boolean, text: string, };
+
+/**
+ * The kind of a failure, for programs to branch on.
+ */
+export type ErrorCode = "invalid-input" | "unknown-architecture" | "unknown-device" | "not-a-profile" | "malformed" | "too-large" | "mixed-runs";
+
+export type Fact = { label: string, text: string, };
+
+/**
+ * How a grid fills a device.
+ */
+export type GridFit = { blocks: number,
+/**
+ * The multiprocessors that the figures count: WGPs where those hold the work-groups.
+ */
+units: number,
+/**
+ * How many times the grid fills the whole device.
+ */
+waves: number,
+/**
+ * The occupancy that this grid can reach, as a mean over all multiprocessors.
+ */
+reachableOccupancyPct: number, };
+
+export type Importance = "required" | "optional";
+
+/**
+ * Which kernels to list, and in what order.
+ */
+export type KernelQuery = {
+/**
+ * Words that must all occur in the name or in an operator, in any letter case.
+ */
+filter?: string,
+/**
+ * Default: `total`.
+ */
+sortBy?: Column,
+/**
+ * Default: text ascending, numbers descending.
+ */
+ascending?: boolean,
+/**
+ * Counts only the launches that overlap this range, on the clock of `launch.startNs`.
+ */
+rangeNs?: [number, number], offset?: number, limit?: number, };
+
+/**
+ * All launches of one name.
+ */
+export type KernelTotals = { id: number, name: string, rawName: string,
+/**
+ * Unique within the profile.
+ */
+shortName: string,
+/**
+ * Costliest first.
+ */
+operators: Array<string>,
+/**
+ * Costliest first.
+ */
+configurations: Array<Configuration>, launchCount: number, totalDurationNs: number | null,
+/**
+ * Of the time of all kernels.
+ */
+sharePct: number | null, meanDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null,
+/**
+ * The sample standard deviation; `null` for one launch, or where the tool wrote only a summary.
+ */
+stdDevDurationNs: number | null, };
+
+export type Launch = { index: number, name: string, rawName: string, shortName: string,
+/**
+ * The framework's operator that launched it.
+ */
+operator: string | null, stream: number | null,
+/**
+ * From the start of the profile's first launch.
+ */
+startNs: number | null,
+/**
+ * The mean, where `aggregateOf` is set.
+ */
+durationNs: number | null, aggregateOf: Aggregate | null,
+/**
+ * A theoretical occupancy that the vendor's tool wrote.
+ */
+recordedOccupancyPct: number | null, metrics: { [key in string]: MetricValue },
+/**
+ * An index into the summary's `devices`.
+ */
+device: number,
+/**
+ * In blocks.
+ */
+grid: [number, number, number] | null, block: [number, number, number] | null,
+/**
+ * As recorded; corrections go into `occupancy`.
+ */
+registersPerThread: number | null,
+/**
+ * Static plus dynamic.
+ */
+sharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null, occupancy: Occupancy | null,
+/**
+ * What `occupancy()` takes to give the same result.
+ */
+occupancyConfig: OccupancyConfig | null,
+/**
+ * PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
+ */
+frameworkEstimatePct: number | null, };
+
+export type LimitBar = { label: string,
+/**
+ * `null` where the kernel's use of the resource is unknown.
+ */
+blocks: number | null,
+/**
+ * The length, from 0 to 1.
+ */
+fraction: number, isLimiting: boolean, };
+
+/**
+ * A resource of the multiprocessor that blocks compete for.
+ */
+export type Limiter = "registers" | "scalarRegisters" | "sharedMemory" | "warps" | "blocks" | "barriers";
+
+/**
+ * The blocks per multiprocessor that each resource alone would allow; `null` is unlimited.
+ */
+export type Limits = { warps: number, registers: number | null, scalarRegisters: number | null, sharedMemory: number | null, blocks: number | null, barriers: number | null, };
+
+/**
+ * A number in base units (nanoseconds, bytes, hertz, percent), or text.
+ */
+export type MetricValue = number | string;
+
+/**
+ * An input that would lower the result if it were known.
+ */
+export type MissingInput = "registersPerThread" | "accumRegisters" | "scalarRegisters" | "sharedMemoryBytes" | "dynamicSharedMemoryBytes" | "barriers" | "warpSize";
+
+/**
+ * What is resident on one multiprocessor (SM, CU, WGP or Xe-core) when the grid is large enough.
+ */
+export type Occupancy = { arch: string, activeBlocks: number, activeWarps: number, maxWarps: number, occupancyPct: number, limits: Limits,
+/**
+ * Every resource tied for the lowest limit.
+ */
+limiters: Array<Limiter>,
+/**
+ * Why the kernel cannot launch.
+ */
+impossible: string | null,
+/**
+ * AMD: the figure that the compiler prints.
+ */
+wavesPerSimd: number | null, wavesPerSimdLimits: CompilerLimits | null,
+/**
+ * Needs a grid size and the device's number of units.
+ */
+grid: GridFit | null,
+/**
+ * The true occupancy may be lower, because the inputs in `missing` are unknown.
+ */
+isUpperBound: boolean, missing: Array<MissingInput>, notes: Array<string>, };
+
+/**
+ * A kernel and where it runs. Give `arch` or `device`, and `blockSize`. `null` means unknown.
+ */
+export type OccupancyConfig = { arch?: string,
+/**
+ * A product or architecture name, which supplies `arch` and `units`.
+ */
+device?: string, blockSize?: number,
+/**
+ * VGPRs without AGPRs on AMD; the GRF count (default 128) on Intel.
+ */
+registersPerThread?: number | null, accumRegisters?: number | null, scalarRegisters?: number | null,
+/**
+ * The static part, or all of it where the split is not known.
+ */
+sharedMemoryBytes?: number | null, dynamicSharedMemoryBytes?: number | null,
+/**
+ * Default 1 on NVIDIA and 0 on Intel.
+ */
+barriers?: number | null,
+/**
+ * The wave size on AMD; the sub-group size on Intel.
+ */
+warpSize?: number | null,
+/**
+ * NVIDIA: the preferred shared-memory carve-out; -1 is no preference.
+ */
+carveoutPct?: number,
+/**
+ * NVIDIA: the pool that the driver chose, to reproduce a recorded limit. Advice ignores it.
+ */
+configuredSharedMemoryBytes?: number,
+/**
+ * AMD RDNA: work-groups are placed on one CU rather than on a WGP.
+ */
+cuMode?: boolean,
+/**
+ * Blocks in the grid.
+ */
+gridSize?: number,
+/**
+ * The device's SMs, CUs or Xe-cores.
+ */
+units?: number, };
+
+export type OccupancyReport = { schemaVersion: number, config: OccupancyConfig, advice: Advice, arch: string, activeBlocks: number, activeWarps: number, maxWarps: number, occupancyPct: number, limits: Limits,
+/**
+ * Every resource tied for the lowest limit.
+ */
+limiters: Array<Limiter>,
+/**
+ * Why the kernel cannot launch.
+ */
+impossible: string | null,
+/**
+ * AMD: the figure that the compiler prints.
+ */
+wavesPerSimd: number | null, wavesPerSimdLimits: CompilerLimits | null,
+/**
+ * Needs a grid size and the device's number of units.
+ */
+grid: GridFit | null,
+/**
+ * The true occupancy may be lower, because the inputs in `missing` are unknown.
+ */
+isUpperBound: boolean, missing: Array<MissingInput>, notes: Array<string>, };
+
+/**
+ * One calculation, with all that it takes to draw it.
+ */
+export type OccupancyView = { config: OccupancyConfig, result: Occupancy, advice: Advice,
+/**
+ * Ours, and beside it the framework's or the compiler's.
+ */
+figures: Array<Fact>,
+/**
+ * Why a figure beside ours differs.
+ */
+explanation: string | null, barsTitle: string, bars: Array<LimitBar>, };
+
+/**
+ * A GPU as sold. Figures are for the whole board at reference clocks.
+ */
+export type Product = { name: string, arch: string,
+/**
+ * SMs, CUs or Xe-cores.
+ */
+units: number,
+/**
+ * Set where the board appears to programs as several devices.
+ */
+dies: number | null, boostMhz: number | null, bandwidthGbPerSecond: number | null, fp32Tflops: number | null, fp64Tflops: number | null,
+/**
+ * Dense, with FP32 accumulation.
+ */
+fp16TensorTflops: number | null, source: string | null, note: string | null, };
+
+export type Report = { schemaVersion: number, summary: Summary, kernels: Array<KernelTotals>, };
+
+export type ReportFormat = "text" | "json";
+
+export type ReportOptions = {
+/**
+ * Default: `text`.
+ */
+format?: ReportFormat, kernels?: KernelQuery, terminology?: string, };
+
+export type RowData = {
+/**
+ * The metric that the row shows.
+ */
+id: string, label: TextData, unit: TextData, importance?: Importance, aggregation?: Aggregation, };
+
+export type RowView = { id: string, label: string,
+/**
+ * In `unit`; `null` where the profile lacks it.
+ */
+value: MetricValue | null, unit: string,
+/**
+ * The value without its unit, or `n/a`.
+ */
+text: string, origin: ValueOrigin | null,
+/**
+ * Our own figure, in `unit`, where it differs from the recorded one.
+ */
+computedText: string | null, note: string | null, baseline: Difference | null, };
+
+/**
+ * A group of metrics. The shape is that of Perfetto's compute plugin.
+ */
+export type SectionData = { id: string, title: string, order?: number, collapsedByDefault?: boolean, analysisPrompt?: string,
+/**
+ * Ids of a launch's arguments.
+ */
+launchMetrics: Array<string>,
+/**
+ * Ids of hardware counters.
+ */
+counterMetrics: Array<string>, tables: Array<TableData>, };
+
+export type SectionOptions = {
+/**
+ * An id such as `hip`. Default: that of the GPU's vendor.
+ */
+terminology?: string,
+/**
+ * Scales units for reading. Default: true.
+ */
+humanize?: boolean,
+/**
+ * The index of a launch to show differences from.
+ */
+baseline?: number, };
+
+export type SectionView = { id: string, title: string, collapsedByDefault: boolean, tables: Array<TableView>, };
+
+export type SqlQuery = { sql: string,
+/**
+ * In the order of the result's columns.
+ */
+columns: Array<ColumnKind>, };
+
+/**
+ * One row of the kernel table. A launch's id is its index.
+ */
+export type Subject = { "kind": "kernel", "id": number } | { "kind": "configuration", "id": number } | { "kind": "launch", "id": number };
+
+export type Summary = { format: string, launchCount: number,
+/**
+ * The indexes that `launch` takes: fewer than `launchCount` where one record stands for many launches.
+ */
+recordCount: number, kernelCount: number,
+/**
+ * The sum over all kernels, so time on parallel streams and GPUs counts in full.
+ */
+totalDurationNs: number | null,
+/**
+ * Those that ran kernels.
+ */
+devices: Array<DeviceSummary>,
+/**
+ * The id of the vendor's own terminology.
+ */
+terminology: string,
+/**
+ * All of the above in one line.
+ */
+headline: string, warnings: Array<Warning>, };
+
+export type TableData = { description: TextData, rows: Array<RowData>, };
+
+export type TablePage = { columns: Array<ColumnHeader>, sortBy: Column, ascending: boolean,
+/**
+ * On all pages together.
+ */
+rowCount: number, offset: number, rows: Array<TableRow>, located: number | null, };
+
+export type TableQuery = {
+/**
+ * Its `offset` and `limit` count rows of any level.
+ */
+rows?: KernelQuery, expanded?: Array<Subject>,
+/**
+ * A row whose position is wanted.
+ */
+locate?: Subject, terminology?: string, };
+
+export type TableRow = { subject: Subject, depth: number,
+/**
+ * `null` for a row with nothing under it.
+ */
+isExpanded: boolean | null, fullName: string,
+/**
+ * The end of the name cell, which tells it from its namesakes and should never be cut.
+ */
+nameTail: string,
+/**
+ * The share relative to the costliest kernel's, from 0 to 1.
+ */
+barFraction: number,
+/**
+ * A column with an unknown value is absent.
+ */
+cells: { [key in Column]?: string }, };
+
+export type TableView = { description: string, rows: Array<RowView>, };
+
+/**
+ * One concept's word, in the four forms that labels need.
+ */
+export type Term = { name: string, plural: string, title: string, pluralTitle: string, };
+
+/**
+ * The words of one programming model. The shape is that of Perfetto's compute plugin, plus `register`.
+ */
+export type Terminology = {
+/**
+ * What a menu calls it.
+ */
+providerName: string, gpu: Term, thread: Term, warp: Term, block: Term, grid: Term, sm: Term, streamingMultiprocessor: Term, sharedMem: Term, tensor: Term, register: Term, };
+
+/**
+ * Wording that follows the terminology.
+ */
+export type TextData = string | { [key in string]: string };
+
+export type ValueOrigin = "recorded" | "computed" | "assumed" | "upperBound";
+
+export type Vendor = "nvidia" | "amd" | "intel";
+
+/**
+ * Something that the reader of the numbers should know.
+ */
+export type Warning = { code: WarningCode, message: string,
+/**
+ * How many records, launches or devices it concerns.
+ */
+count: number, };
+
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank";

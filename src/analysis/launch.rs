@@ -1,0 +1,102 @@
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Analysis;
+use super::readings::THEORETICAL_OCCUPANCY;
+use crate::occupancy::{Occupancy, OccupancyConfig};
+use crate::profile::{Aggregate, MetricValue, Setup};
+use crate::{Error, Result};
+
+/// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LaunchShape {
+    /// An index into the summary's `devices`.
+    pub device: usize,
+    /// In blocks.
+    pub grid: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    /// As recorded; corrections go into `occupancy`.
+    pub registers_per_thread: Option<u32>,
+    /// Static plus dynamic.
+    pub shared_memory_bytes: Option<u32>,
+    pub dynamic_shared_memory_bytes: Option<u32>,
+    pub occupancy: Option<Occupancy>,
+    /// What `occupancy()` takes to give the same result.
+    pub occupancy_config: Option<OccupancyConfig>,
+    /// PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
+    pub framework_estimate_pct: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Launch"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LaunchRecord {
+    pub index: usize,
+    pub name: String,
+    pub raw_name: String,
+    pub short_name: String,
+    /// The framework's operator that launched it.
+    pub operator: Option<String>,
+    pub stream: Option<u32>,
+    /// From the start of the profile's first launch.
+    pub start_ns: Option<f64>,
+    /// The mean, where `aggregateOf` is set.
+    pub duration_ns: Option<f64>,
+    pub aggregate_of: Option<Aggregate>,
+    #[serde(flatten)]
+    pub shape: LaunchShape,
+    /// A theoretical occupancy that the vendor's tool wrote.
+    pub recorded_occupancy_pct: Option<f64>,
+    pub metrics: IndexMap<String, MetricValue>,
+}
+
+impl Analysis {
+    /// Launches count from 0, in file order.
+    pub fn launch(&self, index: usize) -> Result<LaunchRecord> {
+        let profile = &self.profile;
+        let launch = profile.launches.get(within("launch", index, profile.launches.len())?);
+        let setup = &profile.setups[launch.setup];
+        let kernel = &profile.kernels[setup.kernel];
+        Ok(LaunchRecord {
+            index,
+            name: kernel.name.clone(),
+            raw_name: kernel.raw_name.clone(),
+            short_name: self.groups.all[self.groups.group_of_setup[launch.setup.index()]].short_name.whole(),
+            operator: launch.operator.map(|id| profile.operators[id].clone()),
+            stream: launch.stream,
+            start_ns: self.groups.start_ns(profile, index),
+            duration_ns: launch.duration_ns.map(|ns| ns as f64),
+            aggregate_of: launch.aggregate_of,
+            shape: self.launch_shape(setup),
+            recorded_occupancy_pct: profile.metrics.number(index, THEORETICAL_OCCUPANCY),
+            metrics: profile.metrics.of(index).map(|(id, value)| (id.to_owned(), value)).collect(),
+        })
+    }
+
+    pub(super) fn launch_shape(&self, setup: &Setup) -> LaunchShape {
+        let shape = &setup.shape;
+        LaunchShape {
+            device: setup.gpu.index(),
+            grid: shape.grid,
+            block: shape.block,
+            registers_per_thread: shape.registers,
+            shared_memory_bytes: shape.shared_memory.total(),
+            dynamic_shared_memory_bytes: shape.shared_memory.parts().1,
+            occupancy: self.occupancy(setup),
+            occupancy_config: shape.occupancy_config(self.profile.gpu_of(setup)),
+            framework_estimate_pct: shape.framework_estimate_pct,
+        }
+    }
+}
+
+pub(super) fn within(field: &str, index: usize, count: usize) -> Result<usize> {
+    match count.checked_sub(1) {
+        Some(last) if index <= last => Ok(index),
+        Some(last) => Err(Error::invalid(field, index, format!("a whole number from 0 to {last}"))),
+        None => Err(Error::invalid(field, index, "none, as the profile has none")),
+    }
+}

@@ -1,0 +1,92 @@
+use serde::Serialize;
+
+use super::Fact;
+use crate::device::Terminology;
+use crate::occupancy::{Advice, Calculator, Limiter, MissingInput, Occupancy, OccupancyConfig};
+use crate::text::{capitalised, percent};
+
+/// One calculation, with all that it takes to draw it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OccupancyView {
+    pub config: OccupancyConfig,
+    pub result: Occupancy,
+    pub advice: Advice,
+    /// Ours, and beside it the framework's or the compiler's.
+    pub figures: Vec<Fact>,
+    /// Why a figure beside ours differs.
+    pub explanation: Option<String>,
+    pub bars_title: String,
+    pub bars: Vec<LimitBar>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LimitBar {
+    pub label: String,
+    /// `null` where the kernel's use of the resource is unknown.
+    pub blocks: Option<u32>,
+    /// The length, from 0 to 1.
+    pub fraction: f64,
+    pub is_limiting: bool,
+}
+
+impl OccupancyView {
+    pub fn new(calculator: &Calculator, config: OccupancyConfig, terms: &Terminology) -> Self {
+        let terms = &calculator.terms(terms);
+        let result = calculator.occupancy(terms);
+        let at_most = if result.is_upper_bound { "≤ " } else { "" };
+        let small_grid = result.grid.filter(|grid| grid.waves < 1.0);
+        let figures = [
+            ("Occupancy", Some(percent(result.occupancy_pct))),
+            ("This {grid} reaches", small_grid.map(|grid| percent(grid.reachable_occupancy_pct))),
+            ("{warp.pluralTitle} per {sm}", Some(format!("{} of {}", result.active_warps, result.max_warps))),
+            ("Compiler: {warp.plural} per SIMD", result.waves_per_simd.map(|waves| waves.to_string())),
+        ];
+        let figure = |(label, text): (_, Option<String>)| {
+            Some(Fact::new(terms.render(label), format!("{at_most}{}", text?)))
+        };
+        Self {
+            config,
+            advice: calculator.advice(terms),
+            figures: figures.into_iter().filter_map(figure).collect(),
+            explanation: result.impossible.clone(),
+            bars_title: terms.render("{block.pluralTitle} per {sm} that each resource allows"),
+            bars: bars(&result, terms),
+            result,
+        }
+    }
+}
+
+fn bars(result: &Occupancy, terms: &Terminology) -> Vec<LimitBar> {
+    // A resource that is hardly used allows hundreds of blocks, and would flatten the bars that matter.
+    let longest =
+        result.limits.each().map(|(_, blocks)| blocks).max().unwrap_or(0).min(2 * result.limits.warps).max(1);
+    let is_short = result.active_warps < result.max_warps && !result.is_upper_bound;
+    let known = result.limits.each().map(|(limiter, blocks)| LimitBar {
+        label: capitalised(&limiter.label(terms)),
+        blocks: Some(blocks),
+        fraction: (f64::from(blocks) / f64::from(longest)).min(1.0),
+        is_limiting: is_short && result.limiters.contains(&limiter),
+    });
+    let unknown = result.missing.iter().filter_map(|input| match input {
+        MissingInput::RegistersPerThread => Some(Limiter::Registers),
+        MissingInput::ScalarRegisters => Some(Limiter::ScalarRegisters),
+        MissingInput::SharedMemoryBytes => Some(Limiter::SharedMemory),
+        _ => None,
+    });
+    let unknown =
+        unknown.filter(|limiter| result.limits.each().all(|(known, _)| known != *limiter)).map(|limiter| {
+            LimitBar {
+                label: capitalised(&limiter.label(terms)),
+                blocks: None,
+                fraction: 0.0,
+                is_limiting: false,
+            }
+        });
+    unknown.chain(known).collect()
+}

@@ -1,0 +1,113 @@
+//! Filters and sorts the rows of each level.
+
+use super::Column;
+use super::cells::Node;
+use crate::analysis::groups::Totals;
+use crate::analysis::statistics::Statistics;
+use crate::analysis::{Analysis, KernelQuery, Subject};
+use crate::device::{Terminology, Vendor};
+
+pub(in crate::analysis) struct Order<'a> {
+    analysis: &'a Analysis,
+    totals: &'a Totals,
+    pub(super) column: Column,
+    pub(super) ascending: bool,
+}
+
+impl<'a> Order<'a> {
+    pub fn new(analysis: &'a Analysis, totals: &'a Totals, query: &KernelQuery) -> Self {
+        let column = query.sort_by.unwrap_or(Column::Total);
+        Self { analysis, totals, column, ascending: query.ascending.unwrap_or(column.is_text()) }
+    }
+
+    pub(super) fn node(&self, subject: Subject) -> Node<'a> {
+        let Self { analysis, totals, .. } = *self;
+        let (groups, launches) = (&analysis.groups, &analysis.profile.launches);
+        let (setups, statistics, operators) = match subject {
+            Subject::Kernel(id) => {
+                (totals.setups_of(&groups.all[id]), totals.by_group[id], &*totals.operators_of_group[id])
+            }
+            Subject::Configuration(id) => (vec![id], totals.by_setup[id], &*totals.operators_of_setup[id]),
+            Subject::Launch(i) => (
+                vec![launches.setups[i].index()],
+                Statistics::of_launch(launches, i),
+                launches.operators[i].as_slice(),
+            ),
+        };
+        Node {
+            analysis,
+            totals,
+            subject,
+            group: groups.group_of_setup[setups[0]],
+            setups,
+            statistics,
+            operators,
+        }
+    }
+
+    pub fn kernels(&self, query: &KernelQuery) -> Vec<usize> {
+        let (profile, groups) = (&self.analysis.profile, &self.analysis.groups);
+        let filter = query.filter.as_deref().unwrap_or_default().to_lowercase();
+        let is_match = |id: usize| {
+            let operators =
+                self.totals.operators_of_group[id].iter().map(|&id| profile.operators[id].as_str());
+            let (name, short_name) =
+                (&profile.kernels[groups.all[id].kernel].name, groups.all[id].short_name.whole());
+            let text =
+                operators.chain([name.as_str(), &short_name]).collect::<Vec<_>>().join("\n").to_lowercase();
+            filter.split_whitespace().all(|word| text.contains(word))
+        };
+        let is_shown = |&id: &usize| {
+            (self.totals.by_group[id].count > 0 || profile.launches.len() == 0)
+                && (filter.is_empty() || is_match(id))
+        };
+        self.sorted((0..groups.all.len()).filter(is_shown).collect(), Subject::Kernel)
+    }
+
+    pub(super) fn configurations(&self, kernel: usize) -> Vec<usize> {
+        self.sorted(self.totals.setups_of(&self.analysis.groups.all[kernel]), Subject::Configuration)
+    }
+
+    /// In file order for any column in which they cannot differ.
+    pub(super) fn launches(&self, setup: usize) -> impl Iterator<Item = usize> + use<> {
+        let launches: Vec<usize> =
+            self.totals.launches_of_setup[setup].iter().map(|&index| index as usize).collect();
+        let durations = &self.analysis.profile.launches.durations_ns;
+        match self.column {
+            Column::Share | Column::Total | Column::Mean => {
+                self.by_number(launches, |i| durations[i].map(|ns| ns as f64))
+            }
+            column if column.role().is_some() => self.sorted(launches, Subject::Launch),
+            _ => launches,
+        }
+        .into_iter()
+    }
+
+    fn sorted(&self, mut ids: Vec<usize>, subject: fn(usize) -> Subject) -> Vec<usize> {
+        if !self.column.is_text() {
+            return self.by_number(ids, |id| self.node(subject(id)).number(self.column));
+        }
+        let terms = Terminology::of_vendor(self.analysis.profile.vendor().unwrap_or(Vendor::Nvidia));
+        let text = |id| self.node(subject(id)).text(self.column, terms).map(|text| text.to_lowercase());
+        ids.sort_by_cached_key(|&id| text(id));
+        let unknown = ids.partition_point(|&id| text(id).is_none());
+        if self.ascending {
+            ids.rotate_left(unknown)
+        } else {
+            ids.reverse()
+        }
+        ids
+    }
+
+    /// Unknown values come last in both directions, and ties keep their order.
+    fn by_number(&self, ids: Vec<usize>, number: impl Fn(usize) -> Option<f64>) -> Vec<usize> {
+        // The bits of a float that is not negative sort as the float does; integers sort faster.
+        let rank = |number: f64| {
+            if self.ascending { number.max(0.0).to_bits() } else { !number.max(0.0).to_bits() - 1 }
+        };
+        let key = |(position, &id): (usize, &usize)| (number(id).map_or(u64::MAX, rank), position as u32);
+        let mut keys: Vec<_> = ids.iter().enumerate().map(key).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|(_, position)| ids[position as usize]).collect()
+    }
+}

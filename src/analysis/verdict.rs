@@ -1,0 +1,108 @@
+//! What holds a launch configuration's occupancy down, in a few words and in a sentence.
+
+use super::Analysis;
+use crate::device::Terminology;
+use crate::occupancy::{GridFit, Occupancy};
+use crate::profile::Setup;
+use crate::text::{counted, grouped, listed, percent};
+
+/// A grid that fills less of the GPU than this matters more than any limit per multiprocessor.
+const SMALL_GRID_WAVES: f64 = 0.8;
+
+pub(super) enum Verdict {
+    UnknownGpu,
+    UnknownSize,
+    /// The recorded values are ones that the architecture does not accept.
+    Implausible,
+    Impossible(Occupancy),
+    SmallGrid(Occupancy, GridFit),
+    UpperBound(Occupancy),
+    Full,
+    Limited(Occupancy),
+}
+
+impl Analysis {
+    pub(super) fn verdict(&self, setup: &Setup, terms: &Terminology) -> Verdict {
+        let Some(occupancy) = self.calculator(setup).map(|calculator| calculator.occupancy(terms)) else {
+            return match (setup.shape.block, &self.profile.gpu_of(setup).architecture) {
+                (None, _) => Verdict::UnknownSize,
+                (_, None) => Verdict::UnknownGpu,
+                _ => Verdict::Implausible,
+            };
+        };
+        // With unknown inputs, only one block per multiprocessor is sure to fit.
+        let waves = |grid: &GridFit| {
+            if occupancy.is_upper_bound { grid.blocks as f64 / f64::from(grid.units) } else { grid.waves }
+        };
+        match occupancy.grid.filter(|grid| waves(grid) < SMALL_GRID_WAVES) {
+            _ if occupancy.active_blocks == 0 => Verdict::Impossible(occupancy),
+            Some(grid) => Verdict::SmallGrid(occupancy, grid),
+            None if occupancy.is_upper_bound => Verdict::UpperBound(occupancy),
+            None if occupancy.active_warps == occupancy.max_warps => Verdict::Full,
+            None => Verdict::Limited(occupancy),
+        }
+    }
+}
+
+impl Verdict {
+    pub fn label(&self, terms: &Terminology) -> Option<String> {
+        Some(match self {
+            Self::UnknownGpu | Self::UnknownSize | Self::Implausible => return None,
+            Self::Impossible(_) => "cannot launch".into(),
+            Self::SmallGrid(_, grid) => {
+                format!("{} reaches {}", terms.grid.name, percent(grid.reachable_occupancy_pct))
+            }
+            Self::UpperBound(occupancy) => format!("{} unknown", occupancy.missing.first()?.label(terms)),
+            Self::Full => "no limit".into(),
+            Self::Limited(occupancy) => {
+                occupancy.limiters.iter().map(|limiter| limiter.label(terms)).collect::<Vec<_>>().join(", ")
+            }
+        })
+    }
+
+    /// Goes on from "Takes 12% of GPU time; ".
+    pub fn clause(&self, terms: &Terminology) -> String {
+        let Terminology { block, sm, warp, .. } = terms;
+        let blocks = |count: u64| counted(count, &block.name, &block.plural);
+        match self {
+            Self::UnknownGpu => terms.render("choose the {gpu} to see its occupancy"),
+            Self::UnknownSize => {
+                terms.render("its {block} size was not recorded, so its occupancy is unknown")
+            }
+            Self::Implausible => terms
+                .render("its recorded resources make no sense on this {gpu}, so its occupancy is unknown"),
+            Self::Impossible(occupancy) => {
+                format!(
+                    "it could not launch on {}, so either the {} or the record is wrong",
+                    occupancy.arch, terms.gpu.name
+                )
+            }
+            Self::SmallGrid(occupancy, grid) => format!(
+                "its {} of {} is too small for {} {}, and reaches {} occupancy{}",
+                terms.grid.name,
+                blocks(grid.blocks),
+                grouped(grid.units),
+                sm.for_count(grid.units),
+                percent(grid.reachable_occupancy_pct),
+                if occupancy.is_upper_bound {
+                    String::new()
+                } else {
+                    format!(" of a possible {}", percent(occupancy.occupancy_pct))
+                },
+            ),
+            Self::UpperBound(occupancy) => format!(
+                "its occupancy is at most {}, and may be lower, as the profile lacks its {}",
+                percent(occupancy.occupancy_pct),
+                listed(occupancy.missing.iter().map(|input| input.label(terms)), "and"),
+            ),
+            Self::Full => format!("it can fill every {} slot, so occupancy is not what limits it", warp.name),
+            Self::Limited(occupancy) => format!(
+                "it is limited by {} to {} per {}, an occupancy of {}",
+                listed(occupancy.limiters.iter().map(|limiter| limiter.label(terms)), "and"),
+                blocks(occupancy.active_blocks.into()),
+                sm.name,
+                percent(occupancy.occupancy_pct),
+            ),
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! PyTorch profiler (Kineto) traces: every layout since 2021, on CUDA, ROCm and XPU, and the counter mode.
+//!
+//! Kernels, launch calls, operators and devices come in any order, so they are collected first and joined at the end.
+
+mod devices;
+mod operators;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::trace_json::{Dialect, Event, microseconds_as_ns, number, text, triple, unsigned};
+use crate::Result;
+use crate::device::{Catalogue, Vendor};
+use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
+use crate::profile::{Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::text::counted;
+use devices::Host;
+use operators::{Moment, Operators, Origin};
+
+pub(super) const HOW_TO_RECORD: &str = "To record one in PyTorch, run the work inside \
+    torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Category {
+    Kernel,
+    /// Counter mode: a kernel's counters, with a duration that is not the kernel's.
+    Range,
+    Call,
+    Operator,
+}
+
+impl Category {
+    #[inline]
+    fn of(raw: &[u8]) -> Option<Self> {
+        match raw {
+            b"kernel" | b"Kernel" => Some(Self::Kernel),
+            b"cuda_profiler_range" => Some(Self::Range),
+            b"cuda_runtime" | b"cuda_driver" | b"xpu_runtime" | b"xpu_driver" | b"Runtime" => {
+                Some(Self::Call)
+            }
+            b"cpu_op" | b"user_annotation" | b"Operator" => Some(Self::Operator),
+            _ => None,
+        }
+    }
+}
+
+/// The `args` of a kernel or of its launch call.
+#[derive(Default)]
+struct Arguments {
+    device: Option<u32>,
+    stream: Option<u32>,
+    correlation: Option<u64>,
+    external_id: Option<u64>,
+    shape: Shape,
+}
+
+impl Arguments {
+    /// Returns whether it knows the key.
+    #[inline]
+    fn take(&mut self, key: &[u8], value: &[u8]) -> bool {
+        match key {
+            b"device" => self.device = unsigned(value),
+            b"stream" => self.stream = unsigned(value),
+            b"correlation" => self.correlation = unsigned(value),
+            b"External id" | b"external id" => self.external_id = unsigned(value),
+            b"grid" => self.shape.grid = triple(value),
+            b"block" => self.shape.block = triple(value),
+            b"registers per thread" => self.shape.registers = unsigned(value),
+            b"shared memory" => {
+                self.shape.shared_memory = unsigned(value).map_or(SharedMemory::Unknown, SharedMemory::Total);
+            }
+            b"est. achieved occupancy %" | b"theoretical occupancy %" => {
+                self.shape.framework_estimate_pct = number(value).map(|pct| pct.round() as u32);
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+struct KernelEvent {
+    name: Id<Vec<u8>>,
+    shape: Id<Shape>,
+    device: Option<u32>,
+    stream: Option<u32>,
+    start_ns: Option<i64>,
+    duration_ns: Option<i64>,
+    correlation: Option<u64>,
+    external_id: Option<u64>,
+}
+
+struct LaunchCall {
+    at: Moment,
+    shape: Id<Shape>,
+    /// `hipExtModuleLaunchKernel` takes its grid in work-items.
+    counts_work_items: bool,
+}
+
+pub(super) struct Trace {
+    profile: Profile,
+    host: Host,
+    names: Interner<Vec<u8>>,
+    shapes: Interner<Shape>,
+    kernels: Vec<KernelEvent>,
+    calls: HashMap<u64, LaunchCall>,
+    operators: Operators,
+    events: u64,
+    ranges: u64,
+    unreadable_kernels: u64,
+}
+
+impl Trace {
+    pub fn new(catalogue: Arc<Catalogue>) -> Self {
+        Self {
+            profile: Profile::new("kineto", catalogue),
+            host: Host::default(),
+            names: Interner::default(),
+            shapes: Interner::default(),
+            kernels: Vec::new(),
+            calls: HashMap::default(),
+            operators: Operators::default(),
+            events: 0,
+            ranges: 0,
+            unreadable_kernels: 0,
+        }
+    }
+
+    fn add_kernel(&mut self, event: &Event, is_range: bool) -> Result<()> {
+        NAME_BYTES.check(event.name.len())?;
+        LAUNCHES.check(self.kernels.len() + 1)?;
+        let (mut arguments, mut fields, mut counters) = (Arguments::default(), event.args(), Vec::new());
+        for (key, value) in &mut fields {
+            if key == b"sycl queue" {
+                self.host.vendor = Some(Vendor::Intel);
+            } else if !arguments.take(key, value) && is_range {
+                counters.extend(number(value).map(|value| (key, MetricValue::Number(value))));
+            }
+        }
+        let duration_ns = microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && !is_range);
+        let is_intact = !event.name.is_empty() && (fields.is_closed() || !event.has_args());
+        if !is_intact || (duration_ns.is_none() && !is_range) {
+            self.unreadable_kernels += 1;
+            return Ok(());
+        }
+        for (id, value) in counters {
+            self.profile.metrics.set(self.kernels.len(), &text(id), &value);
+        }
+        if arguments.shape.registers.is_some() || is_range {
+            self.host.vendor.get_or_insert(Vendor::Nvidia);
+        }
+        self.ranges += u64::from(is_range);
+        self.kernels.push(KernelEvent {
+            name: self.names.intern(event.name),
+            shape: self.shapes.intern(&arguments.shape),
+            device: arguments.device,
+            stream: arguments.stream,
+            start_ns: microseconds_as_ns(event.start).filter(|_| !is_range),
+            duration_ns,
+            correlation: arguments.correlation,
+            external_id: arguments.external_id,
+        });
+        Ok(())
+    }
+
+    fn add_call(&mut self, event: &Event) -> Result<()> {
+        if event.name.starts_with(b"hip") {
+            self.host.vendor = Some(Vendor::Amd);
+        } else if event.category.starts_with(b"xpu") {
+            self.host.vendor = Some(Vendor::Intel);
+        }
+        let has = |word: &[u8; 6]| event.name.windows(word.len()).any(|window| window == word);
+        if !has(b"Launch") && !has(b"Kernel") {
+            return Ok(());
+        }
+        LAUNCHES.check(self.calls.len() + 1)?;
+        let mut arguments = Arguments::default();
+        event.args().for_each(|(key, value)| _ = arguments.take(key, value));
+        if let Some(correlation) = arguments.correlation {
+            let counts_work_items =
+                matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
+            let shape = self.shapes.intern(&arguments.shape);
+            self.calls.insert(correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items });
+        }
+        Ok(())
+    }
+
+    /// ROCm keeps some or all of a kernel's shape on its launch call.
+    fn shape_of(&self, kernel: &KernelEvent, call: Option<&LaunchCall>) -> Shape {
+        let mut shape = self.shapes[kernel.shape].clone();
+        if let Some(call) = call {
+            let called = &self.shapes[call.shape];
+            shape.block = shape.block.or(called.block);
+            shape.grid = shape.grid.or(called.grid);
+            if call.counts_work_items {
+                let blocks =
+                    |(items, block): ([u32; 3], [u32; 3])| [0, 1, 2].map(|i| items[i].div_ceil(block[i]));
+                // The call's own figure is surely in work-items, whatever was copied to the kernel.
+                shape.grid = called.grid.or(shape.grid).zip(shape.block).map(blocks);
+            }
+            if let (SharedMemory::Unknown, Some(bytes)) = (shape.shared_memory, called.shared_memory.total())
+            {
+                shape.shared_memory = SharedMemory::Split { fixed: None, dynamic: Some(bytes) };
+            }
+        }
+        shape
+    }
+
+    fn warn(&mut self) {
+        let warnings = &mut self.profile.warnings;
+        let skipped = counted(self.unreadable_kernels, "kernel event", "kernel events");
+        let message = format!("Skipped {skipped} with a damaged name, duration or arguments.");
+        warnings.add(WarningCode::Damaged, message, self.unreadable_kernels);
+        let message = "This trace was recorded in counter mode, which has no kernel times or launch sizes. \
+            Record again without profiler_metrics to see what costs the time.";
+        warnings.add(WarningCode::NoDuration, message, self.ranges);
+        if self.kernels.is_empty() {
+            let events = counted(self.events, "event", "events");
+            let what = if self.operators.is_empty() {
+                format!(
+                    "This is a Chrome-format trace of {events}, none of them a GPU kernel as PyTorch writes them."
+                )
+            } else {
+                format!("This PyTorch trace has {events} on the CPU side, but no GPU kernels.")
+            };
+            warnings.add(
+                WarningCode::NoKernels,
+                format!("{what} {}", HOW_TO_RECORD.replace("one in", "kernels in")),
+                1,
+            );
+        }
+    }
+}
+
+impl Dialect for Trace {
+    #[inline]
+    fn event(&mut self, bytes: &[u8]) -> Result<()> {
+        let event = Event::parse(bytes, |category| Category::of(category).is_some());
+        self.events += u64::from(!event.phase.is_empty());
+        match (Category::of(event.category), event.phase) {
+            (Some(Category::Operator), b"X") => self.operators.add(&event),
+            (Some(Category::Call), b"X") => self.add_call(&event),
+            (Some(kind @ (Category::Kernel | Category::Range)), b"X") => {
+                self.add_kernel(&event, kind == Category::Range)
+            }
+            (Some(Category::Kernel), b"") => {
+                self.unreadable_kernels += 1;
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn property(&mut self, key: &[u8], value: &[u8]) {
+        self.host.property(key, value);
+    }
+
+    fn is_trace(&self) -> bool {
+        self.events > 0
+    }
+
+    fn finish(mut self) -> Result<Profile> {
+        self.warn();
+        let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
+        let mut gpus = HashMap::default();
+        let mut origins = Vec::with_capacity(self.kernels.len());
+        for kernel in &self.kernels {
+            let call = kernel.correlation.and_then(|correlation| self.calls.get(&correlation));
+            let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
+                let gpu = self.host.gpu(kernel.device, &self.profile.catalogue);
+                self.profile.add_gpu(gpu)
+            });
+            DEVICES.check(gpus.len())?;
+            let setup = Setup { kernel: names[kernel.name.index()], gpu, shape: self.shape_of(kernel, call) };
+            self.profile.launches.push(Launch {
+                start_ns: kernel.start_ns,
+                duration_ns: kernel.duration_ns,
+                stream: kernel.stream,
+                correlation: kernel.correlation,
+                ..Launch::of(self.profile.setups.intern(&setup))
+            })?;
+            // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
+            let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
+            origins.push(Origin { external_id, called_at: call.map(|call| call.at) });
+        }
+        self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);
+        Ok(self.profile)
+    }
+}

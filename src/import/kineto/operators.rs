@@ -1,0 +1,112 @@
+//! Finds the operator that launched each kernel.
+
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use crate::Result;
+use crate::import::trace_json::{Event, microseconds_as_ns, text, unsigned};
+use crate::limits::{NAME_BYTES, OPERATORS};
+use crate::profile::{Id, Interner};
+
+/// A point in time on one CPU thread.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment {
+    /// Hashed, as old traces name threads by strings.
+    thread: u64,
+    ns: i64,
+}
+
+impl Moment {
+    #[inline]
+    pub fn of(event: &Event) -> Self {
+        Self {
+            thread: FixedState::default().hash_one(event.thread),
+            ns: microseconds_as_ns(event.start).unwrap_or(0),
+        }
+    }
+}
+
+/// What a kernel's events say of where it came from.
+pub(super) struct Origin {
+    pub external_id: Option<u64>,
+    pub called_at: Option<Moment>,
+}
+
+struct Operator {
+    start: Moment,
+    end_ns: i64,
+    /// 0 for none.
+    external_id: u64,
+    name: Id<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub(super) struct Operators {
+    names: Interner<Vec<u8>>,
+    all: Vec<Operator>,
+}
+
+impl Operators {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    #[inline]
+    pub fn add(&mut self, event: &Event) -> Result<()> {
+        // The profiler's own step markers enclose everything, and so explain nothing.
+        if event.name.starts_with(b"ProfilerStep#") || event.name.len() > NAME_BYTES.most {
+            return Ok(());
+        }
+        OPERATORS.check(self.all.len() + 1)?;
+        let external_id = event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"));
+        let start = Moment::of(event);
+        self.all.push(Operator {
+            start,
+            end_ns: start.ns + microseconds_as_ns(event.duration).unwrap_or(0),
+            external_id: external_id.and_then(|(_, id)| unsigned(id)).unwrap_or(0),
+            name: self.names.intern(event.name),
+        });
+        Ok(())
+    }
+
+    /// By id where the kernel has one; otherwise the innermost operator that was running around the launch call.
+    pub fn resolve(mut self, origins: &[Origin], names: &mut Interner<String>) -> Vec<Option<Id<String>>> {
+        let mut by_id: HashMap<_, _> =
+            origins.iter().filter_map(|origin| Some((origin.external_id?, None))).collect();
+        for operator in &self.all {
+            if let Some(name) = by_id.get_mut(&operator.external_id) {
+                *name = Some(operator.name);
+            }
+        }
+        let mut found: Vec<_> = origins.iter().map(|origin| by_id[&origin.external_id?]).collect();
+
+        let unresolved = origins.iter().enumerate().filter(|&(index, _)| found[index].is_none());
+        let mut calls: Vec<_> =
+            unresolved.filter_map(|(index, origin)| Some((origin.called_at?, index))).collect();
+        if !calls.is_empty() {
+            calls.sort_unstable();
+            // Of two that span the same microseconds, the inner one has the later id.
+            self.all.sort_unstable_by_key(|operator| {
+                (operator.start, Reverse(operator.end_ns), operator.external_id)
+            });
+            let (mut waiting, mut running) = (self.all.iter().peekable(), Vec::new());
+            for (call, index) in calls {
+                running.extend(std::iter::from_fn(|| waiting.next_if(|operator| operator.start <= call)));
+                while running
+                    .pop_if(|last| last.start.thread != call.thread || last.end_ns <= call.ns)
+                    .is_some()
+                {}
+                found[index] = running.last().map(|operator| operator.name);
+            }
+        }
+
+        let mut interned = vec![None; self.names.len()];
+        let mut intern = |name: Id<Vec<u8>>| {
+            *interned[name.index()].get_or_insert_with(|| names.intern(text(&self.names[name]).as_ref()))
+        };
+        found.into_iter().map(|name| name.map(&mut intern)).collect()
+    }
+}

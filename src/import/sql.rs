@@ -1,0 +1,130 @@
+//! Profiles that live in a database. The host runs the queries that a reader asks for, and hands back columns.
+//!
+//! A reader is an `async fn`, only so that it can be straight-line code that pauses at each query.
+
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use serde::Serialize;
+
+use crate::profile::Profile;
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum ColumnKind {
+    Integer,
+    Real,
+    Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SqlQuery"))]
+pub struct Query {
+    pub sql: String,
+    /// In the order of the result's columns.
+    pub columns: Vec<ColumnKind>,
+}
+
+/// One column of a result. `NULL` is `i64::MIN`, NaN, or an index past the end of `texts`.
+#[derive(Clone, Debug)]
+pub enum Column {
+    Integers(Vec<i64>),
+    Reals(Vec<f64>),
+    Texts { texts: Vec<String>, indexes: Vec<u32> },
+}
+
+/// A query's result. A cell that is `NULL`, out of range or of another kind reads as `None`.
+pub(super) struct Rows(Vec<Column>);
+
+impl Rows {
+    pub fn len(&self) -> usize {
+        match self.0.first() {
+            Some(Column::Integers(values)) => values.len(),
+            Some(Column::Reals(values)) => values.len(),
+            Some(Column::Texts { indexes, .. }) => indexes.len(),
+            None => 0,
+        }
+    }
+
+    pub fn integer<T: TryFrom<i64>>(&self, row: usize, column: usize) -> Option<T> {
+        let Column::Integers(values) = self.0.get(column)? else { return None };
+        values.get(row).copied().filter(|&value| value != i64::MIN)?.try_into().ok()
+    }
+
+    pub fn real(&self, row: usize, column: usize) -> Option<f64> {
+        let Column::Reals(values) = self.0.get(column)? else { return None };
+        values.get(row).copied().filter(|value| !value.is_nan())
+    }
+
+    pub fn text(&self, row: usize, column: usize) -> Option<&str> {
+        let Column::Texts { texts, indexes } = self.0.get(column)? else { return None };
+        texts.get(*indexes.get(row)? as usize).map(String::as_str)
+    }
+}
+
+/// The columns, or the engine's own message.
+pub type Answer = std::result::Result<Vec<Column>, String>;
+
+#[derive(Default)]
+struct Exchange {
+    query: Option<Query>,
+    answer: Option<Answer>,
+}
+
+/// A reader's side of the conversation.
+#[derive(Clone, Default)]
+pub(super) struct Database(Rc<RefCell<Exchange>>);
+
+impl Database {
+    pub async fn query(&self, sql: impl Into<String>, columns: &[ColumnKind]) -> Result<Rows> {
+        self.0.borrow_mut().query = Some(Query { sql: sql.into(), columns: columns.to_vec() });
+        let answer = poll_fn(|_| self.0.borrow_mut().answer.take().map_or(Poll::Pending, Poll::Ready)).await;
+        answer.map(Rows).map_err(|cause| Error::new(ErrorCode::Malformed, format!("A query failed: {cause}")))
+    }
+}
+
+/// Text as an SQL string literal.
+pub(super) fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+/// The host's side: call `step`, run the query, `answer` it, and repeat until there is a profile.
+pub struct Conversation {
+    database: Database,
+    reader: Option<Pin<Box<dyn Future<Output = Result<Profile>>>>>,
+}
+
+pub enum Step {
+    Run(Query),
+    Done(Box<Profile>),
+}
+
+impl Conversation {
+    pub(super) fn new<F: Future<Output = Result<Profile>> + 'static>(
+        read: impl FnOnce(Database) -> F,
+    ) -> Self {
+        let database = Database::default();
+        Self { reader: Some(Box::pin(read(database.clone()))), database }
+    }
+
+    pub fn step(&mut self) -> Result<Step> {
+        let out_of_turn = || Error::invalid("step", "a call out of turn", "one after each answer");
+        let mut reader = self.reader.take().ok_or_else(out_of_turn)?;
+        match reader.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(profile) => profile.map(|profile| Step::Done(Box::new(profile))),
+            Poll::Pending => {
+                self.reader = Some(reader);
+                self.database.0.borrow_mut().query.take().map(Step::Run).ok_or_else(out_of_turn)
+            }
+        }
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        self.database.0.borrow_mut().answer = Some(answer);
+    }
+}

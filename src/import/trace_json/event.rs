@@ -1,0 +1,59 @@
+use super::Fields;
+
+/// The raw members of one event. One that is absent, or lies behind damage, is empty.
+#[derive(Default)]
+pub(in crate::import) struct Event<'a> {
+    pub phase: &'a [u8],
+    pub category: &'a [u8],
+    pub name: &'a [u8],
+    pub thread: &'a [u8],
+    pub start: &'a [u8],
+    pub duration: &'a [u8],
+    args: &'a [u8],
+}
+
+impl<'a> Event<'a> {
+    /// Stops at a category that is not wanted, as most of a trace's bytes are in such events.
+    #[inline]
+    pub fn parse(bytes: &'a [u8], is_wanted: impl Fn(&[u8]) -> bool) -> Self {
+        let mut event = Self::default();
+        let mut fields = Fields::new(bytes);
+        while let Some(key) = fields.key() {
+            if key == b"args" && event.has_all_but_args() {
+                event.args = fields.rest();
+                break;
+            }
+            let Some(value) = fields.value() else { break };
+            match key {
+                b"ph" => event.phase = value,
+                b"name" => event.name = value,
+                b"tid" => event.thread = value,
+                b"ts" => event.start = value,
+                b"dur" => event.duration = value,
+                b"args" => event.args = value,
+                b"cat" => {
+                    event.category = value;
+                    if !is_wanted(value) {
+                        break;
+                    }
+                }
+                _ => {}
+            }
+        }
+        event
+    }
+
+    pub fn has_args(&self) -> bool {
+        !self.args.is_empty()
+    }
+
+    pub fn args(&self) -> Fields<'a> {
+        Fields::new(self.args)
+    }
+
+    fn has_all_but_args(&self) -> bool {
+        [self.phase, self.category, self.name, self.thread, self.start, self.duration]
+            .iter()
+            .all(|raw| !raw.is_empty())
+    }
+}

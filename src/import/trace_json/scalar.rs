@@ -1,0 +1,75 @@
+//! The raw values that `Fields` gives, as numbers and text.
+
+use std::borrow::Cow;
+
+/// Text with invalid escapes, such as a Windows path, is kept as written.
+pub(in crate::import) fn text(raw: &[u8]) -> Cow<'_, str> {
+    let written = String::from_utf8_lossy(raw);
+    if !raw.contains(&b'\\') {
+        return written;
+    }
+    serde_json::from_str(&format!("\"{written}\"")).map_or(written, Cow::Owned)
+}
+
+pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
+    str::from_utf8(raw).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[inline]
+fn digits(raw: &[u8]) -> Option<u64> {
+    let add = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
+    if raw.is_empty() || raw.len() > 19 { None } else { raw.iter().try_fold(0, add) }
+}
+
+/// Also takes `32.0`, as scripts that rewrite traces leave it.
+#[inline]
+pub(in crate::import) fn unsigned<T: TryFrom<u64>>(raw: &[u8]) -> Option<T> {
+    let whole =
+        || number(raw).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64);
+    digits(raw).or_else(whole)?.try_into().ok()
+}
+
+/// `[x, y, z]`; axes that are left out are 1.
+pub(in crate::import) fn triple(raw: &[u8]) -> Option<[u32; 3]> {
+    let mut sizes = [1; 3];
+    for (axis, size) in raw.strip_prefix(b"[")?.strip_suffix(b"]")?.split(|&byte| byte == b',').enumerate() {
+        *sizes.get_mut(axis)? = unsigned(size.trim_ascii()).filter(|&size| size > 0)?;
+    }
+    Some(sizes)
+}
+
+/// Exact for plain decimals, as nanoseconds since the epoch do not fit a float.
+#[inline]
+pub(in crate::import) fn microseconds_as_ns(raw: &[u8]) -> Option<i64> {
+    let rounded =
+        || number(raw).map(|us| (us * 1000.0).round()).filter(|ns| ns.abs() < 4e18).map(|ns| ns as i64);
+    exact_ns(raw).or_else(rounded)
+}
+
+#[inline]
+fn exact_ns(raw: &[u8]) -> Option<i64> {
+    let (whole, fraction) = raw.split_at(raw.iter().rposition(|&byte| byte == b'.').unwrap_or(raw.len()));
+    let fraction = fraction.get(1..).unwrap_or_default();
+    if !fraction.iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let digit = |place: usize| fraction.get(place).map_or(0, |byte| u64::from(byte - b'0'));
+    let ns = 100 * digit(0) + 10 * digit(1) + digit(2) + u64::from(digit(3) >= 5);
+    digits(whole).filter(|&us| us < 4_000_000_000_000_000).map(|us| (us * 1000 + ns) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_are_rounded_and_exact_at_the_epoch() {
+        let ns = |raw: &str| microseconds_as_ns(raw.as_bytes());
+        assert_eq!(ns("1773239776677148.251"), Some(1_773_239_776_677_148_251));
+        assert_eq!(
+            ["1.001", "2.9999999", "17", "1.5e3", "-0.25"].map(ns),
+            [1001, 3000, 17_000, 1_500_000, -250].map(Some)
+        );
+        assert_eq!(["", "N/A", "NaN", "1e300", "1.2.3"].map(ns), [None; 5]);
+    }
+}

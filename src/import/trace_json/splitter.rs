@@ -1,0 +1,167 @@
+//! Walks the root object and its event list as chunks arrive.
+
+use std::mem;
+
+use super::Dialect;
+use super::boundary::{End, event_end, skip_space, value_end};
+use crate::Result;
+use crate::limits::RECORD_BYTES;
+
+const EVENT_LIST: &[u8] = b"traceEvents";
+/// After damage, reading goes on at an object that starts with one of these keys...
+const EVENT_KEYS: [&[u8]; 9] = [b"ph", b"name", b"cat", b"pid", b"tid", b"ts", b"dur", b"args", b"id"];
+/// ...or at one of these members of the root.
+const ROOT_KEYS: [&[u8]; 5] =
+    [EVENT_LIST, b"deviceProperties", b"computeProperties", b"distributedInfo", b"baseTimeNanoseconds"];
+/// The bytes that it takes to recognise either, white space included.
+const LANDMARK_BYTES: usize = 96;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Place {
+    #[default]
+    Start,
+    Root,
+    Events,
+    /// In damage, looking for a landmark.
+    Lost,
+    End,
+}
+
+/// What became of the file as a whole.
+#[derive(Debug, Default)]
+pub(super) struct Ending {
+    pub has_event_list: bool,
+    pub is_cut_off: bool,
+    pub damaged_parts: u64,
+    pub first_damage_at: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Splitter {
+    place: Place,
+    is_bare_list: bool,
+    /// Bytes of an unfinished record.
+    pending: Vec<u8>,
+    /// Trying again only when the bytes have doubled keeps tiny chunks linear.
+    retry_at: usize,
+    /// The position of `pending` in the file.
+    offset: u64,
+    ending: Ending,
+}
+
+impl Splitter {
+    pub fn feed(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= self.retry_at {
+            self.drain(false, dialect)?;
+            RECORD_BYTES.check(self.pending.len())?;
+            self.retry_at = (2 * self.pending.len()).min(RECORD_BYTES.most + 1);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, dialect: &mut impl Dialect) -> Result<Ending> {
+        self.drain(true, dialect)?;
+        self.ending.is_cut_off |=
+            self.place == Place::Root || (self.place == Place::Events && !self.is_bare_list);
+        Ok(self.ending)
+    }
+
+    fn drain(&mut self, is_last: bool, dialect: &mut impl Dialect) -> Result<()> {
+        let mut pending = mem::take(&mut self.pending);
+        let mut at = 0;
+        loop {
+            at = skip_space(&pending, at);
+            if at == pending.len() {
+                break;
+            }
+            match self.step(&pending[at..], is_last, dialect)? {
+                End::At(length) => at += length,
+                End::NeedsMore if !is_last => break,
+                end => {
+                    if end == End::NeedsMore {
+                        self.ending.is_cut_off = true;
+                    } else {
+                        self.ending.damaged_parts += 1;
+                        self.ending.first_damage_at.get_or_insert(self.offset + at as u64);
+                    }
+                    // An event right where a member of the root should be is itself the landmark.
+                    at += usize::from(self.place == Place::Events || pending[at] != b'{');
+                    self.place = Place::Lost;
+                }
+            }
+        }
+        self.offset += at as u64;
+        pending.drain(..at);
+        self.pending = pending;
+        Ok(())
+    }
+
+    /// Takes one token or record from the front of `bytes`.
+    fn step(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> Result<End> {
+        self.place = match (self.place, bytes[0]) {
+            (Place::Events, b'{') => {
+                let end = event_end(bytes, is_last);
+                if let End::At(length) = end {
+                    RECORD_BYTES.check(length)?;
+                    dialect.event(&bytes[..length])?;
+                }
+                return Ok(end);
+            }
+            (Place::Root, b'"') => return Ok(self.member(bytes, is_last, dialect)),
+            (Place::Lost, _) => return Ok(self.find_landmark(bytes, is_last)),
+            (Place::Root | Place::Events, b',') => self.place,
+            (Place::Start, b'{') => Place::Root,
+            (Place::Start, b'[') => {
+                self.is_bare_list = true;
+                Place::Events
+            }
+            (Place::Events, b']') if !self.is_bare_list => Place::Root,
+            (Place::Events, b']') | (Place::Root, b'}') => Place::End,
+            _ => return Ok(End::Invalid),
+        };
+        Ok(End::At(1))
+    }
+
+    fn member(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> End {
+        let Some(key_end) = memchr::memchr(b'"', &bytes[1..]).map(|at| at + 1) else { return End::NeedsMore };
+        let (key, colon) = (&bytes[1..key_end], skip_space(bytes, key_end + 1));
+        let start = skip_space(bytes, colon + 1);
+        match (bytes.get(colon), bytes.get(start)) {
+            (Some(b':'), Some(b'[')) if key == EVENT_LIST => {
+                (self.place, self.is_bare_list, self.ending.has_event_list) = (Place::Events, false, true);
+                End::At(start + 1)
+            }
+            (Some(b':'), Some(_)) => match value_end(&bytes[start..], is_last) {
+                End::At(length) => {
+                    dialect.property(key, &bytes[start..start + length]);
+                    End::At(start + length)
+                }
+                end => end,
+            },
+            (Some(b':') | None, _) => End::NeedsMore,
+            _ => End::Invalid,
+        }
+    }
+
+    fn find_landmark(&mut self, bytes: &[u8], is_last: bool) -> End {
+        for at in memchr::memchr2_iter(b'{', b'"', bytes) {
+            if !is_last && at + LANDMARK_BYTES > bytes.len() {
+                return if at == 0 { End::NeedsMore } else { End::At(at) };
+            }
+            let near = &bytes[at..bytes.len().min(at + LANDMARK_BYTES)];
+            self.place = match near.strip_prefix(b"{") {
+                Some(object) if starts_with_key(object, &EVENT_KEYS) => Place::Events,
+                None if starts_with_key(near, &ROOT_KEYS) => Place::Root,
+                _ => continue,
+            };
+            return End::At(at);
+        }
+        End::At(bytes.len())
+    }
+}
+
+fn starts_with_key(bytes: &[u8], keys: &[&[u8]]) -> bool {
+    let after = |key| bytes.trim_ascii_start().strip_prefix(b"\"")?.strip_prefix(key)?.strip_prefix(b"\"");
+    keys.iter().filter_map(|&key| after(key)).any(|rest| rest.trim_ascii_start().starts_with(b":"))
+}

@@ -1,0 +1,26 @@
+//! The most that an input may hold, each far above real files. `docs/limits.md` lists them for users.
+
+use crate::text::grouped;
+use crate::{Error, ErrorCode, Result};
+
+pub(crate) struct Limit {
+    pub most: usize,
+    what: &'static str,
+}
+
+pub(crate) const RECORD_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in one record" };
+pub(crate) const NAME_BYTES: Limit = Limit { most: 256 << 10, what: "bytes in one name" };
+pub(crate) const LAUNCHES: Limit = Limit { most: 10_000_000, what: "launches" };
+pub(crate) const OPERATORS: Limit = Limit { most: 30_000_000, what: "operator events" };
+pub(crate) const DEVICES: Limit = Limit { most: 4096, what: "GPUs in one file" };
+pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
+
+impl Limit {
+    pub fn check(&self, count: usize) -> Result<()> {
+        if count <= self.most {
+            return Ok(());
+        }
+        let message = format!("more than {} {}, which is the limit", grouped(self.most as u64), self.what);
+        Err(Error::new(ErrorCode::TooLarge, message))
+    }
+}

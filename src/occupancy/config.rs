@@ -1,0 +1,96 @@
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A number that may be left out (absent in JSON) or stated to be unknown (`null`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Input {
+    #[default]
+    Absent,
+    Unknown,
+    Known(u32),
+}
+
+impl Input {
+    pub fn known(self) -> Option<u32> {
+        match self {
+            Self::Known(value) => Some(value),
+            Self::Absent | Self::Unknown => None,
+        }
+    }
+
+    fn is_absent(&self) -> bool {
+        *self == Self::Absent
+    }
+}
+
+impl From<Option<u32>> for Input {
+    fn from(value: Option<u32>) -> Self {
+        value.map_or(Self::Unknown, Self::Known)
+    }
+}
+
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.known().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Option::deserialize(deserializer).map(Self::from)
+    }
+}
+
+/// A kernel and where it runs. Give `arch` or `device`, and `blockSize`. `null` means unknown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OccupancyConfig {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arch: Option<String>,
+    /// A product or architecture name, which supplies `arch` and `units`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub block_size: Option<u32>,
+    /// VGPRs without AGPRs on AMD; the GRF count (default 128) on Intel.
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub registers_per_thread: Input,
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub accum_registers: Input,
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub scalar_registers: Input,
+    /// The static part, or all of it where the split is not known.
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub shared_memory_bytes: Input,
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub dynamic_shared_memory_bytes: Input,
+    /// Default 1 on NVIDIA and 0 on Intel.
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub barriers: Input,
+    /// The wave size on AMD; the sub-group size on Intel.
+    #[serde(skip_serializing_if = "Input::is_absent")]
+    #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
+    pub warp_size: Input,
+    /// NVIDIA: the preferred shared-memory carve-out; -1 is no preference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub carveout_pct: Option<f64>,
+    /// NVIDIA: the pool that the driver chose, to reproduce a recorded limit. Advice ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configured_shared_memory_bytes: Option<u32>,
+    /// AMD RDNA: work-groups are placed on one CU rather than on a WGP.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cu_mode: Option<bool>,
+    /// Blocks in the grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid_size: Option<u64>,
+    /// The device's SMs, CUs or Xe-cores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub units: Option<u32>,
+}

@@ -1,0 +1,82 @@
+use serde::Serialize;
+
+use crate::device::Terminology;
+
+/// A resource of the multiprocessor that blocks compete for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Limiter {
+    Registers,
+    ScalarRegisters,
+    SharedMemory,
+    Warps,
+    Blocks,
+    Barriers,
+}
+
+impl Limiter {
+    pub fn label(self, terms: &Terminology) -> String {
+        terms.render(match self {
+            Self::Registers => "{register.plural}",
+            Self::ScalarRegisters => "SGPRs",
+            Self::SharedMemory => "{sharedMem}",
+            Self::Warps => "{warp} slots",
+            Self::Blocks => "{block} slots",
+            Self::Barriers => "barriers",
+        })
+    }
+}
+
+/// The blocks per multiprocessor that each resource alone would allow; `null` is unlimited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Limits {
+    pub warps: u32,
+    pub registers: Option<u32>,
+    pub scalar_registers: Option<u32>,
+    pub shared_memory: Option<u32>,
+    pub blocks: Option<u32>,
+    pub barriers: Option<u32>,
+}
+
+impl Limits {
+    /// Every resource that sets a limit, with that limit.
+    pub fn each(&self) -> impl Iterator<Item = (Limiter, u32)> + use<> {
+        let all = [
+            (Limiter::Registers, self.registers),
+            (Limiter::ScalarRegisters, self.scalar_registers),
+            (Limiter::SharedMemory, self.shared_memory),
+            (Limiter::Warps, Some(self.warps)),
+            (Limiter::Blocks, self.blocks),
+            (Limiter::Barriers, self.barriers),
+        ];
+        all.into_iter().filter_map(|(limiter, blocks)| Some((limiter, blocks?)))
+    }
+
+    pub fn active_blocks(&self) -> u32 {
+        self.each().map(|(_, blocks)| blocks).fold(self.warps, u32::min)
+    }
+
+    pub(super) fn limiters(&self) -> Vec<Limiter> {
+        let lowest = self.active_blocks();
+        self.each().filter(|&(_, blocks)| blocks == lowest).map(|(limiter, _)| limiter).collect()
+    }
+}
+
+/// The most that one block may ask for.
+pub(super) struct Capacity {
+    pub block_size: u32,
+    pub registers: u32,
+    pub shared_bytes: u32,
+}
+
+pub(super) const KIB: u32 = 1024;
+
+/// The smallest of the ascending steps that holds `bytes`.
+pub(super) fn step_holding(steps_kib: &[u32], bytes: u32) -> Option<u32> {
+    steps_kib.iter().map(|step| step * KIB).find(|&step| step >= bytes)
+}

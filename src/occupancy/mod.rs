@@ -1,0 +1,19 @@
+//! How many blocks of a kernel fit on a multiprocessor, what stops more, and what would change that.
+
+mod amd;
+mod calculator;
+mod cliffs;
+mod config;
+mod curves;
+mod intel;
+mod limits;
+mod nvidia;
+mod resources;
+
+pub use amd::CompilerLimits;
+pub use calculator::{Advice, Calculator, GridFit, Occupancy};
+pub use cliffs::{Cliff, CliffKind};
+pub use config::{Input, OccupancyConfig};
+pub use curves::{Axis, Curve, CurvePoint};
+pub use limits::{Limiter, Limits};
+pub use resources::MissingInput;

@@ -1,0 +1,89 @@
+//! Gives the answers of `cuda_occupancy.h` (CUDA 13.5) for a kernel that opted in to large shared memory.
+
+use super::Limits;
+use super::limits::{Capacity, KIB, step_holding};
+use super::resources::Resources;
+use crate::device::NvidiaHardware;
+
+pub(super) const WARP_SIZE: u32 = 32;
+const MAX_BLOCK_SIZE: u32 = 1024;
+const REGISTERS_PER_SM: u32 = 65_536;
+const REGISTER_GRANULE: u32 = 256;
+/// The header never lets a GP100 run a block that the other Pascal chips, with four partitions, could not.
+const PORTABLE_PARTITIONS: u32 = 4;
+const SMALLEST_POOL_BYTES: u32 = 8 * KIB;
+
+pub(super) fn capacity(sm: &NvidiaHardware) -> Capacity {
+    Capacity {
+        block_size: MAX_BLOCK_SIZE,
+        registers: sm.max_registers_per_thread,
+        shared_bytes: sm.max_block_shared_memory_kib * KIB,
+    }
+}
+
+pub(super) fn limits(sm: &NvidiaHardware, kernel: &Resources) -> Limits {
+    let warps = kernel.block_size.div_ceil(WARP_SIZE);
+    let is_portable = sm.partitions == PORTABLE_PARTITIONS
+        || register_limit(sm, kernel.registers, warps, PORTABLE_PARTITIONS) != Some(0);
+    Limits {
+        warps: if kernel.block_size > MAX_BLOCK_SIZE { 0 } else { sm.max_warps / warps },
+        registers: if is_portable {
+            register_limit(sm, kernel.registers, warps, sm.partitions)
+        } else {
+            Some(0)
+        },
+        scalar_registers: None,
+        shared_memory: shared_memory_limit(sm, kernel),
+        blocks: Some(sm.max_blocks),
+        barriers: sm.barrier_pool.and_then(|pool| pool.checked_div(kernel.barriers)),
+    }
+}
+
+fn register_limit(sm: &NvidiaHardware, registers: u32, warps: u32, partitions: u32) -> Option<u32> {
+    let per_warp = (registers * WARP_SIZE).next_multiple_of(REGISTER_GRANULE);
+    if registers > sm.max_registers_per_thread
+        || per_warp * warps.next_multiple_of(partitions) > sm.registers_per_block
+    {
+        return Some(0);
+    }
+    Some((REGISTERS_PER_SM / partitions).checked_div(per_warp)? * partitions / warps)
+}
+
+fn shared_memory_limit(sm: &NvidiaHardware, kernel: &Resources) -> Option<u32> {
+    let allocated = (kernel.shared_bytes() + sm.reserved_shared_memory_bytes)
+        .next_multiple_of(sm.shared_memory_granule_bytes);
+    if allocated > largest_allocation(sm) {
+        return Some(0);
+    }
+    // The driver overrides a preference that is too small for one block.
+    let mut pool = kernel.configured_pool_bytes.unwrap_or_else(|| preferred_pool(sm, kernel));
+    if pool < allocated {
+        pool = step_holding(&sm.shared_memory_steps_kib, allocated).unwrap_or(sm.shared_memory_kib * KIB);
+    }
+    pool.checked_div(allocated)
+}
+
+fn largest_allocation(sm: &NvidiaHardware) -> u32 {
+    sm.max_block_shared_memory_kib * KIB + sm.reserved_shared_memory_bytes
+}
+
+fn preferred_pool(sm: &NvidiaHardware, kernel: &Resources) -> u32 {
+    let whole = sm.shared_memory_kib * KIB;
+    kernel
+        .carveout_pct
+        .and_then(|pct| step_holding(&sm.shared_memory_steps_kib, pct * whole / 100))
+        .unwrap_or(whole)
+}
+
+/// The dynamic shared memory that still lets `blocks` blocks be resident.
+pub(super) fn available_dynamic_bytes(sm: &NvidiaHardware, kernel: &Resources, blocks: u32) -> u32 {
+    let pool = if blocks == 1 {
+        largest_allocation(sm)
+    } else {
+        preferred_pool(sm, kernel).max(SMALLEST_POOL_BYTES)
+    };
+    let granule = sm.shared_memory_granule_bytes;
+    (pool / blocks / granule * granule)
+        .min(largest_allocation(sm))
+        .saturating_sub(kernel.static_bytes + sm.reserved_shared_memory_bytes)
+}

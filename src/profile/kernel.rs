@@ -1,0 +1,47 @@
+use std::ops::Index;
+
+use foldhash::HashMap;
+
+use super::Id;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    /// The file's own spelling.
+    pub raw_name: String,
+    /// Demangled, and without the suffixes that AMD's tools add.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Kernels {
+    all: Vec<Kernel>,
+    by_raw_name: HashMap<String, Id<Kernel>>,
+}
+
+impl Kernels {
+    pub fn intern(&mut self, raw_name: &str) -> Id<Kernel> {
+        if let Some(&id) = self.by_raw_name.get(raw_name) {
+            return id;
+        }
+        let id = Id::new(self.all.len());
+        self.all.push(Kernel { raw_name: raw_name.to_owned(), name: readable(raw_name) });
+        self.by_raw_name.insert(raw_name.to_owned(), id);
+        id
+    }
+}
+
+impl Index<Id<Kernel>> for Kernels {
+    type Output = Kernel;
+
+    fn index(&self, id: Id<Kernel>) -> &Kernel {
+        &self.all[id.index()]
+    }
+}
+
+fn readable(raw_name: &str) -> String {
+    let suffixes = [" [clone .kd]", " (.kd)", ".kd"];
+    let name = suffixes.iter().find_map(|suffix| raw_name.strip_suffix(suffix)).unwrap_or(raw_name);
+    // Without the prefix, the demangler would read a kernel called `f` as the type `float`.
+    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
+    symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
+}

@@ -1,0 +1,92 @@
+use serde::Serialize;
+
+use super::{Id, Interner};
+
+/// A number in base units (nanoseconds, bytes, hertz, percent), or text.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum MetricValue {
+    Number(f64),
+    Text(String),
+}
+
+impl MetricValue {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Stored {
+    Number(f64),
+    Text(Id<String>),
+}
+
+/// What was measured for each launch, by metric id. Launches without metrics cost nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Metrics {
+    ids: Interner<String>,
+    texts: Interner<String>,
+    /// Each launch's values, ascending by interned id.
+    by_launch: Vec<Vec<(Id<String>, Stored)>>,
+}
+
+impl Metrics {
+    pub fn intern(&mut self, id: &str) -> Id<String> {
+        self.ids.intern(id)
+    }
+
+    /// Replaces an earlier value.
+    pub fn set(&mut self, launch: usize, id: &str, value: &MetricValue) {
+        let id = self.intern(id);
+        self.set_interned(launch, id, value);
+    }
+
+    /// A number that is not finite was not measured, and is left out.
+    pub fn set_interned(&mut self, launch: usize, id: Id<String>, value: &MetricValue) {
+        let stored = match value {
+            MetricValue::Number(number) if !number.is_finite() => return,
+            MetricValue::Number(number) => Stored::Number(*number),
+            MetricValue::Text(text) => Stored::Text(self.texts.intern(text.as_str())),
+        };
+        if self.by_launch.len() <= launch {
+            self.by_launch.resize_with(launch + 1, Vec::new);
+        }
+        let values = &mut self.by_launch[launch];
+        match values.binary_search_by_key(&id.index(), |(id, _)| id.index()) {
+            Ok(at) => values[at].1 = stored,
+            Err(at) => values.insert(at, (id, stored)),
+        }
+    }
+
+    /// Whether any launch has it.
+    pub fn has(&self, id: &str) -> bool {
+        self.ids.find(id).is_some()
+    }
+
+    pub fn get(&self, launch: usize, id: &str) -> Option<MetricValue> {
+        let (values, id) = (self.by_launch.get(launch)?, self.ids.find(id)?);
+        let at = values.binary_search_by_key(&id.index(), |(id, _)| id.index()).ok()?;
+        Some(self.value(values[at].1))
+    }
+
+    pub fn number(&self, launch: usize, id: &str) -> Option<f64> {
+        self.get(launch, id)?.number()
+    }
+
+    pub fn of(&self, launch: usize) -> impl Iterator<Item = (&str, MetricValue)> {
+        let values = self.by_launch.get(launch).into_iter().flatten();
+        values.map(|&(id, stored)| (self.ids[id].as_str(), self.value(stored)))
+    }
+
+    fn value(&self, stored: Stored) -> MetricValue {
+        match stored {
+            Stored::Number(number) => MetricValue::Number(number),
+            Stored::Text(id) => MetricValue::Text(self.texts[id].clone()),
+        }
+    }
+}

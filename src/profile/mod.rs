@@ -1,0 +1,118 @@
+//! The one model that every format is read into.
+
+mod gpu;
+mod interner;
+mod kernel;
+mod launches;
+mod metrics;
+mod setup;
+mod warning;
+
+use std::sync::Arc;
+
+pub use gpu::DeviceOrigin;
+pub(crate) use gpu::Gpu;
+pub(crate) use interner::{Id, Interner};
+pub(crate) use kernel::{Kernel, Kernels};
+pub use launches::Aggregate;
+pub(crate) use launches::{Launch, Launches};
+pub use metrics::MetricValue;
+pub(crate) use metrics::Metrics;
+pub(crate) use setup::{Setup, Shape, SharedMemory};
+pub(crate) use warning::Warnings;
+pub use warning::{Warning, WarningCode};
+
+use crate::device::{Catalogue, Vendor};
+use crate::{Error, ErrorCode, Result};
+
+/// The kernels of one run and their launches. `import::Importer` makes one; `analysis::Analysis` reads it.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub(crate) format: &'static str,
+    pub(crate) catalogue: Arc<Catalogue>,
+    /// Only those that ran kernels.
+    pub(crate) gpus: Vec<Gpu>,
+    pub(crate) kernels: Kernels,
+    pub(crate) setups: Interner<Setup>,
+    pub(crate) operators: Interner<String>,
+    pub(crate) launches: Launches,
+    pub(crate) metrics: Metrics,
+    pub(crate) warnings: Warnings,
+}
+
+impl Profile {
+    pub(crate) fn new(format: &'static str, catalogue: Arc<Catalogue>) -> Self {
+        Self {
+            format,
+            catalogue,
+            gpus: Vec::new(),
+            kernels: Kernels::default(),
+            setups: Interner::default(),
+            operators: Interner::default(),
+            launches: Launches::default(),
+            metrics: Metrics::default(),
+            warnings: Warnings::default(),
+        }
+    }
+
+    pub(crate) fn add_gpu(&mut self, gpu: Gpu) -> Id<Gpu> {
+        let known = self.gpus.iter().position(|other| *other == gpu);
+        Id::new(known.unwrap_or_else(|| {
+            self.gpus.push(gpu);
+            self.gpus.len() - 1
+        }))
+    }
+
+    pub(crate) fn setup_of(&self, launch: usize) -> &Setup {
+        &self.setups[self.launches.setups[launch]]
+    }
+
+    pub(crate) fn gpu_of(&self, setup: &Setup) -> &Gpu {
+        &self.gpus[setup.gpu.index()]
+    }
+
+    pub(crate) fn vendor(&self) -> Option<Vendor> {
+        self.gpus.iter().find_map(|gpu| gpu.vendor)
+    }
+
+    /// Adds the launches of another file, such as another rank's, after ours.
+    pub(crate) fn append(&mut self, other: Profile) -> Result<()> {
+        let gpus: Vec<_> = other.gpus.iter().map(|gpu| self.add_gpu(gpu.clone())).collect();
+        let operators: Vec<_> = other.operators.iter().map(|name| self.operators.intern(name)).collect();
+        let mut setups = Vec::new();
+        for setup in other.setups.iter() {
+            let kernel = self.kernels.intern(&other.kernels[setup.kernel].raw_name);
+            setups.push(self.setups.intern(&Setup { kernel, gpu: gpus[setup.gpu.index()], ..setup.clone() }));
+        }
+        for index in 0..other.launches.len() {
+            let launch = other.launches.get(index);
+            let setup = setups[launch.setup.index()];
+            let operator = launch.operator.map(|id| operators[id.index()]);
+            let added = self.launches.push(Launch { setup, operator, ..launch })?;
+            for (id, value) in other.metrics.of(index) {
+                self.metrics.set(added, id, &value);
+            }
+        }
+        self.warnings.append(other.warnings);
+        Ok(())
+    }
+
+    /// Says which GPU ran the kernels. What the profile itself records of its GPUs stays.
+    pub fn set_device(&mut self, name: &str) -> Result<()> {
+        let (architecture, product) = self.catalogue.resolve(name)?;
+        let has_gpus = !self.gpus.is_empty();
+        let mut open: Vec<_> = self.gpus.iter_mut().filter(|gpu| gpu.can_be_chosen()).collect();
+        if let Some(recorded) = open.iter().filter_map(|gpu| gpu.vendor).find(|&v| v != architecture.vendor())
+        {
+            let message =
+                format!("device: found {name:?}, expected one by {recorded}, whose tools wrote this profile");
+            return Err(Error::new(ErrorCode::UnknownDevice, message));
+        }
+        if open.is_empty() && has_gpus {
+            let message = format!("The profile names its own GPU, so {name:?} was not used.");
+            self.warnings.add(WarningCode::DeviceIgnored, message, 1);
+        }
+        open.iter_mut().for_each(|gpu| gpu.choose(architecture, product));
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+use super::{Gpu, Id, Kernel};
+use crate::device::Vendor;
+use crate::occupancy::{Input, OccupancyConfig};
+
+/// A launch configuration: all that the launches of one kernel with one shape on one GPU have in common.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Setup {
+    pub kernel: Id<Kernel>,
+    pub gpu: Id<Gpu>,
+    pub shape: Shape,
+}
+
+/// Sizes and resources, as recorded.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shape {
+    /// In blocks.
+    pub grid: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    pub registers: Option<u32>,
+    pub accum_registers: Option<u32>,
+    pub scalar_registers: Option<u32>,
+    pub shared_memory: SharedMemory,
+    pub barriers: Option<u32>,
+    pub warp_size: Option<u32>,
+    /// PyTorch's "est. achieved occupancy": computed by the framework, never measured.
+    pub framework_estimate_pct: Option<u32>,
+}
+
+/// Bytes per block, without the driver's share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum SharedMemory {
+    #[default]
+    Unknown,
+    Total(u32),
+    Split {
+        fixed: Option<u32>,
+        dynamic: Option<u32>,
+    },
+}
+
+impl SharedMemory {
+    pub fn total(self) -> Option<u32> {
+        match self {
+            Self::Unknown => None,
+            Self::Total(bytes) => Some(bytes),
+            Self::Split { fixed, dynamic } => fixed?.checked_add(dynamic?),
+        }
+    }
+
+    /// The static and the dynamic part.
+    pub fn parts(self) -> (Option<u32>, Option<u32>) {
+        match self {
+            Self::Split { fixed, dynamic } => (fixed, dynamic),
+            Self::Unknown | Self::Total(_) => (None, None),
+        }
+    }
+
+    /// The sum of the known parts.
+    pub fn at_least(self) -> Option<u32> {
+        let (fixed, dynamic) = self.parts();
+        self.total().or(fixed).or(dynamic)
+    }
+}
+
+fn volume(sizes: Option<[u32; 3]>) -> Option<u64> {
+    sizes?
+        .into_iter()
+        .try_fold(1_u64, |volume, size| volume.checked_mul(size.into()))
+        .filter(|&volume| volume > 0)
+}
+
+impl Shape {
+    pub fn grid_size(&self) -> Option<u64> {
+        volume(self.grid)
+    }
+
+    pub fn block_size(&self) -> Option<u32> {
+        volume(self.block)?.try_into().ok()
+    }
+
+    /// `None` without an architecture or a block size.
+    pub fn occupancy_config(&self, gpu: &Gpu) -> Option<OccupancyConfig> {
+        let architecture = gpu.architecture.as_ref()?;
+        let vendor = architecture.vendor();
+        let if_known = |value: Option<u32>| value.map_or(Input::Absent, Input::Known);
+        let (shared_memory_bytes, dynamic_shared_memory_bytes) = match self.shared_memory {
+            SharedMemory::Split { fixed, dynamic } => (fixed.into(), dynamic.into()),
+            whole => (whole.total().into(), Input::Absent),
+        };
+        Some(OccupancyConfig {
+            arch: Some(architecture.name.clone()),
+            block_size: Some(self.block_size()?),
+            registers_per_thread: self.registers.into(),
+            accum_registers: if_known(self.accum_registers),
+            scalar_registers: if_known(self.scalar_registers.filter(|_| vendor == Vendor::Amd)),
+            shared_memory_bytes,
+            dynamic_shared_memory_bytes,
+            barriers: if_known(self.barriers),
+            warp_size: if_known(self.warp_size),
+            grid_size: self.grid_size(),
+            units: gpu.units,
+            ..OccupancyConfig::default()
+        })
+    }
+}

@@ -1,0 +1,64 @@
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum WarningCode {
+    NoKernels,
+    /// The file ends too early.
+    Truncated,
+    /// Parts of the file could not be read.
+    Damaged,
+    /// Launches whose duration is unknown.
+    NoDuration,
+    /// Launches whose sizes are unknown.
+    NoLaunchShape,
+    UnknownDevice,
+    AssumedDevice,
+    DeviceIgnored,
+    /// Files that may not belong together were added up.
+    RepeatedRank,
+}
+
+/// Something that the reader of the numbers should know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Warning {
+    pub code: WarningCode,
+    pub message: String,
+    /// How many records, launches or devices it concerns.
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    /// Does nothing for a count of 0, and adds the count to an equal warning.
+    pub fn add(&mut self, code: WarningCode, message: impl Into<String>, count: u64) {
+        let message = message.into();
+        match self.0.iter_mut().find(|warning| warning.code == code && warning.message == message) {
+            Some(warning) => warning.count += count,
+            None if count > 0 => self.0.push(Warning { code, message, count }),
+            None => {}
+        }
+    }
+
+    pub fn append(&mut self, other: Warnings) {
+        other.0.into_iter().for_each(|warning| self.add(warning.code, warning.message, warning.count));
+    }
+
+    pub fn has(&self, code: WarningCode) -> bool {
+        self.0.iter().any(|warning| warning.code == code)
+    }
+
+    pub fn name_file(&mut self, name: &str) {
+        self.0.iter_mut().for_each(|warning| warning.message.insert_str(0, &format!("{name}: ")));
+    }
+
+    pub fn into_vec(self) -> Vec<Warning> {
+        self.0
+    }
+}

@@ -1,0 +1,76 @@
+use wasm_bindgen::prelude::*;
+
+use super::registry::Registry;
+use super::{Js, to_js};
+use crate::analysis::Analysis;
+use crate::device::Catalogue;
+use crate::{import, json, report};
+
+#[wasm_bindgen]
+pub struct Importer(import::Importer);
+
+#[wasm_bindgen]
+impl Importer {
+    #[wasm_bindgen(constructor)]
+    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
+    pub fn new() -> Self {
+        Self(import::Importer::new(Catalogue::builtin()))
+    }
+
+    #[wasm_bindgen(js_name = beginFile)]
+    pub fn begin_file(&mut self, name: Option<String>) -> Js<()> {
+        Ok(self.0.begin_file(name.as_deref())?)
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) -> Js<()> {
+        Ok(self.0.feed(bytes)?)
+    }
+
+    pub fn finish(self, registry: &Registry) -> Js<Profile> {
+        Ok(Profile(Analysis::new(self.0.finish()?, registry.0.clone())))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Profile(Analysis);
+
+#[wasm_bindgen]
+impl Profile {
+    pub fn summary(&self) -> Js {
+        to_js(&self.0.summary())
+    }
+
+    pub fn kernels(&self, query: &str) -> Js {
+        to_js(&self.0.kernels(&json::parse("query", query)?))
+    }
+
+    pub fn table(&mut self, query: &str) -> Js {
+        to_js(&self.0.table(&json::parse("query", query)?)?)
+    }
+
+    pub fn launch(&self, index: &str) -> Js {
+        to_js(&self.0.launch(json::parse("launch", index)?)?)
+    }
+
+    pub fn sections(&self, index: &str, options: &str) -> Js {
+        to_js(&self.0.sections(json::parse("launch", index)?, &json::parse("options", options)?)?)
+    }
+
+    pub fn details(&self, subject: &str, options: &str) -> Js {
+        to_js(&self.0.details(json::parse("subject", subject)?, &json::parse("options", options)?)?)
+    }
+
+    pub fn report(&mut self, options: &str) -> Js<String> {
+        Ok(report::report(&mut self.0, &json::parse("options", options)?)?)
+    }
+
+    #[wasm_bindgen(js_name = setDevice)]
+    pub fn set_device(&mut self, name: &str) -> Js<()> {
+        Ok(self.0.set_device(&json::parse::<String>("device", name)?)?)
+    }
+
+    #[wasm_bindgen(js_name = setRegistry)]
+    pub fn set_registry(&mut self, registry: &Registry) {
+        self.0.set_registry(registry.0.clone());
+    }
+}
