@@ -116,6 +116,7 @@ pub struct ColumnHeader {
 pub struct TableRow {
     pub subject: Subject,
     pub depth: u8,
+    pub parent: Option<Subject>,
     /// `null` for a row with nothing under it.
     pub is_expanded: Option<bool>,
     pub full_name: String,
@@ -156,6 +157,7 @@ impl Analysis {
             TableRow {
                 subject,
                 depth,
+                parent: [None, Some(Subject::Kernel(node.group)), Some(Subject::Configuration(node.setups[0]))][usize::from(depth)],
                 is_expanded: (!matches!(subject, Subject::Launch(_)) && node.statistics.count > 0)
                     .then(|| layout.expanded.contains(&subject)),
                 full_name: self.profile.kernels[group.kernel].name.clone(),

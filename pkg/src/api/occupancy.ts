@@ -1,0 +1,34 @@
+import type { Calculation } from '../../generated/core.js';
+import type { Advice, Occupancy, OccupancyConfig } from '../model.js';
+import { argument, core } from './core.js';
+import { coreRegistry, type SectionRegistry } from './registry.js';
+
+export interface WordingOptions {
+  /** The id of the terminology for messages. Default: that of the GPU's vendor. */
+  terminology?: string;
+  /** Needed only for a terminology of your own. */
+  registry?: SectionRegistry;
+}
+
+/** How many blocks of a kernel are resident on one multiprocessor, and what stops more. */
+export function occupancy(config: OccupancyConfig, options?: WordingOptions): Occupancy {
+  return calculate(config, options, (calculation) => calculation.occupancy() as Occupancy);
+}
+
+/** The best block size, the dynamic shared memory still free, the nearest cliffs and the what-if curves. */
+export function occupancyAdvice(config: OccupancyConfig, options?: WordingOptions): Advice {
+  return calculate(config, options, (calculation) => calculation.advice() as Advice);
+}
+
+export function calculate<T>(
+  config: OccupancyConfig,
+  options: WordingOptions | undefined,
+  ask: (calculation: Calculation) => T,
+): T {
+  const calculation = new (core().Calculation)(argument(config), coreRegistry(options?.registry), options?.terminology);
+  try {
+    return ask(calculation);
+  } finally {
+    calculation.free();
+  }
+}

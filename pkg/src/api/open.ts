@@ -1,0 +1,80 @@
+import type { Importer, Profile as CoreProfile } from '../../generated/core.js';
+import { core } from './core.js';
+import { Profile } from './profile.js';
+import { coreRegistry, type SectionRegistry } from './registry.js';
+import { chunksOf, filesOf, type NamedFile, type Source } from './source.js';
+
+export interface Progress {
+  /** Of the files as given, so before decompression. */
+  loadedBytes: number;
+  /** `null` for a stream of unknown length. */
+  totalBytes: number | null;
+}
+
+export interface OpenOptions {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+  /** The GPU, for a profile that does not name its own. */
+  device?: string;
+  /** Default: the built-in sections. */
+  registry?: SectionRegistry;
+}
+
+/** Small enough to stay in the processor's cache. */
+const SLICE_BYTES = 256 * 1024;
+/** How long to work before progress is told and an abort can arrive. */
+const TURN_MS = 80;
+
+/** Reads a profile, or the files of one run. The format is recognised by content. */
+export async function openProfile(source: Source, options: OpenOptions = {}): Promise<Profile> {
+  return adopt(await readFiles(source, options), options);
+}
+
+export async function readFiles(source: Source, options: OpenOptions): Promise<CoreProfile> {
+  const importer = new (core().Importer)();
+  try {
+    await feed(importer, filesOf(source), options);
+  } catch (error) {
+    importer.free();
+    throw error;
+  }
+  return importer.finish(coreRegistry(options.registry));
+}
+
+export function adopt(handle: CoreProfile, { device, registry }: OpenOptions): Profile {
+  const profile = new Profile(handle, registry);
+  try {
+    if (device !== undefined) profile.setDevice(device);
+  } catch (error) {
+    profile.free();
+    throw error;
+  }
+  return profile;
+}
+
+async function feed(importer: Importer, files: NamedFile[], { onProgress, signal }: OpenOptions): Promise<void> {
+  const totalBytes = files.every((file) => file.size !== undefined)
+    ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
+    : null;
+  let loadedBytes = 0;
+  let turnEnd = 0;
+  signal?.throwIfAborted();
+  for (const file of files) {
+    importer.beginFile(file.name);
+    for await (const chunk of chunksOf(file.data)) {
+      for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+        const slice = chunk.subarray(at, at + SLICE_BYTES);
+        importer.feed(slice);
+        loadedBytes += slice.length;
+        if (performance.now() > turnEnd) {
+          onProgress?.({ loadedBytes, totalBytes });
+          if (signal) await new Promise((resume) => setTimeout(resume));
+          turnEnd = performance.now() + TURN_MS;
+        }
+        signal?.throwIfAborted();
+      }
+    }
+  }
+  onProgress?.({ loadedBytes, totalBytes });
+  signal?.throwIfAborted();
+}

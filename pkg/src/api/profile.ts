@@ -1,0 +1,91 @@
+import type { Profile as CoreProfile } from '../../generated/core.js';
+import type {
+  Details,
+  KernelQuery,
+  KernelTotals,
+  Launch,
+  ReportOptions,
+  SectionOptions,
+  SectionView,
+  Subject,
+  Summary,
+  TablePage,
+  TableQuery,
+} from '../model.js';
+import { argument } from './core.js';
+import { failure } from './errors.js';
+import { coreRegistry, type SectionRegistry } from './registry.js';
+
+/** An open profile. Results are plain data, and stay valid after `free()`. */
+export class Profile {
+  #handle: CoreProfile | undefined;
+  readonly #registry: SectionRegistry | undefined;
+
+  /** @internal */
+  constructor(handle: CoreProfile, registry: SectionRegistry | undefined) {
+    this.#handle = handle;
+    this.#registry = registry;
+  }
+
+  summary(): Summary {
+    return this.#core().summary() as Summary;
+  }
+
+  /** One row per name, most time first. */
+  kernels(query: KernelQuery = {}): KernelTotals[] {
+    return this.#core().kernels(argument(query)) as KernelTotals[];
+  }
+
+  /** Launches count from 0, in file order. */
+  launch(index: number): Launch {
+    return this.#core().launch(argument(index)) as Launch;
+  }
+
+  /** The sections that have data for a launch, ready to draw. */
+  sections(index: number, options: SectionOptions = {}): SectionView[] {
+    return this.#core().sections(argument(index), argument(options)) as SectionView[];
+  }
+
+  /** A report as text for a terminal, or as JSON to keep. */
+  report(options: ReportOptions = {}): string {
+    return this.#core().report(argument(options));
+  }
+
+  /** Says which GPU ran the kernels, by product or architecture. What the profile itself records stays. */
+  setDevice(name: string): void {
+    this.#core().setDevice(argument(name));
+  }
+
+  /** Releases the memory. Calling it again does nothing. */
+  free(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  /** @internal */
+  table(query: TableQuery): TablePage {
+    return this.#core().table(argument(query)) as TablePage;
+  }
+
+  /** @internal */
+  details(subject: Subject, options: SectionOptions): Details {
+    return this.#core().details(argument(subject), argument(options)) as Details;
+  }
+
+  /** @internal The launch that a slice of the host's timeline stands for. */
+  launchOfSlice(sliceId: number): number | undefined {
+    return this.#core().launchOfSlice(sliceId);
+  }
+
+  /** @internal A time of the host's timeline, on the clock of `launch.startNs`. */
+  relativeNs(timestamp: bigint): number {
+    return this.#core().relativeNs(timestamp);
+  }
+
+  #core(): CoreProfile {
+    if (!this.#handle) throw failure('freed', 'This profile was freed. Open it again to use it.');
+    // Sections may have been registered since the last call.
+    if (this.#registry) this.#handle.setRegistry(coreRegistry(this.#registry));
+    return this.#handle;
+  }
+}

@@ -1,0 +1,60 @@
+import { failure } from './errors.js';
+
+export type Bytes = Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+/** One file. A name appears in messages, and tells apart files of the same layout. */
+export type FileSource = Bytes | { name: string; data: Bytes; size?: number };
+/** One file, or the files of one run. */
+export type Source = FileSource | readonly FileSource[];
+
+export interface NamedFile {
+  name: string | undefined;
+  data: Bytes;
+  size: number | undefined;
+}
+
+export function filesOf(source: Source): NamedFile[] {
+  return (isList(source) ? source : [source]).map((file) => {
+    const wrapper = isWrapper(file) ? file : undefined;
+    const data = wrapper ? wrapper.data : (file as Bytes);
+    const fileName = data instanceof File ? data.webkitRelativePath || data.name : undefined;
+    return { name: wrapper?.name ?? fileName, data, size: wrapper?.size ?? sizeOf(data) };
+  });
+}
+
+function isList(source: Source): source is readonly FileSource[] {
+  return Array.isArray(source);
+}
+
+function isWrapper(file: FileSource): file is Exclude<FileSource, Bytes> {
+  return typeof file === 'object' && file !== null && 'data' in file;
+}
+
+function sizeOf(data: Bytes): number | undefined {
+  if (data instanceof Blob) return data.size;
+  return data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? data.byteLength : undefined;
+}
+
+export async function* chunksOf(data: Bytes): AsyncGenerator<Uint8Array> {
+  if (data instanceof Blob) {
+    yield* chunksOf(data.stream());
+  } else if (data instanceof ReadableStream) {
+    // Safari's streams are not iterable.
+    const reader = data.getReader();
+    try {
+      for (let next = await reader.read(); !next.done; next = await reader.read()) yield bytesOf(next.value);
+    } finally {
+      await reader.cancel();
+    }
+  } else if (typeof data === 'object' && data !== null && Symbol.asyncIterator in data) {
+    for await (const chunk of data) yield bytesOf(chunk);
+  } else {
+    yield bytesOf(data);
+  }
+}
+
+function bytesOf(value: unknown): Uint8Array {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  const expected = 'a Uint8Array, a Blob, or a stream or async iterable of bytes';
+  throw failure('invalid-input', `source: found ${value === null ? 'null' : typeof value}, expected ${expected}`);
+}

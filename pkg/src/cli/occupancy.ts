@@ -1,0 +1,56 @@
+import { messageOf } from '../api/errors.js';
+import { calculate } from '../api/occupancy.js';
+import type { OccupancyConfig } from '../model.js';
+import { parse, wholeNumber, type Command } from './command.js';
+
+const NUMBER_FLAGS: [flag: string, key: keyof OccupancyConfig, help: string][] = [
+  ['block-size', 'blockSize', 'Threads per block (required)'],
+  ['registers', 'registersPerThread', 'Registers per thread; VGPRs on AMD; the GRF count on Intel'],
+  ['shared-memory', 'sharedMemoryBytes', 'Static shared memory per block, in bytes'],
+  ['dynamic-shared-memory', 'dynamicSharedMemoryBytes', 'Dynamic shared memory per block, in bytes'],
+  ['barriers', 'barriers', 'Barriers per block. Default: 1 on NVIDIA, 0 on Intel'],
+  ['warp-size', 'warpSize', 'The wave size on AMD; the sub-group size on Intel'],
+  ['accum-registers', 'accumRegisters', 'AMD: AGPRs'],
+  ['scalar-registers', 'scalarRegisters', 'AMD: SGPRs'],
+  ['carveout', 'carveoutPct', 'NVIDIA: the preferred shared-memory carve-out, in percent'],
+  ['configured-shared-memory', 'configuredSharedMemoryBytes', 'NVIDIA: the pool that the driver chose, in bytes'],
+  ['grid-size', 'gridSize', 'Blocks in the grid, to see waves'],
+  ['units', 'units', 'SMs, CUs or Xe-cores, unless --device gives them'],
+];
+
+export const occupancy: Command = {
+  summary: 'Calculate the occupancy of a kernel',
+  help: `Usage: warplens occupancy (--arch NAME | --device NAME) --block-size N [options]
+
+  --arch NAME                   sm_90, gfx942, xe-hpc, ...
+  --device NAME                 "H100 PCIe", MI300X, "Arc B580", ...
+${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).join('\n')}
+  --cu-mode                     AMD RDNA: work-groups are placed on a CU, not a WGP
+  --terminology ID              cuda, hip, opencl or sycl. Default: that of the GPU's vendor
+  --json                        Print JSON, with the what-if curves`,
+
+  run(args) {
+    const { values, positionals } = parse(args, {
+      ...Object.fromEntries(NUMBER_FLAGS.map(([flag]) => [flag, { type: 'string' } as const])),
+      arch: { type: 'string' },
+      device: { type: 'string' },
+      'cu-mode': { type: 'boolean' },
+      terminology: { type: 'string' },
+      json: { type: 'boolean' },
+    });
+    if (positionals.length > 0) throw new Error(`"${positionals[0]}" follows no option; see --help`);
+    const texts = values as Record<string, string | undefined>;
+    const numbers = Object.fromEntries(NUMBER_FLAGS.map(([flag, key]) => [key, wholeNumber(flag, texts[flag])]));
+    const config = { ...numbers, arch: values.arch, device: values.device, cuMode: values['cu-mode'] };
+    try {
+      process.stdout.write(calculate(config, values, (result) => (values.json ? result.json() : result.text())));
+    } catch (cause) {
+      throw new Error(messageOf(cause).replace(/^\w+(?=:)/, flagOf), { cause });
+    }
+    return 0;
+  },
+};
+
+function flagOf(field: string): string {
+  return `--${NUMBER_FLAGS.find(([, key]) => key === field)?.[0] ?? field.replace('cuMode', 'cu-mode')}`;
+}

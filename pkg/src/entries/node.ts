@@ -1,0 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { initialize } from '../api/core.js';
+
+await initialize(readFile(new URL('./warplens.wasm', import.meta.url)));
+
+export * from '../api/index.js';

@@ -1,0 +1,115 @@
+import type { Column, KernelQuery, Subject, TablePage, TableRow } from '../model.js';
+import { latestOnly } from './latest.js';
+import type { Workspace } from './workspace.js';
+
+/** Rows fetched beyond those in sight, each way. */
+const MARGIN_ROWS = 30;
+
+export function isSame(a: Subject | undefined, b: Subject | undefined): boolean {
+  return a?.kind === b?.kind && a?.id === b?.id;
+}
+
+/** What one kernel table shows. It lives outside the DOM, which a host may rebuild at any time. */
+export class TableState {
+  page: TablePage | undefined;
+  query: KernelQuery = {};
+  /** The row that the keyboard is on. */
+  cursor: Subject | undefined;
+  /** Pixels scrolled, as if the browser had no limit on height. */
+  scrollTop = 0;
+  /** A row that the view should bring into sight. */
+  wantedRow: number | undefined;
+  readonly #workspace: Workspace;
+  readonly #onPick: (subject: Subject) => void;
+  readonly #enqueue = latestOnly();
+  #expanded: Subject[] = [];
+  #sight = { first: 0, count: 30 };
+  #isRevealing = false;
+
+  constructor(workspace: Workspace, onPick: (subject: Subject) => void) {
+    this.#workspace = workspace;
+    this.#onPick = onPick;
+  }
+
+  rowAt(index: number): TableRow | undefined {
+    return this.page?.rows[index - this.page.offset];
+  }
+
+  /** Tells which rows are in sight, and fetches them if need be. */
+  show(first: number, count: number): void {
+    if (first === this.#sight.first && count === this.#sight.count) return;
+    this.#sight = { first, count };
+    const last = Math.min(first + count + 1, this.page?.rowCount ?? 0) - 1;
+    if (!this.rowAt(Math.max(first - 1, 0)) || !this.rowAt(last)) this.refresh();
+  }
+
+  change(query: KernelQuery): void {
+    this.query = { ...this.query, ...query };
+    this.wantedRow = 0;
+    this.refresh();
+  }
+
+  sortBy(column: Column): void {
+    this.change({ sortBy: column, ascending: this.page?.sortBy === column ? !this.page.ascending : undefined });
+  }
+
+  setExpanded(subject: Subject, isExpanded: boolean): void {
+    this.#expanded = this.#expanded.filter((other) => !isSame(other, subject));
+    if (isExpanded) this.#expanded.push(subject);
+    this.refresh();
+  }
+
+  collapseTo(parent: Subject): void {
+    this.pick(parent);
+    this.#isRevealing = true;
+    this.setExpanded(parent, false);
+  }
+
+  pick(subject: Subject): void {
+    this.cursor = subject;
+    this.#onPick(subject);
+  }
+
+  /** Picks the row at a position, fetched or not. */
+  pickAt(index: number): void {
+    this.wantedRow = index;
+    const row = this.rowAt(index);
+    if (row) return this.pick(row.subject);
+    void this.#workspace.attempt(async () => {
+      const [fetched] = (await this.#fetch(index, 1)).rows;
+      if (fetched) this.pick(fetched.subject);
+    });
+  }
+
+  /** Opens the rows above a subject and scrolls to it. */
+  reveal(subject: Subject, ancestors: Subject[]): void {
+    this.cursor = subject;
+    this.#expanded.push(...ancestors.filter((row) => !this.#expanded.some((open) => isSame(open, row))));
+    this.#isRevealing = true;
+    this.refresh();
+  }
+
+  /** The position of the cursor's row, if it has one. */
+  cursorRow(): number | undefined {
+    const at = this.page?.rows.findIndex((row) => isSame(row.subject, this.cursor)) ?? -1;
+    return this.page && at >= 0 ? this.page.offset + at : (this.page?.located ?? undefined);
+  }
+
+  refresh(): void {
+    this.#enqueue(() => this.#workspace.attempt(() => this.load()));
+  }
+
+  async load(): Promise<void> {
+    const { first, count } = this.#sight;
+    const isRevealing = this.#isRevealing;
+    this.#isRevealing = false;
+    this.page = await this.#fetch(Math.max(0, first - MARGIN_ROWS), count + 2 * MARGIN_ROWS);
+    if (isRevealing) this.wantedRow = this.page.located ?? undefined;
+  }
+
+  #fetch(offset: number, limit: number): Promise<TablePage> {
+    const { session, settings } = this.#workspace;
+    const rows = { ...this.query, offset, limit };
+    return session.ask('table', { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology });
+  }
+}

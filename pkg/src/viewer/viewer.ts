@@ -1,0 +1,144 @@
+import m from 'mithril';
+import type { RunQuery } from '../api/database.js';
+import { messageOf } from '../api/errors.js';
+import type { Progress } from '../api/open.js';
+import type { SectionRegistry } from '../api/registry.js';
+import type { Launch, LaunchRows } from '../model.js';
+import type { AnalysisProvider } from './analyses.js';
+import type { Input } from './backend.js';
+import type { Connect } from './connection.js';
+import { Session } from './session.js';
+import type { Extras } from './views/details.js';
+import { rangeView, rootView } from './views/root.js';
+import { adoptStyles } from './views/styles.js';
+import { Workspace, type Settings } from './workspace.js';
+
+/** `auto` follows the system. */
+export type Theme = 'light' | 'dark' | 'auto';
+
+export interface ViewerOptions {
+  theme?: Theme;
+  /** Default: the built-in sections. */
+  registry?: SectionRegistry;
+  analysisProvider?: AnalysisProvider;
+  /** Called when the user picks a launch in the table. */
+  onPickLaunch?: (launch: Launch) => void;
+  /** @internal */
+  onPickInRange?: () => void;
+  /** @internal */
+  extras?: Extras;
+}
+
+type Bytes = Blob | Uint8Array | ReadableStream<Uint8Array>;
+type ViewerFile = Bytes | { name: string; data: Bytes; size?: number };
+
+/** The kernel table and the detail pane. */
+export class Viewer {
+  /** @internal */
+  readonly options: ViewerOptions;
+  /** @internal */
+  workspace: Workspace | undefined;
+  /** @internal */
+  loading: { session: Session; progress?: Progress } | undefined;
+  /** @internal */
+  error: string | undefined;
+  readonly #connect: Connect;
+  readonly #settings: Settings = { humanize: true, isOpen: new Map() };
+  readonly #elements = new Set<HTMLElement>();
+
+  /** @internal */
+  constructor(connect: Connect, options: ViewerOptions) {
+    this.#connect = connect;
+    this.options = { ...options };
+  }
+
+  /**
+   * Opens a profile, or the files of one run, and tells whether that worked.
+   * An error is shown in the views, and leaves the open profile as it was.
+   */
+  open(files: ViewerFile | readonly ViewerFile[]): Promise<boolean> {
+    return this.load({ files });
+  }
+
+  /** As `open`, for launches that the host has already read. */
+  openRows(rows: LaunchRows): Promise<boolean> {
+    return this.load({ rows });
+  }
+
+  /** Shows a launch, by its index. `onPickLaunch` is not called. */
+  select(launch: number): void {
+    this.workspace?.select({ kind: 'launch', id: launch }, { reveal: true });
+  }
+
+  /** Limits the table to the launches that overlap a range, on the clock of `launch.startNs`. */
+  setRange(rangeNs: [number, number] | undefined): void {
+    this.workspace?.table.change({ rangeNs });
+  }
+
+  setTheme(theme: Theme): void {
+    this.options.theme = theme;
+    m.redraw();
+  }
+
+  /** Frees the profile and empties the element. */
+  destroy(): void {
+    this.cancel();
+    this.workspace?.session.close();
+    this.workspace = undefined;
+    for (const element of this.#elements) this.unmount(element);
+  }
+
+  /** @internal */
+  async load(input: Input, runQuery?: RunQuery): Promise<boolean> {
+    this.cancel();
+    let loading: Viewer['loading'];
+    try {
+      const session = new Session(this.#connect());
+      this.loading = loading = { session };
+      const onProgress = (progress: Progress): void => {
+        if (loading) loading.progress = progress;
+        m.redraw();
+      };
+      await session.open(input, this.options.registry?.state(), onProgress, runQuery);
+      const workspace = new Workspace(session, await session.overview(), this.#settings, this.options);
+      await workspace.table.load();
+      await workspace.selectCostliest();
+      this.workspace?.session.close();
+      this.workspace = workspace;
+      return true;
+    } catch (error) {
+      if (!loading?.session.isClosed) this.showError(messageOf(error));
+      loading?.session.close();
+      return false;
+    } finally {
+      if (this.loading === loading) this.loading = undefined;
+      m.redraw();
+    }
+  }
+
+  /** @internal */
+  cancel(): void {
+    this.loading?.session.close();
+    this.loading = undefined;
+    this.showError(undefined);
+  }
+
+  /** @internal */
+  showError(message: string | undefined): void {
+    this.error = message;
+    m.redraw();
+  }
+
+  /** @internal `range` is the table of a time range alone. */
+  mount(element: HTMLElement, part: 'all' | 'range' = 'all'): void {
+    adoptStyles(element);
+    this.#elements.add(element);
+    m.mount(element, { view: () => (part === 'all' ? rootView(this) : rangeView(this)) });
+  }
+
+  /** @internal */
+  unmount(element: HTMLElement): void {
+    this.#elements.delete(element);
+    m.mount(element, null);
+  }
+}

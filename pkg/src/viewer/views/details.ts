@@ -1,0 +1,69 @@
+import m from 'mithril';
+import type { Details, Launch, SectionView } from '../../model.js';
+import type { AnalysisProvider } from '../analyses.js';
+import type { Workspace } from '../workspace.js';
+import { occupancyView } from './occupancy.js';
+import { sectionView } from './section.js';
+
+/** What a host draws under the kernel's sentence (no section given) and under each section. */
+export type Extras = (launch: Launch, details: Details, section?: SectionView) => m.Children;
+
+interface Contributors {
+  analysisProvider?: AnalysisProvider;
+  extras?: Extras;
+}
+
+export function detailsView(workspace: Workspace, { analysisProvider, extras }: Contributors): m.Children {
+  const { details, launch, settings } = workspace;
+  const contributions = (section?: SectionView): m.Children =>
+    details &&
+    launch && [
+      analysisProvider && analysisView(workspace, analysisProvider, launch, section ? [section] : details.sections),
+      extras?.(launch, details, section),
+    ];
+  return m(
+    'section.pf-wl-details',
+    { 'aria-label': 'Details', tabindex: 0 },
+    details && [
+      m('h2', { title: details.name }, details.shortName),
+      m('p.pf-wl-sentence', details.sentence),
+      contributions(),
+      details.occupancy && occupancyView(details.occupancy),
+      m('dl.pf-wl-facts', details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)])),
+      details.name !== details.shortName && m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
+      details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
+      baselineView(workspace, details),
+      details.sections.map((section) => sectionView(section, settings.isOpen, contributions(section))),
+    ],
+  );
+}
+
+function withCode(text: string): m.Children {
+  return text.split('`').map((part, index) => (index % 2 ? m('code', part) : part));
+}
+
+function baselineView(workspace: Workspace, details: Details): m.Children {
+  const { baseline } = workspace;
+  return m(
+    '.pf-wl-baseline',
+    m('span', baseline ? `Baseline: launch #${baseline.launch} of ${baseline.name}` : 'Pin this kernel to compare others with it.'),
+    details.launch !== null &&
+      details.launch !== baseline?.launch &&
+      m('button', { onclick: () => workspace.pin(details) }, 'Pin as baseline'),
+    baseline && m('button', { onclick: () => workspace.pin(undefined) }, 'Unpin'),
+  );
+}
+
+function analysisView(workspace: Workspace, provider: AnalysisProvider, launch: Launch, sections: SectionView[]): m.Children {
+  const prompt = sections.flatMap(({ id }) => workspace.overview.prompts.get(id) ?? []).join('\n\n');
+  const request = { launch, sections, prompt };
+  const analysis = workspace.analyses.get(provider, request);
+  return m(
+    '.pf-wl-analysis',
+    analysis?.state === 'running' && m('p.pf-wl-note', { role: 'status' }, `Asking ${provider.name}…`),
+    analysis?.state === 'done' && m('p.pf-wl-answer', analysis.text),
+    analysis?.state === 'failed' && m('p.pf-wl-notice.pf-wl-notice--error', `${provider.name} failed: ${analysis.text}`),
+    (!analysis || analysis.state === 'failed') &&
+      m('button', { onclick: () => void workspace.analyses.run(provider, request) }, `Analyse with ${provider.name}`),
+  );
+}

@@ -1,0 +1,112 @@
+import m from 'mithril';
+import { messageOf } from '../api/errors.js';
+import type { Details, Launch, Subject } from '../model.js';
+import { Analyses } from './analyses.js';
+import type { Overview } from './backend.js';
+import { latestOnly } from './latest.js';
+import type { Session } from './session.js';
+import { TableState } from './table-state.js';
+
+/** The user's choices, which outlast a profile. */
+export interface Settings {
+  terminology?: string;
+  humanize: boolean;
+  /** By section id, where the user has opened or closed one. */
+  isOpen: Map<string, boolean>;
+}
+
+/** One open profile, and what the user has picked in it. */
+export class Workspace {
+  readonly session: Session;
+  readonly settings: Settings;
+  readonly table: TableState;
+  /** The launches of a time range that the host has selected. */
+  readonly rangeTable: TableState;
+  readonly analyses = new Analyses();
+  overview: Overview;
+  details: Details | undefined;
+  /** The launch behind `details`. */
+  launch: Launch | undefined;
+  baseline: { launch: number; name: string } | undefined;
+  chosenDevice = '';
+  error: string | undefined;
+  readonly #enqueue = latestOnly();
+  #subject: Subject | undefined;
+
+  constructor(
+    session: Session,
+    overview: Overview,
+    settings: Settings,
+    host: { onPickLaunch?: (launch: Launch) => void; onPickInRange?: () => void },
+  ) {
+    this.session = session;
+    this.overview = overview;
+    this.settings = settings;
+    const tellHost = (subject: Subject): void => {
+      if (subject.kind !== 'launch') return;
+      void this.attempt(async () => host.onPickLaunch?.(await session.ask('launch', subject.id)));
+    };
+    this.table = new TableState(this, (subject) => {
+      this.select(subject);
+      tellHost(subject);
+    });
+    this.rangeTable = new TableState(this, (subject) => {
+      this.select(subject, { reveal: true });
+      if (subject.kind === 'launch') host.onPickInRange?.();
+      tellHost(subject);
+    });
+  }
+
+  /** Shows a failure in the views rather than letting it reach the host, and redraws. */
+  async attempt(job: () => Promise<unknown>): Promise<void> {
+    try {
+      await job();
+    } catch (error) {
+      if (!this.session.isClosed) this.error = messageOf(error);
+    }
+    m.redraw();
+  }
+
+  select(subject: Subject, { reveal = false } = {}): void {
+    this.#subject = subject;
+    this.#enqueue(() =>
+      this.attempt(async () => {
+        const { terminology, humanize } = this.settings;
+        const details = await this.session.ask('details', subject, { terminology, humanize, baseline: this.baseline?.launch });
+        this.launch = details.launch === null ? undefined : await this.session.ask('launch', details.launch);
+        this.details = details;
+        if (reveal) this.table.reveal(subject, details.ancestors);
+      }),
+    );
+  }
+
+  /** Returns the kernel's typical launch. */
+  async selectCostliest(): Promise<Launch | undefined> {
+    const [row] = (await this.session.ask('table', { rows: { limit: 1 } })).rows;
+    if (!row) return undefined;
+    this.select(row.subject, { reveal: true });
+    const { launch } = await this.session.ask('details', row.subject, {});
+    return launch === null ? undefined : this.session.ask('launch', launch);
+  }
+
+  pin(details: Details | undefined): void {
+    this.baseline = details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
+    this.refresh();
+  }
+
+  setDevice(name: string): void {
+    void this.attempt(async () => {
+      await this.session.ask('setDevice', name);
+      this.overview = await this.session.overview();
+      this.chosenDevice = name;
+      this.analyses.clear();
+      this.refresh();
+    });
+  }
+
+  refresh(): void {
+    this.table.refresh();
+    if (this.rangeTable.page) this.rangeTable.refresh();
+    if (this.#subject) this.select(this.#subject);
+  }
+}
