@@ -13,6 +13,9 @@ pub(crate) const NAME_BYTES: Limit = Limit { most: 256 << 10, what: "bytes in on
 pub(crate) const LAUNCHES: Limit = Limit { most: 10_000_000, what: "launches" };
 pub(crate) const OPERATORS: Limit = Limit { most: 30_000_000, what: "operator events" };
 pub(crate) const DEVICES: Limit = Limit { most: 4096, what: "GPUs in one file" };
+pub(crate) const PREAMBLE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes of other text above the data" };
+pub(crate) const COLUMNS: Limit = Limit { most: 100_000, what: "columns in one table" };
+pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
 
 impl Limit {

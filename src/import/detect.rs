@@ -1,68 +1,92 @@
 //! Picks a reader from the first bytes of a file.
 
 use std::mem;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
 use super::trace_json::{self, TraceReader};
 use super::wrappers::{Decode, Gunzip};
-use super::{Reader, kineto};
-use crate::device::Catalogue;
-use crate::limits::WRAPPERS;
+use super::zstd::Unzstd;
+use super::{Reader, Source, kineto, sqlite};
+use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
-/// Enough to get past a program's own output above the data.
+/// Whether a file's first bytes are in a format, and that format's reader.
+type Format = (fn(&[u8]) -> bool, fn(&Rc<Source>) -> Box<dyn Reader>);
+
+/// The first that fits is taken. So dialects of trace JSON, told by `trace_json::has_mark`, stand before PyTorch's.
+#[rustfmt::skip]
+const FORMATS: &[Format] = &[
+    (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
+    (trace_json::recognises, |source| Box::new(TraceReader::new(kineto::Trace::new(source.catalogue.clone())))),
+];
+
 const HEAD_BYTES: usize = 64 << 10;
 
 /// Holds bytes back until it can tell the format, then passes them to that format's reader.
 pub(super) struct Detector {
-    catalogue: Arc<Catalogue>,
+    source: Rc<Source>,
     wrappers: usize,
     head: Vec<u8>,
+    /// Grows while the head is only a program's own output.
+    wanted_bytes: usize,
     reader: Option<Box<dyn Reader>>,
 }
 
 impl Detector {
-    pub fn new(catalogue: Arc<Catalogue>, wrappers: usize) -> Self {
-        Self { catalogue, wrappers, head: Vec::new(), reader: None }
+    pub fn new(source: Rc<Source>, wrappers: usize) -> Self {
+        Self { source, wrappers, head: Vec::new(), wanted_bytes: HEAD_BYTES, reader: None }
     }
 
-    fn start(&mut self) -> Result<Box<dyn Reader>> {
+    fn choose(&self) -> Option<Box<dyn Reader>> {
+        let inner = || Box::new(Self::new(self.source.clone(), self.wrappers + 1));
+        Some(match self.head.as_slice() {
+            [0x1f, 0x8b, ..] => Box::new(Gunzip::new(inner())),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Box::new(Unzstd::new(inner()))
+            }
+            head => match Encoding::for_bom(head) {
+                Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
+                None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
+            },
+        })
+    }
+
+    fn start(&mut self, reader: Option<Box<dyn Reader>>) -> Result<Box<dyn Reader>> {
         WRAPPERS.check(self.wrappers)?;
-        let head = mem::take(&mut self.head);
-        let inner = || Box::new(Self::new(self.catalogue.clone(), self.wrappers + 1));
-        let mut reader: Box<dyn Reader> = if head.starts_with(&[0x1f, 0x8b]) {
-            Box::new(Gunzip::new(inner()))
-        } else if let Some((encoding, _)) = Encoding::for_bom(&head) {
-            Box::new(Decode::new(encoding, inner()))
-        } else if trace_json::recognises(&head) {
-            Box::new(TraceReader::new(kineto::Trace::new(self.catalogue.clone())))
-        } else {
-            return Err(not_a_profile(describe(&head)));
-        };
-        reader.feed(&head)?;
+        let mut reader = reader.ok_or_else(|| refusal(&self.head))?;
+        reader.feed(&mem::take(&mut self.head))?;
         Ok(reader)
     }
 }
 
 impl Reader for Detector {
     fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
-        if self.reader.is_none() {
-            let (head, rest) = bytes.split_at(bytes.len().min(HEAD_BYTES - self.head.len()));
+        while self.reader.is_none() && !bytes.is_empty() {
+            let (head, rest) = bytes.split_at(bytes.len().min(self.wanted_bytes - self.head.len()));
             self.head.extend(head);
             bytes = rest;
-            if self.head.len() == HEAD_BYTES {
-                self.reader = Some(self.start()?);
+            if self.head.len() == self.wanted_bytes {
+                match self.choose() {
+                    None if !self.head.contains(&0) && self.wanted_bytes < PREAMBLE_BYTES.most => {
+                        self.wanted_bytes *= 16;
+                    }
+                    reader => self.reader = Some(self.start(reader)?),
+                }
             }
         }
         self.reader.as_mut().map_or(Ok(()), |reader| reader.feed(bytes))
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
-        self.reader.take().map_or_else(|| self.start(), Ok)?.finish()
+        self.reader.take().map_or_else(|| self.start(self.choose()), Ok)?.finish()
     }
+}
+
+fn refusal(head: &[u8]) -> Error {
+    not_a_profile(describe(head))
 }
 
 pub(super) fn not_a_profile(what: &str) -> Error {
@@ -71,10 +95,7 @@ pub(super) fn not_a_profile(what: &str) -> Error {
 }
 
 fn describe(head: &[u8]) -> &'static str {
-    const MAGIC: [(&[u8], &str); 10] = [
-        (b"NVR\0", "an Nsight Compute report"),
-        (b"SQLite format 3\0", "an SQLite database"),
-        (b"\x28\xb5\x2f\xfd", "zstd-compressed data"),
+    const MAGIC: [(&[u8], &str); 7] = [
         (b"PK\x03\x04", "a zip archive (or a PyTorch checkpoint)"),
         (b"\x80\x04\x95", "a Python pickle (such as a PyTorch memory snapshot)"),
         (b"\x89PNG", "a PNG image"),

@@ -4,14 +4,20 @@ mod detect;
 mod kineto;
 mod run;
 pub mod sql;
+mod sqlite;
+mod text;
 mod trace_json;
 mod wrappers;
+mod zstd;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::device::Catalogue;
 use crate::profile::Profile;
 use crate::{Error, Result};
+use sql::{Answer, Conversation, Query, Step};
 
 /// Reads one file of one format.
 trait Reader {
@@ -19,42 +25,88 @@ trait Reader {
     fn finish(self: Box<Self>) -> Result<Profile>;
 }
 
-/// Reads the files of one run: for each, `begin_file` and then `feed` its chunks; at the end, `finish`.
+/// What the readers of one file share.
+struct Source {
+    catalogue: Arc<Catalogue>,
+    name: Option<String>,
+    /// The unwrapped bytes, once the file has ended and proved to be a database.
+    database: Cell<Option<Vec<u8>>>,
+}
+
+/// Reads the files of one run: for each, `begin_file`, `feed` its chunks and `end_file`; at the end, `finish`.
 pub struct Importer {
     catalogue: Arc<Catalogue>,
-    open: Option<(Option<String>, Box<dyn Reader>)>,
+    open: Option<(Rc<Source>, Box<dyn Reader>)>,
+    /// About the last of `files`.
+    conversation: Option<Conversation>,
     files: Vec<run::File>,
 }
 
 impl Importer {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        Self { catalogue, open: None, files: Vec::new() }
+        Self { catalogue, open: None, conversation: None, files: Vec::new() }
     }
 
     /// The name appears in messages.
     pub fn begin_file(&mut self, name: Option<&str>) -> Result<()> {
-        self.end_file()?;
-        self.open =
-            Some((name.map(str::to_owned), Box::new(detect::Detector::new(self.catalogue.clone(), 0))));
+        self.settle()?;
+        let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
+        let source = Rc::new(Source { catalogue, name, database: Cell::new(None) });
+        self.open = Some((source.clone(), Box::new(detect::Detector::new(source, 0))));
         Ok(())
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<()> {
-        let (name, reader) =
+        let (source, reader) =
             self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
-        reader.feed(bytes).map_err(|error| error.in_file(name.as_deref()))
+        reader.feed(bytes).map_err(|error| error.in_file(source.name.as_deref()))
+    }
+
+    /// Gives the bytes back if the file is an SQLite database. Open them, and `answer` each `next_query`.
+    pub fn end_file(&mut self) -> Result<Option<Vec<u8>>> {
+        let Some((source, reader)) = self.open.take() else { return Ok(None) };
+        let profile = reader.finish().map_err(|error| error.in_file(source.name.as_deref()))?;
+        self.files.push(run::File { name: source.name.clone(), profile });
+        let (bytes, catalogue) = (source.database.take(), self.catalogue.clone());
+        self.conversation =
+            bytes.as_ref().map(|_| Conversation::new(|database| sqlite::read(database, catalogue)));
+        Ok(bytes)
+    }
+
+    /// `None` once the database has been read.
+    pub fn next_query(&mut self) -> Result<Option<Query>> {
+        let (Some(conversation), Some(file)) = (&mut self.conversation, self.files.last_mut()) else {
+            return Ok(None);
+        };
+        match conversation.step().map_err(|error| error.in_file(file.name.as_deref()))? {
+            Step::Run(query) => Ok(Some(query)),
+            Step::Done(profile) => {
+                let wrappers = std::mem::replace(&mut file.profile, *profile);
+                file.profile.warnings.append(wrappers.warnings);
+                self.conversation = None;
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        if let Some(conversation) = &mut self.conversation {
+            conversation.answer(answer);
+        }
     }
 
     pub fn finish(mut self) -> Result<Profile> {
-        self.end_file()?;
+        self.settle()?;
         run::combine(self.files)
     }
 
-    fn end_file(&mut self) -> Result<()> {
-        if let Some((name, reader)) = self.open.take() {
-            let profile = reader.finish().map_err(|error| error.in_file(name.as_deref()))?;
-            self.files.push(run::File { name, profile });
+    fn settle(&mut self) -> Result<()> {
+        self.end_file()?;
+        match self.conversation {
+            Some(_) => {
+                Err(Error::invalid("source", "an SQLite database", "its queries to be answered first"))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 }

@@ -43,21 +43,27 @@ impl Reader for Gunzip {
     fn finish(mut self: Box<Self>) -> Result<Profile> {
         let is_whole = self.decoder.try_finish().is_ok() && !self.is_broken;
         self.pass_on()?;
-        match self.inner.finish() {
-            Ok(mut profile) => {
-                if !is_whole && !profile.warnings.has(WarningCode::Truncated) {
-                    let message =
-                        "The gzip data is cut off or fails its checksum, so values may be missing or wrong.";
-                    profile.warnings.add(WarningCode::Damaged, message, 1);
-                }
-                Ok(profile)
+        finish_inner(self.inner, "gzip", is_whole)
+    }
+}
+
+/// Finishes the reader inside a compressed stream, and tells of damage to that stream.
+pub(super) fn finish_inner(inner: Box<dyn Reader>, compression: &str, is_whole: bool) -> Result<Profile> {
+    match inner.finish() {
+        Ok(mut profile) => {
+            if !is_whole && !profile.warnings.has(WarningCode::Truncated) {
+                let message = format!(
+                    "The {compression} data is cut off or fails its checksum, so values may be missing or wrong."
+                );
+                profile.warnings.add(WarningCode::Damaged, message, 1);
             }
-            Err(_) if !is_whole => Err(Error::new(
-                ErrorCode::Malformed,
-                "The gzip data is cut off or damaged before any profile in it.",
-            )),
-            error => error,
+            Ok(profile)
         }
+        Err(_) if !is_whole => Err(Error::new(
+            ErrorCode::Malformed,
+            format!("The {compression} data is cut off or damaged before any profile in it."),
+        )),
+        error => error,
     }
 }
 

@@ -6,6 +6,7 @@ pub(in crate::import) struct Event<'a> {
     pub phase: &'a [u8],
     pub category: &'a [u8],
     pub name: &'a [u8],
+    pub process: &'a [u8],
     pub thread: &'a [u8],
     pub start: &'a [u8],
     pub duration: &'a [u8],
@@ -27,6 +28,7 @@ impl<'a> Event<'a> {
             match key {
                 b"ph" => event.phase = value,
                 b"name" => event.name = value,
+                b"pid" => event.process = value,
                 b"tid" => event.thread = value,
                 b"ts" => event.start = value,
                 b"dur" => event.duration = value,
@@ -52,7 +54,7 @@ impl<'a> Event<'a> {
     }
 
     fn has_all_but_args(&self) -> bool {
-        [self.phase, self.category, self.name, self.thread, self.start, self.duration]
+        [self.phase, self.category, self.name, self.process, self.thread, self.start, self.duration]
             .iter()
             .all(|raw| !raw.is_empty())
     }

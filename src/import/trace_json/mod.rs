@@ -32,8 +32,20 @@ pub(super) trait Dialect {
 }
 
 pub(super) fn recognises(head: &[u8]) -> bool {
-    matches!(head.trim_ascii_start().first(), Some(b'{' | b'['))
-        || (!head.contains(&0) && memchr::memmem::find(head, b"\"traceEvents\"").is_some())
+    // A program's own output may start with a bracket too: `[1234] a.out@host`, `[INFO] …`.
+    let is_json = match head.trim_ascii_start() {
+        [b'{', ..] => true,
+        [b'[', rest @ ..] => {
+            matches!(rest.trim_ascii_start().first(), None | Some(b'{' | b']' | b'"' | b'['))
+        }
+        _ => false,
+    };
+    is_json || (!head.contains(&0) && memchr::memmem::find(head, b"\"traceEvents\"").is_some())
+}
+
+/// Whether this is trace JSON with one of a producer's marks in its first bytes.
+pub(super) fn has_mark(head: &[u8], marks: &[&str]) -> bool {
+    recognises(head) && marks.iter().any(|mark| memchr::memmem::find(head, mark.as_bytes()).is_some())
 }
 
 pub(super) struct TraceReader<D> {

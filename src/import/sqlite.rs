@@ -1,0 +1,75 @@
+//! SQLite files. The core has no engine, so their bytes go back to the host, which opens them and answers queries.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::detect::not_a_profile;
+use super::sql::{ColumnKind, Database};
+use super::{Reader, Source};
+use crate::device::Catalogue;
+use crate::limits::DATABASE_BYTES;
+use crate::profile::Profile;
+use crate::{Error, ErrorCode, Result};
+
+pub(super) fn recognises(head: &[u8]) -> bool {
+    head.starts_with(b"SQLite format 3\0")
+}
+
+/// Collects the bytes. Its profile is empty, and only carries the warnings of the wrappers around it.
+pub(super) struct Collector {
+    source: Rc<Source>,
+    bytes: Vec<u8>,
+}
+
+impl Collector {
+    pub fn new(source: &Rc<Source>) -> Self {
+        Self { source: source.clone(), bytes: Vec::new() }
+    }
+
+    /// The size that the header states, if the writer kept it up to date.
+    fn stated_bytes(&self) -> Option<u64> {
+        let word = |at: usize| Some(u32::from_be_bytes(*self.bytes.get(at..)?.first_chunk()?));
+        let page_bytes = match word(16)? >> 16 {
+            1 => 1 << 16,
+            bytes => u64::from(bytes),
+        };
+        (word(24)? == word(92)?).then_some(page_bytes * u64::from(word(28)?))
+    }
+}
+
+impl Reader for Collector {
+    fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        DATABASE_BYTES.check(self.bytes.len() + bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<Profile> {
+        if let Some(stated) = self.stated_bytes().filter(|&stated| stated > self.bytes.len() as u64) {
+            let message = format!(
+                "The database is cut off after {} of {stated} bytes, and SQLite cannot open a part. Copy or export it again.",
+                self.bytes.len()
+            );
+            return Err(Error::new(ErrorCode::Malformed, message));
+        }
+        self.source.database.set(Some(self.bytes));
+        Ok(Profile::new("sqlite", self.source.catalogue.clone()))
+    }
+}
+
+/// The names of a database's tables and views.
+pub(super) struct Tables(Vec<String>);
+
+impl Tables {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|table| table == name)
+    }
+}
+
+/// Picks the reader by the database's tables.
+pub(super) async fn read(database: Database, catalogue: Arc<Catalogue>) -> Result<Profile> {
+    let sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')";
+    let names = database.query(sql, &[ColumnKind::Text]).await?;
+    let tables = Tables((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect());
+    Err(not_a_profile("an SQLite database without a profiler's tables"))
+}

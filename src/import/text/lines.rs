@@ -1,0 +1,75 @@
+use std::borrow::Cow;
+use std::mem;
+
+use crate::import::Reader;
+use crate::limits::RECORD_BYTES;
+use crate::profile::Profile;
+use crate::{Error, Result};
+
+pub(in crate::import) struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a str,
+    /// False for a last line without a line end, which may be cut off.
+    pub is_ended: bool,
+}
+
+/// What the lines of one format mean. An error from `line` gets the line's number.
+pub(in crate::import) trait LineFormat {
+    fn line(&mut self, line: Line) -> Result<()>;
+    fn finish(self) -> Result<Profile>;
+}
+
+/// The lines of a file's first bytes, for recognising it. Binary data has none.
+pub(in crate::import) fn lines_of(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    let text = if head.contains(&0) { &[] } else { head };
+    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(String::from_utf8_lossy)
+}
+
+/// Splits chunks at LF, CRLF or CR.
+pub(in crate::import) struct LineReader<F> {
+    format: F,
+    pending: Vec<u8>,
+    lines: u64,
+    is_after_cr: bool,
+}
+
+impl<F: LineFormat> LineReader<F> {
+    pub fn new(format: F) -> Self {
+        Self { format, pending: Vec::new(), lines: 0, is_after_cr: false }
+    }
+
+    fn pass_on(&mut self, is_ended: bool) -> Result<()> {
+        self.lines += 1;
+        let text = String::from_utf8_lossy(&self.pending);
+        let result = self.format.line(Line { text: &text, is_ended });
+        self.pending.clear();
+        result.map_err(|error| Error::new(error.code, format!("line {}: {error}", self.lines)))
+    }
+}
+
+impl<F: LineFormat> Reader for LineReader<F> {
+    fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
+        while let Some(&first) = bytes.first() {
+            if mem::take(&mut self.is_after_cr) && first == b'\n' {
+                bytes = &bytes[1..];
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', bytes);
+            let part = &bytes[..end.unwrap_or(bytes.len())];
+            RECORD_BYTES.check(self.pending.len() + part.len())?;
+            self.pending.extend_from_slice(part);
+            let Some(end) = end else { break };
+            self.pass_on(true)?;
+            self.is_after_cr = bytes[end] == b'\r';
+            bytes = &bytes[end + 1..];
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<Profile> {
+        if !self.pending.is_empty() {
+            self.pass_on(false)?;
+        }
+        self.format.finish()
+    }
+}

@@ -1,0 +1,276 @@
+//! Tables with commas, semicolons or tabs, amid other output.
+
+use csv_core::{ReadRecordResult, ReaderBuilder};
+use foldhash::HashMap;
+
+use super::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
+use crate::limits::{COLUMNS, RECORD_BYTES};
+use crate::profile::{Profile, WarningCode};
+use crate::text::counted;
+use crate::{Error, ErrorCode, Result};
+
+const SEPARATORS: [u8; 3] = *b",;\t";
+/// The decimal mark shows early, if at all.
+const ROWS_OF_EVIDENCE: u64 = 1000;
+
+/// What the rows of one format mean.
+pub(in crate::import) trait TableFormat {
+    fn is_header(header: &Header) -> bool;
+    /// Comes before any row, and again for each later header.
+    fn header(&mut self, header: &Header) -> Result<()>;
+    fn row(&mut self, row: &Row) -> Result<()>;
+    fn finish(self) -> Result<Profile>;
+}
+
+pub(in crate::import) struct Header {
+    titles: Vec<String>,
+    by_key: HashMap<String, usize>,
+}
+
+impl Header {
+    fn new(cells: &Cells) -> Self {
+        let titles: Vec<_> = cells.iter().map(str::to_owned).collect();
+        let by_key = titles.iter().enumerate().rev().map(|(column, title)| (key(title), column)).collect();
+        Self { titles, by_key }
+    }
+
+    pub fn titles(&self) -> &[String] {
+        &self.titles
+    }
+
+    /// The first column with this title, whatever its case, spaces and underscores.
+    pub fn column(&self, title: &str) -> Option<usize> {
+        self.by_key.get(&key(title)).copied()
+    }
+
+    /// The column of the first of these titles that is there.
+    pub fn any(&self, titles: &[&str]) -> Option<usize> {
+        titles.iter().find_map(|title| self.column(title))
+    }
+
+    pub fn has_all(&self, titles: &[&str]) -> bool {
+        titles.iter().all(|title| self.column(title).is_some())
+    }
+}
+
+fn key(title: &str) -> String {
+    title.chars().filter(|&c| c != '_' && !c.is_whitespace()).flat_map(char::to_lowercase).collect()
+}
+
+/// One record. A cell that is empty, or whose column is missing, reads as `None`.
+pub(in crate::import) struct Row<'a> {
+    cells: &'a Cells,
+    header: &'a Header,
+    notation: Notation,
+}
+
+impl Row<'_> {
+    pub fn text(&self, column: impl Into<Option<usize>>) -> Option<&str> {
+        self.cells.get(column.into()?).filter(|cell| !cell.is_empty())
+    }
+
+    pub fn integer<T: TryFrom<i128>>(&self, column: impl Into<Option<usize>>) -> Option<T> {
+        integer(self.text(column)?)
+    }
+
+    /// Fails where the value depends on a decimal mark that the rows so far leave open.
+    pub fn number(&self, column: impl Into<Option<usize>>) -> Result<Option<f64>> {
+        let column = column.into();
+        let title =
+            column.and_then(|column| self.header.titles.get(column)).map_or("A value", String::as_str);
+        self.text(column)
+            .and_then(Number::parse)
+            .map(|number| self.notation.resolve(number, title))
+            .transpose()
+    }
+}
+
+/// The cells of one record, split at one separator.
+struct Cells {
+    separator: u8,
+    parser: csv_core::Reader,
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Cells {
+    fn new(separator: u8) -> Self {
+        let parser = ReaderBuilder::new().delimiter(separator).build();
+        Self { separator, parser, text: String::new(), ends: Vec::new() }
+    }
+
+    /// Returns false if the record stops inside quotes.
+    fn split(&mut self, record: &str) -> bool {
+        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        bytes.resize(record.len() + 2, 0);
+        self.ends.resize(memchr::memchr_iter(self.separator, record.as_bytes()).count() + 2, 0);
+        self.parser.reset();
+        let (mut written, mut count, mut is_closed) = (0, 0, false);
+        // Some writers put a space between a separator and the opening quote.
+        let spaced = [self.separator, b' ', b'"'].map(char::from);
+        let tight = (!record.starts_with('"')
+            || record.contains(&format!("\"{}", String::from_iter(spaced))))
+        .then(|| record.replace(&String::from_iter(spaced), &String::from_iter([spaced[0], spaced[2]])));
+        for input in [tight.as_deref().unwrap_or(record).as_bytes(), b"\n"] {
+            let (result, _, more, ended) =
+                self.parser.read_record(input, &mut bytes[written..], &mut self.ends[count..]);
+            (written, count) = (written + more, count + ended);
+            is_closed = result != ReadRecordResult::InputEmpty;
+        }
+        bytes.truncate(written);
+        self.ends.truncate(count);
+        self.text = String::from_utf8(bytes).unwrap_or_default();
+        is_closed
+    }
+
+    fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    fn get(&self, column: usize) -> Option<&str> {
+        let end = *self.ends.get(column)?;
+        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.text.get(start..end).map(str::trim)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).filter_map(|column| self.get(column))
+    }
+}
+
+/// Tries each separator on a line.
+struct HeaderSearch([Cells; 3]);
+
+impl HeaderSearch {
+    fn new() -> Self {
+        Self(SEPARATORS.map(Cells::new))
+    }
+
+    fn find(&mut self, line: &str, is_header: fn(&Header) -> bool) -> Option<(u8, Header)> {
+        self.0.iter_mut().filter(|cells| line.contains(char::from(cells.separator))).find_map(|cells| {
+            cells.split(line.trim_start_matches(' '));
+            let header = (cells.len() <= COLUMNS.most).then(|| Header::new(cells)).filter(is_header)?;
+            Some((cells.separator, header))
+        })
+    }
+}
+
+/// Whether a file's first bytes hold this format's header.
+pub(in crate::import) fn has_header<F: TableFormat>(head: &[u8]) -> bool {
+    let mut search = HeaderSearch::new();
+    lines_of(head).any(|line| search.find(&line, F::is_header).is_some())
+}
+
+struct Table {
+    header: Header,
+    cells: Cells,
+    /// Some formats leave out the last cells of a row.
+    fewest_cells: usize,
+}
+
+pub(in crate::import) struct TableReader<F> {
+    format: F,
+    search: HeaderSearch,
+    table: Option<Table>,
+    /// The lines of a record whose quotes are still open.
+    open_record: String,
+    notation: Notation,
+    rows: u64,
+    damaged_rows: u64,
+    is_cut_off: bool,
+    may_be_cut_off: bool,
+}
+
+impl<F: TableFormat> TableReader<F> {
+    pub fn reading(format: F) -> LineReader<Self> {
+        LineReader::new(Self {
+            format,
+            search: HeaderSearch::new(),
+            table: None,
+            open_record: String::new(),
+            notation: Notation::default(),
+            rows: 0,
+            damaged_rows: 0,
+            is_cut_off: false,
+            may_be_cut_off: false,
+        })
+    }
+
+    /// Returns whether the line is a header.
+    fn take_header(&mut self, line: &str) -> Result<bool> {
+        let Some((separator, header)) = self.search.find(line, F::is_header) else { return Ok(false) };
+        self.format.header(&header)?;
+        self.table = Some(Table { fewest_cells: header.titles.len(), header, cells: Cells::new(separator) });
+        Ok(true)
+    }
+
+    fn take_record(&mut self, record: &str, is_ended: bool) -> Result<()> {
+        let Some(Table { header, cells, fewest_cells }) = &mut self.table else { return Ok(()) };
+        let is_closed = cells.split(record.trim_start_matches(' '));
+        if is_closed && cells.iter().all(str::is_empty) {
+            return Ok(());
+        }
+        let starts_like_a_row = record.starts_with(|c: char| c == '"' || c.is_ascii_digit());
+        if !is_ended && (!is_closed || cells.len() < *fewest_cells) {
+            self.is_cut_off = starts_like_a_row || cells.len() > 1;
+        } else if 2 * (cells.len() + usize::from(!is_closed)) <= *fewest_cells {
+            // Most such lines are the program's own output.
+            self.damaged_rows += u64::from(starts_like_a_row && cells.len() > 3);
+        } else if !is_closed {
+            RECORD_BYTES.check(record.len())?;
+            self.open_record = format!("{record}\n");
+        } else if cells.iter().skip(header.titles.len()).any(|cell| !cell.is_empty()) {
+            self.damaged_rows += 1;
+        } else {
+            *fewest_cells = cells.len().min(*fewest_cells);
+            self.may_be_cut_off = !is_ended && !record.ends_with('"');
+            self.rows += 1;
+            if self.rows <= ROWS_OF_EVIDENCE {
+                let marked = cells.iter().filter(|cell| cell.contains(['.', ',']));
+                marked.filter_map(Number::parse).for_each(|number| self.notation.observe(number));
+            }
+            let notation = if cells.separator == b',' { self.notation.or_point() } else { self.notation };
+            self.format.row(&Row { cells, header, notation })?;
+        }
+        Ok(())
+    }
+}
+
+impl<F: TableFormat> LineFormat for TableReader<F> {
+    fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
+        if !self.open_record.is_empty() {
+            self.open_record.push_str(text);
+            if !text.contains('"') {
+                self.open_record.push('\n');
+                return RECORD_BYTES.check(self.open_record.len());
+            }
+            let record = std::mem::take(&mut self.open_record);
+            return self.take_record(&record, is_ended);
+        }
+        let may_be_header = self.table.as_ref().is_none_or(|table| {
+            text.trim_start_matches(['"', ' ', '\u{feff}']).starts_with(table.header.titles[0].as_str())
+        });
+        if text.trim().is_empty() || (may_be_header && self.take_header(text)?) {
+            return Ok(());
+        }
+        self.take_record(text, is_ended)
+    }
+
+    fn finish(self) -> Result<Profile> {
+        if self.table.is_none() {
+            return Err(Error::new(ErrorCode::Malformed, "The table's header is cut off or damaged."));
+        }
+        let mut profile = self.format.finish()?;
+        let rows = counted(self.damaged_rows, "row", "rows");
+        let message = format!("Skipped {rows} whose cells do not fit the header.");
+        profile.warnings.add(WarningCode::Damaged, message, self.damaged_rows);
+        if self.is_cut_off || !self.open_record.is_empty() {
+            warn_cut_off(&mut profile);
+        } else if self.may_be_cut_off {
+            let message =
+                "The last row has no line end. If the file was cut off there, its last value is incomplete.";
+            profile.warnings.add(WarningCode::Truncated, message, 1);
+        }
+        Ok(profile)
+    }
+}
