@@ -12,6 +12,7 @@ pub(crate) const RECORD_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in o
 pub(crate) const NAME_BYTES: Limit = Limit { most: 256 << 10, what: "bytes in one name" };
 pub(crate) const LAUNCHES: Limit = Limit { most: 10_000_000, what: "launches" };
 pub(crate) const OPERATORS: Limit = Limit { most: 30_000_000, what: "operator events" };
+pub(crate) const SAMPLES: Limit = Limit { most: 50_000_000, what: "counter samples" };
 pub(crate) const DEVICES: Limit = Limit { most: 4096, what: "GPUs in one file" };
 pub(crate) const PREAMBLE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes of other text above the data" };
 pub(crate) const COLUMNS: Limit = Limit { most: 100_000, what: "columns in one table" };

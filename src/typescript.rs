@@ -33,6 +33,7 @@ fn the_typescript_model_is_current() {
     all.visit::<analysis::TableQuery>();
     all.visit::<device::Product>();
     all.visit::<device::Terminology>();
+    all.visit::<import::LaunchRows>();
     all.visit::<import::sql::Query>();
     all.visit::<report::OccupancyReport>();
     all.visit::<report::Report>();

@@ -96,6 +96,19 @@ occupancyConfig: OccupancyConfig | null,
  */
 frameworkEstimatePct: number | null, };
 
+/**
+ * How far counters from a timeline can be trusted to be one launch's own.
+ */
+export type CounterQuality = {
+/**
+ * Weighted by time from periodic samples, rather than measured for this launch.
+ */
+isSampled: boolean,
+/**
+ * Another kernel ran on the same GPU meanwhile.
+ */
+isShared: boolean, };
+
 export type Curve = { axis: Axis, label: string,
 /**
  * Steps, ascending: each holds for the values above the one before, up to and including its own.
@@ -252,6 +265,14 @@ durationNs: number | null, aggregateOf: Aggregate | null,
  */
 recordedOccupancyPct: number | null, metrics: { [key in string]: MetricValue },
 /**
+ * Set where counters were matched to the launch by time.
+ */
+counters: CounterQuality | null,
+/**
+ * Its slice on the timeline of the Perfetto UI that shows it.
+ */
+sliceId: number | null,
+/**
  * An index into the summary's `devices`.
  */
 device: number,
@@ -275,6 +296,33 @@ occupancyConfig: OccupancyConfig | null,
  * PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
  */
 frameworkEstimatePct: number | null, };
+
+/**
+ * Leave out what is unknown.
+ */
+export type LaunchRow = { name: string, operator?: string,
+/**
+ * The GPU's number.
+ */
+gpu?: number, stream?: number, startNs?: number, durationNs?: number,
+/**
+ * In blocks.
+ */
+grid?: [number, number, number], block?: [number, number, number], registersPerThread?: number,
+/**
+ * Static plus dynamic.
+ */
+sharedMemoryBytes?: number,
+/**
+ * In base units.
+ */
+metrics?: { [key in string]: MetricValue }, };
+
+export type LaunchRows = {
+/**
+ * The GPU, by product or architecture. Without it, the user picks one.
+ */
+device?: string, launches: Array<LaunchRow>, };
 
 export type LimitBar = { label: string,
 /**
@@ -538,7 +586,7 @@ rows?: KernelQuery, expanded?: Array<Subject>,
  */
 locate?: Subject, terminology?: string, };
 
-export type TableRow = { subject: Subject, depth: number,
+export type TableRow = { subject: Subject, depth: number, parent: Subject | null,
 /**
  * `null` for a row with nothing under it.
  */

@@ -218,6 +218,16 @@ impl Analysis {
                 "A recording with `{resource_tool}` has {{block}} sizes and {{register.plural}}."
             )));
         }
+        let quality =
+            launch.and_then(|index| *self.profile.counter_qualities.get(index)?).unwrap_or_default();
+        if quality.is_sampled {
+            notes.push("Counters are weighted by time from periodic samples, so they blend in what ran just before and after.".into());
+        }
+        if quality.is_shared {
+            notes.push(
+                terms.render("Counters are shared: another kernel ran on this {gpu} at the same time."),
+            );
+        }
         if !has_counters {
             notes.push(format!(
                 "Throughput and achieved occupancy need hardware counters, which `{counter_tool}` records."

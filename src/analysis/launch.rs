@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Analysis;
 use super::readings::THEORETICAL_OCCUPANCY;
 use crate::occupancy::{Occupancy, OccupancyConfig};
-use crate::profile::{Aggregate, MetricValue, Setup};
+use crate::profile::{Aggregate, CounterQuality, MetricValue, Setup};
 use crate::{Error, Result};
 
 /// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
@@ -52,6 +52,10 @@ pub struct LaunchRecord {
     /// A theoretical occupancy that the vendor's tool wrote.
     pub recorded_occupancy_pct: Option<f64>,
     pub metrics: IndexMap<String, MetricValue>,
+    /// Set where counters were matched to the launch by time.
+    pub counters: Option<CounterQuality>,
+    /// Its slice on the timeline of the Perfetto UI that shows it.
+    pub slice_id: Option<u32>,
 }
 
 impl Analysis {
@@ -73,6 +77,8 @@ impl Analysis {
             aggregate_of: launch.aggregate_of,
             shape: self.launch_shape(setup),
             recorded_occupancy_pct: profile.metrics.number(index, THEORETICAL_OCCUPANCY),
+            counters: profile.counter_qualities.get(index).copied().flatten(),
+            slice_id: profile.slice_ids.get(index).copied().flatten(),
             metrics: profile.metrics.of(index).map(|(id, value)| (id.to_owned(), value)).collect(),
         })
     }

@@ -50,6 +50,20 @@ impl Analysis {
         self.profile.set_device(name)
     }
 
+    pub fn into_profile(self) -> Profile {
+        self.profile
+    }
+
+    /// The launch that a slice of the host's timeline stands for.
+    pub fn launch_of_slice(&self, slice_id: u32) -> Option<usize> {
+        self.profile.slice_ids.iter().position(|&id| id == Some(slice_id))
+    }
+
+    /// A time of the file's own clock, on the clock of `LaunchRecord::start_ns`.
+    pub fn relative_ns(&self, timestamp_ns: i64) -> f64 {
+        timestamp_ns.saturating_sub(self.groups.origin_ns) as f64
+    }
+
     pub fn set_registry(&mut self, registry: Arc<SectionRegistry>) {
         self.table = None;
         self.registry = registry;

@@ -64,7 +64,7 @@ impl Catalogue {
 
     /// Finds a target in any letter case. Suffixes that leave the limits alone (`sm_90a`, `gfx90a:xnack-`) are dropped.
     pub fn architecture(&self, name: &str) -> Result<&Arc<Architecture>> {
-        let lower = name.trim().to_ascii_lowercase();
+        let lower = name.trim().to_ascii_lowercase().replace("cc_", "sm_");
         let mut plain = lower.split(':').next().unwrap_or_default();
         if plain.starts_with("sm_") {
             plain = plain.strip_suffix(['a', 'f']).unwrap_or(plain);

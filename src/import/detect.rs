@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::trace_json::{self, TraceReader};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
-use super::{Reader, Source, kineto, sqlite};
+use super::{Reader, Source, kineto, perfetto, sqlite};
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -20,6 +20,7 @@ type Format = (fn(&[u8]) -> bool, fn(&Rc<Source>) -> Box<dyn Reader>);
 #[rustfmt::skip]
 const FORMATS: &[Format] = &[
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
+    (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
     (trace_json::recognises, |source| Box::new(TraceReader::new(kineto::Trace::new(source.catalogue.clone())))),
 ];
 

@@ -1,7 +1,10 @@
 //! Bytes in, a profile out. A format is recognised by its content, and any chunking gives the same result.
 
+mod counter_rules;
 mod detect;
 mod kineto;
+pub mod perfetto;
+mod rows;
 mod run;
 pub mod sql;
 mod sqlite;
@@ -17,6 +20,8 @@ use std::sync::Arc;
 use crate::device::Catalogue;
 use crate::profile::Profile;
 use crate::{Error, Result};
+pub use counter_rules::CounterRules;
+pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 
 /// Reads one file of one format.
@@ -28,6 +33,7 @@ trait Reader {
 /// What the readers of one file share.
 struct Source {
     catalogue: Arc<Catalogue>,
+    counter_rules: CounterRules,
     name: Option<String>,
     /// The unwrapped bytes, once the file has ended and proved to be a database.
     database: Cell<Option<Vec<u8>>>,
@@ -36,6 +42,7 @@ struct Source {
 /// Reads the files of one run: for each, `begin_file`, `feed` its chunks and `end_file`; at the end, `finish`.
 pub struct Importer {
     catalogue: Arc<Catalogue>,
+    counter_rules: CounterRules,
     open: Option<(Rc<Source>, Box<dyn Reader>)>,
     /// About the last of `files`.
     conversation: Option<Conversation>,
@@ -44,14 +51,30 @@ pub struct Importer {
 
 impl Importer {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        Self { catalogue, open: None, conversation: None, files: Vec::new() }
+        Self {
+            catalogue,
+            counter_rules: CounterRules::default(),
+            open: None,
+            conversation: None,
+            files: Vec::new(),
+        }
+    }
+
+    /// For traces whose counters are samples over time.
+    pub fn with_counter_rules(self, counter_rules: CounterRules) -> Self {
+        Self { counter_rules, ..self }
     }
 
     /// The name appears in messages.
     pub fn begin_file(&mut self, name: Option<&str>) -> Result<()> {
         self.settle()?;
         let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
-        let source = Rc::new(Source { catalogue, name, database: Cell::new(None) });
+        let source = Rc::new(Source {
+            catalogue,
+            counter_rules: self.counter_rules.clone(),
+            name,
+            database: Cell::new(None),
+        });
         self.open = Some((source.clone(), Box::new(detect::Detector::new(source, 0))));
         Ok(())
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::device::{Architecture, Product, Vendor};
+use crate::device::{Architecture, Catalogue, Product, Vendor};
 
 /// How we know which GPU this is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -36,6 +36,17 @@ pub(crate) struct Gpu {
 impl Gpu {
     pub fn can_be_chosen(&self) -> bool {
         self.architecture.is_none() || self.origin == DeviceOrigin::Chosen
+    }
+
+    /// Takes what a file says of the GPU; either text may be empty. A stated architecture wins over the product's.
+    pub fn describe(&mut self, catalogue: &Catalogue, name: &str, arch: &str) {
+        let product = catalogue.product(name);
+        let known = |arch: &str| catalogue.architecture(arch).ok().cloned();
+        self.architecture =
+            self.architecture.take().or_else(|| known(arch)).or_else(|| known(&product?.arch));
+        self.vendor = self.architecture.as_ref().map(|architecture| architecture.vendor()).or(self.vendor);
+        self.units = self.units.or(product.map(Product::units_per_device));
+        self.name = self.name.take().or_else(|| (!name.is_empty()).then(|| name.to_owned()));
     }
 
     pub(super) fn choose(&mut self, architecture: &Arc<Architecture>, product: Option<&Product>) {

@@ -1,9 +1,9 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Id, Interner};
 
 /// A number in base units (nanoseconds, bytes, hertz, percent), or text.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 pub enum MetricValue {
@@ -18,6 +18,18 @@ impl MetricValue {
             Self::Text(_) => None,
         }
     }
+}
+
+/// How far counters from a timeline can be trusted to be one launch's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CounterQuality {
+    /// Weighted by time from periodic samples, rather than measured for this launch.
+    pub is_sampled: bool,
+    /// Another kernel ran on the same GPU meanwhile.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -16,8 +16,8 @@ pub(crate) use interner::{Id, Interner};
 pub(crate) use kernel::{Kernel, Kernels};
 pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
-pub use metrics::MetricValue;
 pub(crate) use metrics::Metrics;
+pub use metrics::{CounterQuality, MetricValue};
 pub(crate) use setup::{Setup, Shape, SharedMemory};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};
@@ -37,6 +37,10 @@ pub struct Profile {
     pub(crate) operators: Interner<String>,
     pub(crate) launches: Launches,
     pub(crate) metrics: Metrics,
+    /// By launch; may end early.
+    pub(crate) counter_qualities: Vec<Option<CounterQuality>>,
+    /// By launch, the slice of the host's timeline; empty without a host.
+    pub(crate) slice_ids: Vec<Option<u32>>,
     pub(crate) warnings: Warnings,
 }
 
@@ -51,6 +55,8 @@ impl Profile {
             operators: Interner::default(),
             launches: Launches::default(),
             metrics: Metrics::default(),
+            counter_qualities: Vec::new(),
+            slice_ids: Vec::new(),
             warnings: Warnings::default(),
         }
     }
@@ -84,6 +90,8 @@ impl Profile {
             let kernel = self.kernels.intern(&other.kernels[setup.kernel].raw_name);
             setups.push(self.setups.intern(&Setup { kernel, gpu: gpus[setup.gpu.index()], ..setup.clone() }));
         }
+        self.counter_qualities.resize(self.launches.len(), None);
+        self.counter_qualities.extend(&other.counter_qualities);
         for index in 0..other.launches.len() {
             let launch = other.launches.get(index);
             let setup = setups[launch.setup.index()];

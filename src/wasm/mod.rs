@@ -4,6 +4,7 @@
 mod calculator;
 mod profile;
 mod registry;
+mod sql;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

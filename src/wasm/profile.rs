@@ -12,9 +12,11 @@ pub struct Importer(import::Importer);
 #[wasm_bindgen]
 impl Importer {
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
-    pub fn new() -> Self {
-        Self(import::Importer::new(Catalogue::builtin()))
+    pub fn new(registry: &Registry) -> Self {
+        Self(
+            import::Importer::new(Catalogue::builtin())
+                .with_counter_rules(import::CounterRules::of(&registry.0)),
+        )
     }
 
     #[wasm_bindgen(js_name = beginFile)]
@@ -32,7 +34,13 @@ impl Importer {
 }
 
 #[wasm_bindgen]
-pub struct Profile(Analysis);
+pub struct Profile(pub(super) Analysis);
+
+#[wasm_bindgen(js_name = profileOfRows)]
+pub fn profile_of_rows(rows: &str, registry: &Registry) -> Js<Profile> {
+    let profile = json::parse::<import::LaunchRows>("rows", rows)?.into_profile(Catalogue::builtin())?;
+    Ok(Profile(Analysis::new(profile, registry.0.clone())))
+}
 
 #[wasm_bindgen]
 impl Profile {
@@ -62,6 +70,16 @@ impl Profile {
 
     pub fn report(&mut self, options: &str) -> Js<String> {
         Ok(report::report(&mut self.0, &json::parse("options", options)?)?)
+    }
+
+    #[wasm_bindgen(js_name = launchOfSlice)]
+    pub fn launch_of_slice(&self, slice_id: u32) -> Option<usize> {
+        self.0.launch_of_slice(slice_id)
+    }
+
+    #[wasm_bindgen(js_name = relativeNs)]
+    pub fn relative_ns(&self, timestamp_ns: i64) -> f64 {
+        self.0.relative_ns(timestamp_ns)
     }
 
     #[wasm_bindgen(js_name = setDevice)]

@@ -31,7 +31,10 @@ export function columnsFor(
       if (index === undefined) known.set(text, (index = column.texts.push(text) - 1));
       return index;
     };
-    return { column, set: (row, value) => (column.indexes[row] = value == null ? NULL_TEXT : indexOf(String(value))) };
+    return {
+      column,
+      set: (row, value) => (column.indexes[row] = value == null ? NULL_TEXT : indexOf(String(value))),
+    };
   });
 }
 

@@ -12,8 +12,14 @@ export async function initialize(source: WasmSource | Promise<WasmSource>): Prom
   isReady = true;
 }
 
+export function initializeNow(bytes: BufferSource): void {
+  generated.initSync({ module: bytes });
+  isReady = true;
+}
+
 export function core(): typeof generated {
-  if (!isReady) throw failure('not-initialized', 'Call and await initialize(wasm) before using warplens/slim.');
+  if (!isReady)
+    throw failure('not-initialized', 'Call and await initialize(wasm) before using warplens/slim.');
   return generated;
 }
 

@@ -16,7 +16,11 @@ export function openRows(rows: LaunchRows, options: Pick<OpenOptions, 'device' |
 }
 
 /** The trace that a Perfetto engine holds: from its file if there is one, and linked to its slices. */
-export async function openPerfetto(run: RunQuery, file: Source | undefined, options: OpenOptions): Promise<Profile> {
+export async function openPerfetto(
+  run: RunQuery,
+  file: Source | undefined,
+  options: OpenOptions,
+): Promise<Profile> {
   // The file may be in a format that only the engine reads, such as an archive.
   const read = file && (await readFiles(file, options).catch(() => undefined));
   const conversation = new (core().PerfettoConversation)(read, coreRegistry(options.registry));

@@ -25,7 +25,11 @@ export function calculate<T>(
   options: WordingOptions | undefined,
   ask: (calculation: Calculation) => T,
 ): T {
-  const calculation = new (core().Calculation)(argument(config), coreRegistry(options?.registry), options?.terminology);
+  const calculation = new (core().Calculation)(
+    argument(config),
+    coreRegistry(options?.registry),
+    options?.terminology,
+  );
   try {
     return ask(calculation);
   } finally {

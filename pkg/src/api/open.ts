@@ -31,7 +31,7 @@ export async function openProfile(source: Source, options: OpenOptions = {}): Pr
 }
 
 export async function readFiles(source: Source, options: OpenOptions): Promise<CoreProfile> {
-  const importer = new (core().Importer)();
+  const importer = new (core().Importer)(coreRegistry(options.registry));
   try {
     await feed(importer, filesOf(source), options);
   } catch (error) {
@@ -52,7 +52,11 @@ export function adopt(handle: CoreProfile, { device, registry }: OpenOptions): P
   return profile;
 }
 
-async function feed(importer: Importer, files: NamedFile[], { onProgress, signal }: OpenOptions): Promise<void> {
+async function feed(
+  importer: Importer,
+  files: NamedFile[],
+  { onProgress, signal }: OpenOptions,
+): Promise<void> {
   const totalBytes = files.every((file) => file.size !== undefined)
     ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
     : null;

@@ -69,7 +69,9 @@ export class SectionRegistry {
 
   /** Ascending by `order`, ties as registered; those without one come last. */
   getSections(): Section[] {
-    return (coreRegistry(this).sections() as Section[]).map((section) => this.#given.get(section.id) ?? section);
+    return (coreRegistry(this).sections() as Section[]).map(
+      (section) => this.#given.get(section.id) ?? section,
+    );
   }
 
   getAllLaunchMetrics(): string[] {

@@ -56,5 +56,8 @@ function bytesOf(value: unknown): Uint8Array {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   const expected = 'a Uint8Array, a Blob, or a stream or async iterable of bytes';
-  throw failure('invalid-input', `source: found ${value === null ? 'null' : typeof value}, expected ${expected}`);
+  throw failure(
+    'invalid-input',
+    `source: found ${value === null ? 'null' : typeof value}, expected ${expected}`,
+  );
 }

@@ -13,7 +13,11 @@ const NUMBER_FLAGS: [flag: string, key: keyof OccupancyConfig, help: string][] =
   ['accum-registers', 'accumRegisters', 'AMD: AGPRs'],
   ['scalar-registers', 'scalarRegisters', 'AMD: SGPRs'],
   ['carveout', 'carveoutPct', 'NVIDIA: the preferred shared-memory carve-out, in percent'],
-  ['configured-shared-memory', 'configuredSharedMemoryBytes', 'NVIDIA: the pool that the driver chose, in bytes'],
+  [
+    'configured-shared-memory',
+    'configuredSharedMemoryBytes',
+    'NVIDIA: the pool that the driver chose, in bytes',
+  ],
   ['grid-size', 'gridSize', 'Blocks in the grid, to see waves'],
   ['units', 'units', 'SMs, CUs or Xe-cores, unless --device gives them'],
 ];
@@ -40,10 +44,14 @@ ${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).j
     });
     if (positionals.length > 0) throw new Error(`"${positionals[0]}" follows no option; see --help`);
     const texts = values as Record<string, string | undefined>;
-    const numbers = Object.fromEntries(NUMBER_FLAGS.map(([flag, key]) => [key, wholeNumber(flag, texts[flag])]));
+    const numbers = Object.fromEntries(
+      NUMBER_FLAGS.map(([flag, key]) => [key, wholeNumber(flag, texts[flag])]),
+    );
     const config = { ...numbers, arch: values.arch, device: values.device, cuMode: values['cu-mode'] };
     try {
-      process.stdout.write(calculate(config, values, (result) => (values.json ? result.json() : result.text())));
+      process.stdout.write(
+        calculate(config, values, (result) => (values.json ? result.json() : result.text())),
+      );
     } catch (cause) {
       throw new Error(messageOf(cause).replace(/^\w+(?=:)/, flagOf), { cause });
     }

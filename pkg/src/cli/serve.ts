@@ -23,13 +23,16 @@ Serves on 127.0.0.1 only. With FILE, the printed address opens that profile.
     if (file !== undefined && !statSync(file, { throwIfNoEntry: false })?.isFile()) {
       throw new Error(`${file}: there is no such file`);
     }
-    const site = values.perfetto === undefined ? { folders: { '/': built('www') } } : perfettoSite(values.perfetto);
+    const site =
+      values.perfetto === undefined ? { folders: { '/': built('www') } } : perfettoSite(values.perfetto);
     const files = file === undefined ? {} : { [`/profile/${basename(file)}`]: file };
     const port = wholeNumber('port', values.port);
-    const origin = await startServer({ ...site, files }, port ?? DEFAULT_PORT).catch((error: NodeJS.ErrnoException) => {
-      if (port !== undefined || error.code !== 'EADDRINUSE') throw error;
-      return startServer({ ...site, files }, 0);
-    });
+    const origin = await startServer({ ...site, files }, port ?? DEFAULT_PORT).catch(
+      (error: NodeJS.ErrnoException) => {
+        if (port !== undefined || error.code !== 'EADDRINUSE') throw error;
+        return startServer({ ...site, files }, 0);
+      },
+    );
 
     const path = file === undefined ? '' : `/profile/${encodeURIComponent(basename(file))}`;
     const query = path && `?url=${encodeURIComponent(origin + path)}`;

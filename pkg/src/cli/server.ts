@@ -44,7 +44,10 @@ async function respond(site: Site, request: IncomingMessage, response: ServerRes
     response.writeHead(403).end('Only 127.0.0.1 and localhost are served');
     return;
   }
-  const path = decodeURIComponent(new URL(request.url ?? '/', 'http://localhost').pathname).replace(/\/$/, '/index.html');
+  const path = decodeURIComponent(new URL(request.url ?? '/', 'http://localhost').pathname).replace(
+    /\/$/,
+    '/index.html',
+  );
   const type = TYPES[extname(path)] ?? 'application/octet-stream';
   const headers = { 'content-type': type, 'cache-control': 'no-cache', 'x-content-type-options': 'nosniff' };
   if (path === '/index.html' && site.index !== undefined) {
@@ -54,7 +57,10 @@ async function respond(site: Site, request: IncomingMessage, response: ServerRes
   const file = site.files?.[path] ?? (await fileInFolders(site.folders, path));
   const entry = await stat(file);
   if (!entry.isFile()) throw new Error('Not a file');
-  await pipeline(createReadStream(file), response.writeHead(200, { ...headers, 'content-length': entry.size }));
+  await pipeline(
+    createReadStream(file),
+    response.writeHead(200, { ...headers, 'content-length': entry.size }),
+  );
 }
 
 async function fileInFolders(folders: Site['folders'], path: string): Promise<string> {

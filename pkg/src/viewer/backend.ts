@@ -22,6 +22,7 @@ export type Questions = Pick<Profile, Question>;
 
 export class Backend {
   readonly #ready: Promise<void>;
+  readonly #closing = new AbortController();
   #registry: SectionRegistry | undefined;
   #profile: Profile | undefined;
 
@@ -36,8 +37,9 @@ export class Backend {
     runQuery: RunQuery,
   ): Promise<void> {
     await this.#ready;
-    this.#registry = registryState === undefined ? SectionRegistry.builtin() : SectionRegistry.restore(registryState);
-    const options = { registry: this.#registry, onProgress };
+    this.#registry =
+      registryState === undefined ? SectionRegistry.builtin() : SectionRegistry.restore(registryState);
+    const options = { registry: this.#registry, onProgress, signal: this.#closing.signal };
     if ('files' in input) this.#profile = await openProfile(input.files, options);
     else if ('rows' in input) this.#profile = openRows(input.rows, options);
     else this.#profile = await openPerfetto(runQuery, input.perfettoFile, options);
@@ -50,10 +52,19 @@ export class Backend {
     const gpus = [...products, ...[...vendors.keys()].map((arch) => ({ name: arch, arch }))];
     return {
       summary: this.#profile.summary(),
-      terminologies: [...this.#registry.getTerminologies()].map(([id, terms]) => ({ id, name: terms.providerName })),
+      terminologies: [...this.#registry.getTerminologies()].map(([id, terms]) => ({
+        id,
+        name: terms.providerName,
+      })),
       gpus: gpus.map((gpu) => ({ ...gpu, vendor: vendors.get(gpu.arch) as Vendor })),
       prompts: new Map(this.#registry.getSections().map((section) => [section.id, section.analysisPrompt])),
     };
+  }
+
+  /** For a host without a Worker to end. */
+  close(): void {
+    this.#closing.abort();
+    this.#profile?.free();
   }
 
   ask(question: Question, args: unknown[]): unknown {

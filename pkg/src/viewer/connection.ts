@@ -15,7 +15,11 @@ export function workerConnection(worker: Worker): Connection {
     worker.addEventListener('error', (event) => {
       // Otherwise it would reach the host as an uncaught error.
       event.preventDefault();
-      reject(new Error(event.message || 'The Worker could not start. It must be served from the origin of this page.'));
+      reject(
+        new Error(
+          event.message || 'The Worker could not start. It must be served from the origin of this page.',
+        ),
+      );
     });
   });
   return { endpoint: worker, failure, close: () => worker.terminate() };

@@ -22,18 +22,28 @@ export class Session {
     return this.#endedBy?.name === 'AbortError';
   }
 
-  open(input: Input, registryState: string | undefined, onProgress: (progress: Progress) => void, runQuery?: RunQuery) {
+  open(
+    input: Input,
+    registryState: string | undefined,
+    onProgress: (progress: Progress) => void,
+    runQuery?: RunQuery,
+  ) {
     const data = 'files' in input ? filesOf(input.files).map((file) => file.data) : [];
     const streams = data.filter((bytes) => bytes instanceof ReadableStream);
     const run = runQuery ?? (() => Promise.reject(new Error('This host has no database.')));
-    return this.#settle(this.#backend.open(transfer(input, streams), registryState, proxy(onProgress), proxy(run)));
+    return this.#settle(
+      this.#backend.open(transfer(input, streams), registryState, proxy(onProgress), proxy(run)),
+    );
   }
 
   overview(): Promise<Overview> {
     return this.#settle(this.#backend.overview());
   }
 
-  ask<Q extends keyof Questions>(question: Q, ...args: Parameters<Questions[Q]>): Promise<ReturnType<Questions[Q]>> {
+  ask<Q extends keyof Questions>(
+    question: Q,
+    ...args: Parameters<Questions[Q]>
+  ): Promise<ReturnType<Questions[Q]>> {
     return this.#settle(this.#backend.ask(question, args) as Promise<ReturnType<Questions[Q]>>);
   }
 

@@ -50,7 +50,10 @@ export class TableState {
   }
 
   sortBy(column: Column): void {
-    this.change({ sortBy: column, ascending: this.page?.sortBy === column ? !this.page.ascending : undefined });
+    this.change({
+      sortBy: column,
+      ascending: this.page?.sortBy === column ? !this.page.ascending : undefined,
+    });
   }
 
   setExpanded(subject: Subject, isExpanded: boolean): void {
@@ -110,6 +113,11 @@ export class TableState {
   #fetch(offset: number, limit: number): Promise<TablePage> {
     const { session, settings } = this.#workspace;
     const rows = { ...this.query, offset, limit };
-    return session.ask('table', { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology });
+    return session.ask('table', {
+      rows,
+      expanded: this.#expanded,
+      locate: this.cursor,
+      terminology: settings.terminology,
+    });
   }
 }

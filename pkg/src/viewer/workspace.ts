@@ -72,7 +72,11 @@ export class Workspace {
     this.#enqueue(() =>
       this.attempt(async () => {
         const { terminology, humanize } = this.settings;
-        const details = await this.session.ask('details', subject, { terminology, humanize, baseline: this.baseline?.launch });
+        const details = await this.session.ask('details', subject, {
+          terminology,
+          humanize,
+          baseline: this.baseline?.launch,
+        });
         this.launch = details.launch === null ? undefined : await this.session.ask('launch', details.launch);
         this.details = details;
         if (reveal) this.table.reveal(subject, details.ancestors);
@@ -90,7 +94,8 @@ export class Workspace {
   }
 
   pin(details: Details | undefined): void {
-    this.baseline = details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
+    this.baseline =
+      details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
     this.refresh();
   }
 

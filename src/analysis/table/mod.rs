@@ -157,7 +157,11 @@ impl Analysis {
             TableRow {
                 subject,
                 depth,
-                parent: [None, Some(Subject::Kernel(node.group)), Some(Subject::Configuration(node.setups[0]))][usize::from(depth)],
+                parent: [
+                    None,
+                    Some(Subject::Kernel(node.group)),
+                    Some(Subject::Configuration(node.setups[0])),
+                ][usize::from(depth)],
                 is_expanded: (!matches!(subject, Subject::Launch(_)) && node.statistics.count > 0)
                     .then(|| layout.expanded.contains(&subject)),
                 full_name: self.profile.kernels[group.kernel].name.clone(),

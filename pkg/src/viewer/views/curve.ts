@@ -22,12 +22,22 @@ export function curveView({ label, points, current, isLimiting }: Curve): m.Chil
     { class: isLimiting ? 'pf-wl-limiting' : '' },
     m(
       'svg',
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': `Occupancy by ${label}. ${points.map(describe).join('; ')}` },
-      y.ticks(2).map((tick) => [
-        m('line', { x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick) }),
-        m('text', { x: PLOT.left - 4, y: y(tick) + 3, 'text-anchor': 'end' }, `${tick}%`),
-      ]),
-      x.ticks(2.5).map((tick) => m('text', { x: x(tick), y: HEIGHT - 3, 'text-anchor': 'middle' }, compact.format(tick))),
+      {
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        role: 'img',
+        'aria-label': `Occupancy by ${label}. ${points.map(describe).join('; ')}`,
+      },
+      y
+        .ticks(2)
+        .map((tick) => [
+          m('line', { x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick) }),
+          m('text', { x: PLOT.left - 4, y: y(tick) + 3, 'text-anchor': 'end' }, `${tick}%`),
+        ]),
+      x
+        .ticks(2.5)
+        .map((tick) =>
+          m('text', { x: x(tick), y: HEIGHT - 3, 'text-anchor': 'middle' }, compact.format(tick)),
+        ),
       m('path.pf-wl-curve__area', { d: `M${PLOT.left} ${PLOT.bottom}${steps}V${PLOT.bottom}Z` }),
       m('path.pf-wl-curve__line', { d: `M${PLOT.left} ${y(points[0]?.occupancyPct ?? 0)}${steps}` }),
       points.map((point, index) => {
@@ -35,7 +45,12 @@ export function curveView({ label, points, current, isLimiting }: Curve): m.Chil
         const box = { x: from, y: PLOT.top, width: x(point.value) - from, height: PLOT.bottom - PLOT.top };
         return m('rect', box, m('title', `Up to ${describe(point)}`));
       }),
-      current && m('circle', { cx: x(current.value), cy: y(current.occupancyPct), r: 3.5 }, m('title', `This kernel, ${describe(current)}`)),
+      current &&
+        m(
+          'circle',
+          { cx: x(current.value), cy: y(current.occupancyPct), r: 3.5 },
+          m('title', `This kernel, ${describe(current)}`),
+        ),
     ),
     m('figcaption', label),
   );

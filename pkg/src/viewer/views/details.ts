@@ -6,7 +6,7 @@ import { occupancyView } from './occupancy.js';
 import { sectionView } from './section.js';
 
 /** What a host draws under the kernel's sentence (no section given) and under each section. */
-export type Extras = (launch: Launch, details: Details, section?: SectionView) => m.Children;
+export type Extras = (launch: Launch, section?: SectionView) => m.Children;
 
 interface Contributors {
   analysisProvider?: AnalysisProvider;
@@ -18,8 +18,9 @@ export function detailsView(workspace: Workspace, { analysisProvider, extras }: 
   const contributions = (section?: SectionView): m.Children =>
     details &&
     launch && [
-      analysisProvider && analysisView(workspace, analysisProvider, launch, section ? [section] : details.sections),
-      extras?.(launch, details, section),
+      analysisProvider &&
+        analysisView(workspace, analysisProvider, launch, section ? [section] : details.sections),
+      extras?.(launch, section),
     ];
   return m(
     'section.pf-wl-details',
@@ -29,8 +30,12 @@ export function detailsView(workspace: Workspace, { analysisProvider, extras }: 
       m('p.pf-wl-sentence', details.sentence),
       contributions(),
       details.occupancy && occupancyView(details.occupancy),
-      m('dl.pf-wl-facts', details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)])),
-      details.name !== details.shortName && m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
+      m(
+        'dl.pf-wl-facts',
+        details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
+      ),
+      details.name !== details.shortName &&
+        m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
       details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
       baselineView(workspace, details),
       details.sections.map((section) => sectionView(section, settings.isOpen, contributions(section))),
@@ -46,7 +51,12 @@ function baselineView(workspace: Workspace, details: Details): m.Children {
   const { baseline } = workspace;
   return m(
     '.pf-wl-baseline',
-    m('span', baseline ? `Baseline: launch #${baseline.launch} of ${baseline.name}` : 'Pin this kernel to compare others with it.'),
+    m(
+      'span',
+      baseline
+        ? `Baseline: launch #${baseline.launch} of ${baseline.name}`
+        : 'Pin this kernel to compare others with it.',
+    ),
     details.launch !== null &&
       details.launch !== baseline?.launch &&
       m('button', { onclick: () => workspace.pin(details) }, 'Pin as baseline'),
@@ -54,7 +64,12 @@ function baselineView(workspace: Workspace, details: Details): m.Children {
   );
 }
 
-function analysisView(workspace: Workspace, provider: AnalysisProvider, launch: Launch, sections: SectionView[]): m.Children {
+function analysisView(
+  workspace: Workspace,
+  provider: AnalysisProvider,
+  launch: Launch,
+  sections: SectionView[],
+): m.Children {
   const prompt = sections.flatMap(({ id }) => workspace.overview.prompts.get(id) ?? []).join('\n\n');
   const request = { launch, sections, prompt };
   const analysis = workspace.analyses.get(provider, request);
@@ -62,8 +77,13 @@ function analysisView(workspace: Workspace, provider: AnalysisProvider, launch: 
     '.pf-wl-analysis',
     analysis?.state === 'running' && m('p.pf-wl-note', { role: 'status' }, `Asking ${provider.name}…`),
     analysis?.state === 'done' && m('p.pf-wl-answer', analysis.text),
-    analysis?.state === 'failed' && m('p.pf-wl-notice.pf-wl-notice--error', `${provider.name} failed: ${analysis.text}`),
+    analysis?.state === 'failed' &&
+      m('p.pf-wl-notice.pf-wl-notice--error', `${provider.name} failed: ${analysis.text}`),
     (!analysis || analysis.state === 'failed') &&
-      m('button', { onclick: () => void workspace.analyses.run(provider, request) }, `Analyse with ${provider.name}`),
+      m(
+        'button',
+        { onclick: () => void workspace.analyses.run(provider, request) },
+        `Analyse with ${provider.name}`,
+      ),
   );
 }

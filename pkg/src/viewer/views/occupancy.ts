@@ -4,13 +4,19 @@ import { curveView } from './curve.js';
 
 export function occupancyView({ figures, explanation, barsTitle, bars, advice }: OccupancyView): m.Children {
   return [
-    m('dl.pf-wl-figures', figures.map(({ label, text }) => m('div', m('dt', label), m('dd', text)))),
+    m(
+      'dl.pf-wl-figures',
+      figures.map(({ label, text }) => m('div', m('dt', label), m('dd', text))),
+    ),
     explanation !== null && m('p.pf-wl-note', explanation),
     m('h3', barsTitle),
     m('.pf-wl-limits', bars.map(barView)),
     m('h3', advice.isUpperBound ? 'What if (upper bounds)' : 'What if'),
     m('.pf-wl-curves', advice.curves.map(curveView)),
-    m('ul.pf-wl-cliffs', advice.cliffs.map(({ kind, message }) => m('li', { 'data-kind': kind }, message))),
+    m(
+      'ul.pf-wl-cliffs',
+      advice.cliffs.map(({ kind, message }) => m('li', { 'data-kind': kind }, message)),
+    ),
   ];
 }
 

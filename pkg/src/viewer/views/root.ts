@@ -12,9 +12,12 @@ export function rootView(viewer: Viewer): m.Children {
     workspace && toolbarView(workspace),
     m(
       '.pf-wl-warnings',
-      workspace?.overview.summary.warnings.map(({ message }) => m('p.pf-wl-notice', { role: 'note' }, message)),
+      workspace?.overview.summary.warnings.map(({ message }) =>
+        m('p.pf-wl-notice', { role: 'note' }, message),
+      ),
     ),
-    hasKernels && m('.pf-wl-panes', m(KernelTable, { state: workspace.table }), detailsView(workspace, options)),
+    hasKernels &&
+      m('.pf-wl-panes', m(KernelTable, { state: workspace.table }), detailsView(workspace, options)),
   ]);
 }
 
@@ -46,6 +49,11 @@ function statusViews(viewer: Viewer): m.Children {
         m('button', { onclick: () => viewer.cancel() }, 'Cancel'),
       ),
     error !== undefined &&
-      m('.pf-wl-notice.pf-wl-notice--error', { role: 'alert' }, m('span', error), m('button', { onclick: dismiss }, 'Dismiss')),
+      m(
+        '.pf-wl-notice.pf-wl-notice--error',
+        { role: 'alert' },
+        m('span', error),
+        m('button', { onclick: dismiss }, 'Dismiss'),
+      ),
   ];
 }

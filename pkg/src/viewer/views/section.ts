@@ -1,7 +1,11 @@
 import m from 'mithril';
 import type { RowView, SectionView, TableView } from '../../model.js';
 
-export function sectionView(section: SectionView, opened: Map<string, boolean>, footer: m.Children): m.Children {
+export function sectionView(
+  section: SectionView,
+  opened: Map<string, boolean>,
+  footer: m.Children,
+): m.Children {
   const isOpen = opened.get(section.id) ?? !section.collapsedByDefault;
   const toggle = (event: Event): void => {
     event.preventDefault();
@@ -25,9 +29,21 @@ function tableView({ description, rows }: TableView): m.Children {
   ];
 }
 
-function rowView({ id, label, value, text, unit, origin, computedText, note, baseline }: RowView): m.Children {
+function rowView({
+  id,
+  label,
+  value,
+  text,
+  unit,
+  origin,
+  computedText,
+  note,
+  baseline,
+}: RowView): m.Children {
   const bar = (pct: unknown, kind: string): m.Children =>
-    unit === '%' && typeof pct === 'number' && m(`.pf-wl-bar${kind}`, m('div', { style: { width: `${Math.min(pct, 100)}%` } }));
+    unit === '%' &&
+    typeof pct === 'number' &&
+    m(`.pf-wl-bar${kind}`, m('div', { style: { width: `${Math.min(pct, 100)}%` } }));
   const tag = origin === 'computed' || origin === 'assumed' ? origin : undefined;
   return m(
     '.pf-wl-metric',
@@ -36,7 +52,8 @@ function rowView({ id, label, value, text, unit, origin, computedText, note, bas
     m('span.pf-wl-metric__value', text, value !== null && m('small', unit)),
     bar(value, ''),
     baseline && !baseline.isSame && bar(baseline.value, '.pf-wl-bar--baseline'),
-    baseline && m('span.pf-wl-metric__difference', { class: baseline.isSame ? 'pf-wl-minor' : '' }, baseline.text),
+    baseline &&
+      m('span.pf-wl-metric__difference', { class: baseline.isSame ? 'pf-wl-minor' : '' }, baseline.text),
     (computedText !== null || note !== null) &&
       m('span.pf-wl-note', computedText !== null && `We compute ${computedText}. `, note),
   );

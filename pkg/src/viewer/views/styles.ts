@@ -12,5 +12,6 @@ export function adoptStyles(element: HTMLElement): void {
   }
   const top = element.getRootNode();
   const owner = top instanceof ShadowRoot ? top : document;
-  if (!owner.adoptedStyleSheets.includes(sheet)) owner.adoptedStyleSheets = [...owner.adoptedStyleSheets, sheet];
+  if (!owner.adoptedStyleSheets.includes(sheet))
+    owner.adoptedStyleSheets = [...owner.adoptedStyleSheets, sheet];
 }

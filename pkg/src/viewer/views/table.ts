@@ -43,7 +43,9 @@ export function KernelTable(): m.Component<{ state: TableState }> {
     view({ attrs: { state } }) {
       const { page } = state;
       if (!page) return m('.pf-wl-table');
-      const stacks = STACKS.map((ids) => page.columns.filter((column) => ids.includes(column.id))).filter((stack) => stack.length);
+      const stacks = STACKS.map((ids) => page.columns.filter((column) => ids.includes(column.id))).filter(
+        (stack) => stack.length,
+      );
       const { heightPx, ratio } = geometryOf(page.rowCount, sightPx);
       const first = Math.floor(state.scrollTop / ROW_PX);
       const indexes = Array.from({ length: Math.ceil(sightPx / ROW_PX) + 1 }, (_, i) => first + i);
@@ -51,7 +53,11 @@ export function KernelTable(): m.Component<{ state: TableState }> {
       return m(
         '.pf-wl-table',
         { role: 'treegrid', 'aria-label': 'Kernels', 'aria-rowcount': page.rowCount + 1 },
-        m('.pf-wl-table__head', { role: 'row' }, stacks.map((stack) => headerView(stack, page, state))),
+        m(
+          '.pf-wl-table__head',
+          { role: 'row' },
+          stacks.map((stack) => headerView(stack, page, state)),
+        ),
         m(
           '.pf-wl-table__body',
           {
@@ -72,7 +78,11 @@ export function KernelTable(): m.Component<{ state: TableState }> {
             { style: { height: `${heightPx}px` } },
             indexes.flatMap((index) => {
               const row = state.rowAt(index);
-              const place = { id: `${id}-${index}`, 'aria-rowindex': index + 2, style: { top: `${topOf(index)}px` } };
+              const place = {
+                id: `${id}-${index}`,
+                'aria-rowindex': index + 2,
+                style: { top: `${topOf(index)}px` },
+              };
               return row ? [rowView(row, place, stacks, state)] : [];
             }),
           ),
@@ -89,12 +99,25 @@ function headerView(stack: ColumnHeader[], page: TablePage, state: TableState): 
     '.pf-wl-cell',
     { role: 'columnheader', 'data-stack': stack[0]?.id, 'aria-sort': isSorted ? direction : undefined },
     stack.map(({ id, label, description }) =>
-      m('button', { title: description, 'data-sort': id === page.sortBy ? direction : undefined, onclick: () => state.sortBy(id) }, label),
+      m(
+        'button',
+        {
+          title: description,
+          'data-sort': id === page.sortBy ? direction : undefined,
+          onclick: () => state.sortBy(id),
+        },
+        label,
+      ),
     ),
   );
 }
 
-function rowView(row: TableRow, place: m.Attributes, stacks: ColumnHeader[][], state: TableState): m.Children {
+function rowView(
+  row: TableRow,
+  place: m.Attributes,
+  stacks: ColumnHeader[][],
+  state: TableState,
+): m.Children {
   const toggle = (): void => {
     if (row.isExpanded !== null) state.setExpanded(row.subject, !row.isExpanded);
   };
@@ -114,7 +137,8 @@ function rowView(row: TableRow, place: m.Attributes, stacks: ColumnHeader[][], s
       m(
         '.pf-wl-cell',
         { role: 'gridcell', 'data-stack': stack[0]?.id },
-        stack[0]?.id === 'name' && m('span.pf-wl-twisty', { onclick: toggle, ondblclick: (e: Event) => e.stopPropagation() }),
+        stack[0]?.id === 'name' &&
+          m('span.pf-wl-twisty', { onclick: toggle, ondblclick: (e: Event) => e.stopPropagation() }),
         stack.map(({ id }, line) => cellView(row, id, line === 0)),
       ),
     ),
@@ -129,7 +153,10 @@ function cellView(row: TableRow, column: Column, isMain: boolean): m.Children {
     return m('span.pf-wl-name', { ...attrs, title: row.fullName }, m('span', head), m('span', row.nameTail));
   }
   if (column === 'share' && text !== undefined) {
-    return [m('span', attrs, text), m('.pf-wl-bar', m('div', { style: { width: `${100 * row.barFraction}%` } }))];
+    return [
+      m('span', attrs, text),
+      m('.pf-wl-bar', m('div', { style: { width: `${100 * row.barFraction}%` } })),
+    ];
   }
   return m('span', attrs, text ?? (isMain && row.subject.kind !== 'launch' ? '–' : ''));
 }

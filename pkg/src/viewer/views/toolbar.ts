@@ -26,11 +26,16 @@ export function toolbarView(workspace: Workspace): m.Children {
       m(
         'select',
         { 'aria-label': 'Terminology', onchange: (event: Event) => change({ terminology: valueOf(event) }) },
-        overview.terminologies.map(({ id, name }) => m('option', { value: id, selected: id === terminology }, `${name} terms`)),
+        overview.terminologies.map(({ id, name }) =>
+          m('option', { value: id, selected: id === terminology }, `${name} terms`),
+        ),
       ),
       m(
         'label',
-        m('input[type=checkbox]', { checked: settings.humanize, onchange: () => change({ humanize: !settings.humanize }) }),
+        m('input[type=checkbox]', {
+          checked: settings.humanize,
+          onchange: () => change({ humanize: !settings.humanize }),
+        }),
         'Scale units',
       ),
     ],

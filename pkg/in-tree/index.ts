@@ -1,0 +1,5 @@
+import Plugin from './warplens';
+
+export default class extends Plugin {
+  static readonly id = 'dev.warplens.Kernels';
+}

@@ -1,0 +1,39 @@
+import { transfer } from 'comlink';
+import { columnsFor } from '../api/columns.js';
+import { core } from '../api/core.js';
+import type { RunQuery } from '../api/database.js';
+import type { Engine } from './host.js';
+
+/** Rows to copy before the host gets a turn to draw. */
+const ROWS_PER_TURN = 200_000;
+
+/** Runs the core's queries on Perfetto's engine. */
+export function queryRunner(engine: Engine): RunQuery {
+  return async (query) => {
+    const result = await engine.query(query.sql);
+    const names = result.columns();
+    const builders = columnsFor(query, result.numRows());
+    const cells = builders.map(({ set }, index) => ({ set, name: names[index] ?? '' }));
+    for (let row = 0, cursor = result.iter({}); cursor.valid(); row++, cursor.next()) {
+      for (const { set, name } of cells) set(row, cursor.get(name));
+      if (row % ROWS_PER_TURN === ROWS_PER_TURN - 1) await new Promise((resume) => setTimeout(resume));
+    }
+    const columns = builders.map(({ column }) => column);
+    return transfer(
+      columns,
+      columns.map((column) => ('indexes' in column ? column.indexes : column).buffer),
+    );
+  };
+}
+
+/** `maybe` is the answer of an old engine, which cannot tell compute from graphics. */
+export async function hasKernels(engine: Engine): Promise<'yes' | 'maybe' | 'no'> {
+  const hasRow = (sql: string): Promise<boolean | undefined> =>
+    engine.query(sql).then(
+      (result) => result.numRows() > 0,
+      () => undefined,
+    );
+  const [slices, compute, anyGpuWork] = await Promise.all(core().perfettoProbes().map(hasRow));
+  if (slices || compute) return 'yes';
+  return compute === undefined && anyGpuWork ? 'maybe' : 'no';
+}

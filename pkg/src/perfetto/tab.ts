@@ -1,0 +1,147 @@
+import m from 'mithril';
+import type { SectionRegistry } from '../api/registry.js';
+import type { Launch } from '../model.js';
+import type { AnalysisProvider } from '../viewer/analyses.js';
+import type { Connect } from '../viewer/connection.js';
+import { Viewer } from '../viewer/viewer.js';
+import { hasKernels, queryRunner } from './engine.js';
+import type { Area, HostSelection, Trace } from './host.js';
+import { extrasOf, type RenderingProvider } from './provider.js';
+
+export const PLUGIN_ID = 'dev.warplens.Kernels';
+const TAB_URI = `${PLUGIN_ID}#Tab`;
+const TITLE = 'GPU Kernels';
+
+/** Our views in one trace: it fetches, forwards selection and mounts. */
+export class KernelsTab {
+  readonly #trace: Trace;
+  readonly #viewer: Viewer;
+  #followed: HostSelection | undefined;
+  #area: Area | undefined;
+  #isInstalled = false;
+  #isClosed = false;
+
+  constructor(trace: Trace, connect: Connect, registry: SectionRegistry) {
+    this.#trace = trace;
+    this.#viewer = new Viewer(connect, {
+      registry,
+      onPickLaunch: (launch) => this.#selectSlice(launch),
+      onPickInRange: () => trace.tabs.showTab(TAB_URI),
+    });
+  }
+
+  /** Leaves a trace without kernels alone. Called again when the registry changes, as that decides what is fetched. */
+  async analyse(): Promise<void> {
+    const answer = await hasKernels(this.#trace.engine);
+    if (answer === 'no') return;
+    if (answer === 'yes') this.#install();
+    // The host may have no bytes, or may not be allowed to give them out.
+    const perfettoFile = await this.#trace.getTraceFile().catch(() => undefined);
+    if (this.#isClosed) return;
+    const isOpen = await this.#viewer.load({ perfettoFile }, queryRunner(this.#trace.engine));
+    if (this.#viewer.workspace?.overview.summary.kernelCount) this.#install();
+    else if (isOpen && !this.#isInstalled) this.#viewer.destroy();
+    this.#followed = this.#area = undefined;
+    this.#trace.raf.scheduleFullRedraw();
+  }
+
+  setProvider(provider: AnalysisProvider | RenderingProvider | undefined): void {
+    const draws = provider && !('analyze' in provider);
+    this.#viewer.options.analysisProvider = draws ? undefined : provider;
+    this.#viewer.options.extras = draws ? extrasOf(provider, this.#trace.engine) : undefined;
+    m.redraw();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#viewer.destroy();
+  }
+
+  #install(): void {
+    if (this.#isInstalled || this.#isClosed) return;
+    this.#isInstalled = true;
+    const { tabs, commands, selection } = this.#trace;
+    const getTitle = (): string => {
+      // The host has no event for selection, but asks for the title on every redraw, even of a hidden tab.
+      this.#followSelection();
+      return TITLE;
+    };
+    tabs.registerTab({ uri: TAB_URI, content: { getTitle, render: () => this.#mountPoint('all') } });
+    selection.registerAreaSelectionTab({
+      id: PLUGIN_ID,
+      name: TITLE,
+      render: (area) => this.#renderArea(area),
+    });
+    commands.registerCommand({
+      id: `${PLUGIN_ID}#Show`,
+      name: `${TITLE}: show the tab`,
+      callback: () => tabs.showTab(TAB_URI),
+    });
+    commands.registerCommand({
+      id: `${PLUGIN_ID}#Costliest`,
+      name: `${TITLE}: go to the costliest kernel`,
+      callback: () => {
+        const { workspace } = this.#viewer;
+        tabs.showTab(TAB_URI);
+        return workspace?.attempt(async () => this.#selectSlice(await workspace.selectCostliest()));
+      },
+    });
+    tabs.showTab(TAB_URI);
+  }
+
+  /** The host's Mithril draws this one element, and ours draws inside it. */
+  #mountPoint(part: 'all' | 'range'): m.Children {
+    return m('div', {
+      style: { height: '100%' },
+      oncreate: ({ dom }) => this.#viewer.mount(dom as HTMLElement, part),
+      onupdate: () => m.redraw(),
+      onremove: ({ dom }) => this.#viewer.unmount(dom as HTMLElement),
+    });
+  }
+
+  #followSelection(): void {
+    const { selection } = this.#trace.selection;
+    const { workspace } = this.#viewer;
+    if (!workspace || selection === this.#followed) return;
+    this.#followed = selection;
+    const { kind, trackUri = '', eventId } = selection;
+    // Counters and other events have ids of their own, which are not slice ids.
+    const isSlice =
+      kind === 'track_event' && this.#trace.tracks.getTrack(trackUri)?.renderer?.rootTableName === 'slice';
+    if (!isSlice || eventId === undefined) return;
+    void workspace.attempt(async () => {
+      const launch = await workspace.session.ask('launchOfSlice', eventId);
+      if (launch === undefined) return;
+      this.#trace.tabs.showTab(TAB_URI);
+      if (eventId !== this.#ownSlice) this.#viewer.select(launch);
+      this.#ownSlice = undefined;
+    });
+  }
+
+  /** The slice that we asked the host to select, whose echo must not move the table. */
+  #ownSlice: number | undefined;
+
+  #selectSlice(launch: Launch | undefined): void {
+    if (launch?.sliceId == null) return;
+    this.#ownSlice = launch.sliceId;
+    this.#trace.selection.selectSqlEvent('slice', launch.sliceId, {
+      scrollToSelection: true,
+      switchToCurrentSelectionTab: false,
+    });
+  }
+
+  #renderArea(area: Area): { isLoading: boolean; content: m.Children } {
+    const { workspace } = this.#viewer;
+    if (workspace && (area.start !== this.#area?.start || area.end !== this.#area.end)) {
+      this.#area = { start: area.start, end: area.end };
+      void workspace.attempt(async () => {
+        const relative = (timestamp: bigint): Promise<number> =>
+          workspace.session.ask('relativeNs', timestamp);
+        workspace.rangeTable.change({
+          rangeNs: await Promise.all([relative(area.start), relative(area.end)]),
+        });
+      });
+    }
+    return { isLoading: false, content: this.#mountPoint('range') };
+  }
+}

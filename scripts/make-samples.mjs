@@ -1,0 +1,99 @@
+// Writes the page's made-up samples. They have the layout of real PyTorch traces; no GPU produced their numbers.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { ROOT } from './process.mjs';
+
+const LAYERS = 24;
+const elementwise = (functor) =>
+  `void made_up::vectorized_elementwise_kernel<4, made_up::${functor}<bf16> >(int, char**)`;
+
+// Operator, kernel, microseconds, blocks, threads, registers, bytes of shared memory.
+const LAYER = [
+  [
+    'aten::layer_norm',
+    'void made_up::layer_norm_kernel<bf16, float>(int, bf16 const*)',
+    21,
+    4096,
+    128,
+    40,
+    24,
+  ],
+  ['aten::addmm', 'made_up_gemm_bf16_128x128x64_tn', 118, 1536, 256, 168, 65536],
+  [
+    'aten::scaled_dot_product_attention',
+    'void made_up::attention_fwd<64, true>(Params)',
+    96,
+    1024,
+    128,
+    136,
+    49152,
+  ],
+  ['aten::add', elementwise('AddFunctor'), 9, 8192, 128, 22, 0],
+  ['aten::addmm', 'made_up_gemm_bf16_128x128x64_tn', 152, 2048, 256, 168, 65536],
+  ['aten::gelu', elementwise('GeluFunctor'), 31, 32768, 128, 32, 0],
+  ['aten::mm', 'made_up_gemm_bf16_64x64x64_nn', 74, 2048, 256, 88, 32768],
+  ['aten::sum', 'void made_up::reduce_kernel<512, made_up::SumFunctor<float> >(Args)', 27, 8, 512, 32, 2048],
+];
+
+const GPUS = {
+  h100: {
+    device: { name: 'NVIDIA H100 80GB HBM3', computeMajor: 9, computeMinor: 0, numSms: 132, warpSize: 32 },
+    call: { cat: 'cuda_runtime', name: 'cudaLaunchKernel' },
+    args: (sizes, registers, bytes) => [
+      {},
+      { ...sizes, 'registers per thread': registers, 'shared memory': bytes },
+    ],
+  },
+  mi300x: {
+    device: { name: 'AMD Instinct MI300X', computeMajor: 9, computeMinor: 4, numSms: 304, warpSize: 64 },
+    call: { cat: 'cuda_runtime', name: 'hipLaunchKernel' },
+    args: (sizes, _, bytes) => [{ ...sizes, 'shared memory': bytes }, sizes],
+  },
+  max1100: {
+    device: { name: 'Intel(R) Data Center GPU Max 1100' },
+    call: { cat: 'xpu_runtime', name: 'urEnqueueKernelLaunch' },
+    args: () => [{}, { 'sycl queue': 1 }],
+  },
+};
+
+function trace({ device, call, args }) {
+  let ts = 0;
+  const steps = Array.from({ length: LAYERS }, () => LAYER).flat();
+  const traceEvents = steps.flatMap(([operator, name, us, blocks, threads, registers, bytes], index) => {
+    const ids = { 'External id': index + 1, correlation: index + 1001 };
+    const [callArgs, kernelArgs] = args({ grid: [blocks, 1, 1], block: [threads, 1, 1] }, registers, bytes);
+    const dur = Number((us * (1 + 0.03 * Math.sin(index * 7))).toFixed(3));
+    const start = ts;
+    ts += Math.ceil(dur) + 2;
+    return [
+      {
+        ph: 'X',
+        cat: 'cpu_op',
+        name: operator,
+        pid: 9,
+        tid: 9,
+        ts: start,
+        dur: 8,
+        args: { 'External id': index + 1 },
+      },
+      { ph: 'X', ...call, pid: 9, tid: 9, ts: start + 2, dur: 4, args: { ...ids, ...callArgs } },
+      {
+        ph: 'X',
+        cat: 'kernel',
+        name,
+        pid: 0,
+        tid: 7,
+        ts: start + 10,
+        dur,
+        args: { ...ids, device: 0, stream: 7, ...kernelArgs },
+      },
+    ];
+  });
+  return { schemaVersion: 1, traceName: 'made up', deviceProperties: [{ id: 0, ...device }], traceEvents };
+}
+
+for (const [name, gpu] of Object.entries(GPUS)) {
+  const path = join(ROOT, `www/public/samples/made-up-${name}.pt.trace.json.gz`);
+  writeFileSync(path, gzipSync(JSON.stringify(trace(gpu))));
+}

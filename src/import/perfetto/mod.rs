@@ -1,0 +1,15 @@
+//! Perfetto traces: GPU compute events with counters, and the track events that rocprofv3 writes.
+//!
+//! They are read from the protobuf file or from a Perfetto engine's SQL. Both routes fill one `Capture`.
+
+mod capture;
+mod clocks;
+mod counters;
+mod engine;
+mod file;
+mod packets;
+mod proto;
+mod slices;
+
+pub use engine::{PROBES, converse};
+pub(super) use file::{FileReader, recognises};

@@ -1,0 +1,79 @@
+//! Launches that another program has already read, as plain data.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::Result;
+use crate::device::Catalogue;
+use crate::limits::DEVICES;
+use crate::profile::{Gpu, Launch, MetricValue, Profile, Setup, Shape, SharedMemory};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LaunchRows {
+    /// The GPU, by product or architecture. Without it, the user picks one.
+    pub device: Option<String>,
+    pub launches: Vec<LaunchRow>,
+}
+
+/// Leave out what is unknown.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LaunchRow {
+    pub name: String,
+    pub operator: Option<String>,
+    /// The GPU's number.
+    pub gpu: Option<u32>,
+    pub stream: Option<u32>,
+    pub start_ns: Option<f64>,
+    pub duration_ns: Option<f64>,
+    /// In blocks.
+    pub grid: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    pub registers_per_thread: Option<u32>,
+    /// Static plus dynamic.
+    pub shared_memory_bytes: Option<u32>,
+    /// In base units.
+    pub metrics: Option<IndexMap<String, MetricValue>>,
+}
+
+impl LaunchRows {
+    pub fn into_profile(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
+        let mut profile = Profile::new("rows", catalogue);
+        for row in self.launches {
+            let shape = Shape {
+                grid: row.grid,
+                block: row.block,
+                registers: row.registers_per_thread,
+                shared_memory: row.shared_memory_bytes.map_or(SharedMemory::Unknown, SharedMemory::Total),
+                ..Shape::default()
+            };
+            let gpu = profile.add_gpu(Gpu { index: row.gpu, ..Gpu::default() });
+            DEVICES.check(profile.gpus.len())?;
+            let setup = Setup { kernel: profile.kernels.intern(&row.name), gpu, shape };
+            let index = profile.launches.push(Launch {
+                start_ns: row.start_ns.map(|ns| ns.round() as i64),
+                duration_ns: row.duration_ns.filter(|&ns| ns >= 0.0).map(|ns| ns.round() as i64),
+                stream: row.stream,
+                operator: row.operator.map(|name| profile.operators.intern(&name)),
+                ..Launch::of(profile.setups.intern(&setup))
+            })?;
+            row.metrics.iter().flatten().for_each(|(id, value)| profile.metrics.set(index, id, value));
+        }
+        if let Some(name) = self.device {
+            let (architecture, product) = profile.catalogue.resolve(&name)?;
+            let name = product.map_or("", |product| &product.name);
+            profile
+                .gpus
+                .iter_mut()
+                .for_each(|gpu| gpu.describe(&profile.catalogue, name, &architecture.name));
+        }
+        Ok(profile)
+    }
+}

@@ -1,0 +1,19 @@
+export interface Sample {
+  title: string;
+  description: string;
+  file: string;
+}
+
+export const SAMPLES: Sample[] = [
+  { title: 'NVIDIA H100', description: 'A PyTorch trace. Made up.', file: 'made-up-h100.pt.trace.json.gz' },
+  {
+    title: 'AMD MI300X',
+    description: 'A PyTorch trace on ROCm. Made up.',
+    file: 'made-up-mi300x.pt.trace.json.gz',
+  },
+  {
+    title: 'Intel Max 1100',
+    description: 'A PyTorch trace on XPU. Made up.',
+    file: 'made-up-max1100.pt.trace.json.gz',
+  },
+];
