@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 const MAX_HEAD_CHARS: usize = 40;
+const LONG_PIECE_BYTES: usize = 20;
 const MAX_MARKS: usize = 5;
 
 /// Words of a C++ signature that say nothing about what a kernel does.
@@ -92,16 +93,16 @@ fn join(Parts { head, is_cut, marks, .. }: Parts) -> ShortName {
     ShortName { head, tail }
 }
 
-/// Cuts a long word at an underscore, and also returns what was cut off.
+/// Cuts a long word between its parts, and also returns what was cut off.
 fn cut(word: &str) -> (String, &str) {
     let Some((limit, _)) = word.char_indices().nth(MAX_HEAD_CHARS) else { return (word.to_owned(), "") };
-    let at = word[..limit].rfind('_').filter(|&at| at > limit / 2).unwrap_or(limit);
+    let at = word[..limit].rfind('_').into_iter().chain(word_starts(&word[..limit]).rev()).find(|&at| at > limit / 2).unwrap_or(limit);
     (format!("{}…", &word[..at]), &word[at..])
 }
 
 fn split(name: &str) -> Parts<'_> {
     const ANONYMOUS: &str = "(anonymous namespace)";
-    let name = name.strip_prefix("void ").unwrap_or(name);
+    let name = without_return_type(name);
     let mut openers = name.match_indices(['<', '(']).map(|(at, _)| at);
     let (path, arguments) =
         name.split_at(openers.find(|&at| at > 0 && !name[at..].starts_with(ANONYMOUS)).unwrap_or(name.len()));
@@ -114,14 +115,40 @@ fn split(name: &str) -> Parts<'_> {
     match operation {
         // CUTLASS calls every kernel this.
         Some(at) if matches!(base, "Kernel" | "Kernel2") => base = words.remove(at),
-        Some(at) if base == "kernel" || GENERIC_KERNELS.iter().any(|part| base.contains(part)) => {
+        _ if base == "kernel" && !namespaces.is_empty() => base = &path[namespaces.rfind("::").map_or(0, |at| at + 2)..],
+        Some(at) if GENERIC_KERNELS.iter().any(|part| base.contains(part)) => {
             marks.push(words[at])
         }
         _ => {}
     }
     let (head, rest) = cut(base);
-    let words = rest.split('_').chain(words).chain(namespaces.split("::")).filter(|word| !word.is_empty());
+    let words = pieces_of(rest).into_iter().chain(words).chain(namespaces.split("::")).filter(|word| !word.is_empty());
     Parts { head, is_cut: !rest.is_empty(), marks, words: words.collect() }
+}
+
+fn without_return_type(name: &str) -> &str {
+    // `std::enable_if<…>::type` holds any brackets, so they cannot be matched.
+    let conditional = name.split_once(">::type ").filter(|(condition, _)| condition.contains("enable_if<"));
+    name.strip_prefix("void ").or(conditional.map(|(_, rest)| rest)).unwrap_or(name)
+}
+
+/// Splits `_MT32_K1` at its underscores, and a long piece such as `PagedKvCausalP16` before its capitals too.
+fn pieces_of(rest: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    for mut piece in rest.split('_') {
+        let is_long = piece.len() > LONG_PIECE_BYTES;
+        while let Some(at) = word_starts(piece).next().filter(|_| is_long) {
+            pieces.push(&piece[..at]);
+            piece = &piece[at..];
+        }
+        pieces.push(piece);
+    }
+    pieces
+}
+
+fn word_starts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let bytes = text.as_bytes();
+    (1..bytes.len()).filter(|&at| bytes[at] == b'_' || (bytes[at].is_ascii_uppercase() && !bytes[at - 1].is_ascii_uppercase()))
 }
 
 /// Names and numbers, without their namespaces.
@@ -154,6 +181,7 @@ mod tests {
             "cutlass_80_gemm_nn",
         ];
         assert_eq!(short(&names), expected);
+        assert_eq!(short(&["std::enable_if<(((8)>(0))), void>::type a::gemvx::kernel<int>(int)"]), ["gemvx::kernel"]);
     }
 
     #[test]

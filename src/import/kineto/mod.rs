@@ -45,6 +45,12 @@ impl Category {
     }
 }
 
+/// Whether a call of this name may start a kernel.
+#[inline]
+fn is_launch(call: &[u8]) -> bool {
+    call.windows(6).any(|window| matches!(window, b"Launch" | b"Kernel"))
+}
+
 /// The `args` of a kernel or of its launch call.
 #[derive(Default)]
 struct Arguments {
@@ -71,7 +77,7 @@ impl Arguments {
                 self.shape.shared_memory = unsigned(value).map_or(SharedMemory::Unknown, SharedMemory::Total);
             }
             b"est. achieved occupancy %" | b"theoretical occupancy %" => {
-                self.shape.framework_estimate_pct = number(value).map(|pct| pct.round() as u32);
+                self.shape.framework_estimate_pct = unsigned(value).or_else(|| number(value).map(|pct| pct.round() as u32));
             }
             _ => return false,
         }
@@ -92,7 +98,7 @@ struct KernelEvent {
 
 struct LaunchCall {
     at: Moment,
-    shape: Id<Shape>,
+    shape: Option<Id<Shape>>,
     /// `hipExtModuleLaunchKernel` takes its grid in work-items.
     counts_work_items: bool,
 }
@@ -169,8 +175,7 @@ impl Trace {
         } else if event.category.starts_with(b"xpu") {
             self.host.vendor = Some(Vendor::Intel);
         }
-        let has = |word: &[u8; 6]| event.name.windows(word.len()).any(|window| window == word);
-        if !has(b"Launch") && !has(b"Kernel") {
+        if !event.has_args() || !is_launch(event.name) {
             return Ok(());
         }
         LAUNCHES.check(self.calls.len() + 1)?;
@@ -179,17 +184,17 @@ impl Trace {
         if let Some(correlation) = arguments.correlation {
             let counts_work_items =
                 matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
-            let shape = self.shapes.intern(&arguments.shape);
+            let shape = (arguments.shape != Shape::default()).then(|| self.shapes.intern(&arguments.shape));
             self.calls.insert(correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items });
         }
         Ok(())
     }
 
     /// ROCm keeps some or all of a kernel's shape on its launch call.
-    fn shape_of(&self, kernel: &KernelEvent, call: Option<&LaunchCall>) -> Shape {
-        let mut shape = self.shapes[kernel.shape].clone();
+    fn shape_of(shapes: &Interner<Shape>, kernel: &KernelEvent, call: Option<&LaunchCall>) -> Shape {
+        let mut shape = shapes[kernel.shape].clone();
         if let Some(call) = call {
-            let called = &self.shapes[call.shape];
+            let called = call.shape.map(|id| shapes[id].clone()).unwrap_or_default();
             shape.block = shape.block.or(called.block);
             shape.grid = shape.grid.or(called.grid);
             if call.counts_work_items {
@@ -235,7 +240,8 @@ impl Trace {
 impl Dialect for Trace {
     #[inline]
     fn event(&mut self, bytes: &[u8]) -> Result<()> {
-        let event = Event::parse(bytes, |category| Category::of(category).is_some());
+        let is_wanted = |category: &[u8], name: &[u8]| Category::of(category).is_some_and(|kind| kind != Category::Call || is_launch(name));
+        let event = Event::parse_complete(bytes, is_wanted).unwrap_or_else(|| Event::parse(bytes, |category| Category::of(category).is_some()));
         self.events += u64::from(!event.phase.is_empty());
         match (Category::of(event.category), event.phase) {
             (Some(Category::Operator), b"X") => self.operators.add(&event),
@@ -263,6 +269,7 @@ impl Dialect for Trace {
         self.warn();
         let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
         let mut gpus = HashMap::default();
+        let mut setups = HashMap::default();
         let mut origins = Vec::with_capacity(self.kernels.len());
         for kernel in &self.kernels {
             let call = kernel.correlation.and_then(|correlation| self.calls.get(&correlation));
@@ -271,13 +278,17 @@ impl Dialect for Trace {
                 self.profile.add_gpu(gpu)
             });
             DEVICES.check(gpus.len())?;
-            let setup = Setup { kernel: names[kernel.name.index()], gpu, shape: self.shape_of(kernel, call) };
+            let ingredients = (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
+            let setup = *setups.entry(ingredients).or_insert_with(|| {
+                let shape = Self::shape_of(&self.shapes, kernel, call);
+                self.profile.setups.intern(&Setup { kernel: names[kernel.name.index()], gpu, shape })
+            });
             self.profile.launches.push(Launch {
                 start_ns: kernel.start_ns,
                 duration_ns: kernel.duration_ns,
                 stream: kernel.stream,
                 correlation: kernel.correlation,
-                ..Launch::of(self.profile.setups.intern(&setup))
+                ..Launch::of(setup)
             })?;
             // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
             let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);

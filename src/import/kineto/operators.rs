@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use crate::Result;
-use crate::import::trace_json::{Event, microseconds_as_ns, text, unsigned};
+use crate::import::trace_json::{Event, Fields, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
 
@@ -61,12 +61,13 @@ impl Operators {
             return Ok(());
         }
         OPERATORS.check(self.all.len() + 1)?;
-        let external_id = event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"));
+        let first = event.args().expect(b"\"External id\":").and_then(Fields::value);
+        let anywhere = || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
         let start = Moment::of(event);
         self.all.push(Operator {
             start,
             end_ns: start.ns + microseconds_as_ns(event.duration).unwrap_or(0),
-            external_id: external_id.and_then(|(_, id)| unsigned(id)).unwrap_or(0),
+            external_id: first.or_else(anywhere).and_then(unsigned).unwrap_or(0),
             name: self.names.intern(event.name),
         });
         Ok(())

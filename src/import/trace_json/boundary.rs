@@ -12,7 +12,7 @@ pub(super) enum End {
     NeedsMore,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
     while bytes.get(at).is_some_and(|&byte| byte <= b' ') {
         at += 1;
@@ -21,18 +21,27 @@ pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// A bit for each of the 16 bytes from `at` that is one of `wanted`.
-#[inline]
+#[inline(always)]
 pub(super) fn matches_at<const N: usize>(bytes: &[u8], at: usize, wanted: [u8; N]) -> u32 {
-    let lanes = bytes[at..].first_chunk().copied().unwrap_or_else(|| padded(&bytes[at..]));
-    let lanes = u8x16::from(lanes);
+    // Each arm loads its own vector: sharing one array would send the usual case through the stack.
+    let lanes = match bytes[at..].first_chunk::<16>() {
+        Some(lanes) => u8x16::from(*lanes),
+        None => u8x16::from(padded::<16>(&bytes[at..])),
+    };
     let found =
         wanted.into_iter().fold(u8x16::splat(0), |found, byte| found | lanes.cmp_eq(u8x16::splat(byte)));
     found.move_mask() as u32
 }
 
+#[inline(always)]
+fn braces_in(chunk: &[u8; 64]) -> u64 {
+    let quarter = |at| u64::from(matches_at(chunk, at, *b"{}")) << at;
+    quarter(0) | quarter(16) | quarter(32) | quarter(48)
+}
+
 #[cold]
-fn padded(tail: &[u8]) -> [u8; 16] {
-    let mut lanes = [0; 16];
+fn padded<const N: usize>(tail: &[u8]) -> [u8; N] {
+    let mut lanes = [0; N];
     lanes[..tail.len()].copy_from_slice(tail);
     lanes
 }
@@ -44,9 +53,10 @@ fn padded(tail: &[u8]) -> [u8; 16] {
 pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
     let mut depth = 0_u32;
     for block in (0..bytes.len()).step_by(64) {
-        let quarters = (block..bytes.len().min(block + 64)).step_by(16);
-        let mut braces =
-            quarters.fold(0, |all, at| all | u64::from(matches_at(bytes, at, *b"{}")) << (at - block));
+        let mut braces = match bytes[block..].first_chunk() {
+ Some(chunk) => braces_in(chunk),
+ None => braces_in(&padded(&bytes[block..])),
+};
         while braces != 0 {
             let after = block + braces.trailing_zeros() as usize + 1;
             braces &= braces - 1;
@@ -82,7 +92,7 @@ enum Sequel {
 }
 
 /// What follows a closing brace; `None` if the bytes end too early to tell.
-#[inline]
+#[inline(always)]
 fn sequel(bytes: &[u8], at: usize) -> Option<Sequel> {
     let mut at = skip_space(bytes, at);
     if *bytes.get(at)? == b']' {

@@ -45,6 +45,27 @@ impl<'a> Event<'a> {
         event
     }
 
+    /// For a complete event (`X`) with its members in the order that PyTorch writes them; any other takes `parse`.
+    /// Stops after the name unless `is_wanted` holds for category and name.
+    #[inline(always)]
+    pub fn parse_complete(bytes: &'a [u8], is_wanted: impl Fn(&[u8], &[u8]) -> bool) -> Option<Self> {
+        let mut fields = Fields::new(bytes);
+        let mut event = Self { phase: fields.expect(b"\"ph\":")?.value()?, ..Self::default() };
+        if event.phase != b"X" {
+            return Some(event);
+        }
+        event.category = fields.expect(b"\"cat\":")?.value()?;
+        event.name = fields.expect(b"\"name\":")?.value()?;
+        if is_wanted(event.category, event.name) {
+            event.process = fields.expect(b"\"pid\":")?.value()?;
+            event.thread = fields.expect(b"\"tid\":")?.value()?;
+            event.start = fields.expect(b"\"ts\":")?.value()?;
+            event.duration = fields.expect(b"\"dur\":")?.value()?;
+            event.args = fields.expect(b"\"args\":")?.rest();
+        }
+        Some(event)
+    }
+
     pub fn has_args(&self) -> bool {
         !self.args.is_empty()
     }

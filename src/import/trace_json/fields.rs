@@ -18,7 +18,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Moves to the next member's value.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self) -> Option<&'a [u8]> {
         let bytes = self.bytes;
         self.at = skip_space(bytes, self.at);
@@ -38,13 +38,24 @@ impl<'a> Fields<'a> {
         Some(key)
     }
 
+    /// Moves to the next member's value if its key is `quoted_key`, colon included. Cheaper than `key`, as nothing is searched.
+    #[inline(always)]
+    pub fn expect<const N: usize>(&mut self, quoted_key: &[u8; N]) -> Option<&mut Self> {
+        let at = skip_space(self.bytes, self.at + usize::from(self.bytes.get(self.at) == Some(&b',')));
+        (self.bytes.get(at..)?.first_chunk() == Some(quoted_key)).then(|| {
+            self.at = skip_space(self.bytes, at + N);
+            self
+        })
+    }
+
     /// Everything from the current value on, at no cost.
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.at..]
     }
 
     /// Takes the current value; a string comes without its quotes.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Option<&'a [u8]> {
         let rest = self.rest();
         let (value, length) = match rest.first()? {
@@ -60,14 +71,14 @@ impl<'a> Fields<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.key()?, self.value()?))
     }
 }
 
 /// Like `memchr`, but inlined: most tokens are shorter than the cost of a call.
-#[inline]
+#[inline(always)]
 fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
     while at < bytes.len() {
         match matches_at(bytes, at, wanted) {
@@ -78,7 +89,7 @@ fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<
     None
 }
 
-#[inline]
+#[inline(always)]
 fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at = find(bytes, at, *b"\"\\")?;
@@ -90,11 +101,14 @@ fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
 }
 
 /// A quote ends a value only if the object can go on from there; any other belongs to the text.
-#[inline]
+#[inline(always)]
 fn string_end(bytes: &[u8]) -> Option<usize> {
     let mut quote = 0;
     loop {
         quote = closing_quote(bytes, quote + 1)?;
+        if matches!(bytes[quote + 1..], [b',', b'"', ..] | [b',', b' ', b'"', ..]) {
+            return Some(quote);
+        }
         let next = skip_space(bytes, quote + 1);
         let after = bytes.get(skip_space(bytes, next + 1));
         if matches!((bytes.get(next)?, after), (b',', Some(b'"' | b'}')) | (b'}', None | Some(b',' | b'}'))) {

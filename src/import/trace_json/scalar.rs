@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// Low enough that the sum of two times fits 64 bits.
+const MAX_MICROSECONDS: u64 = 4_000_000_000_000_000;
+
 /// Text with invalid escapes, such as a Windows path, is kept as written.
 pub(in crate::import) fn text(raw: &[u8]) -> Cow<'_, str> {
     let written = String::from_utf8_lossy(raw);
@@ -17,8 +20,22 @@ pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
 
 #[inline]
 fn digits(raw: &[u8]) -> Option<u64> {
+    if let (Some((high, low)), 8..=19) = (raw.split_last_chunk(), raw.len()) {
+        let high = if high.is_empty() { 0 } else { digits(high)? };
+        return Some(high * 100_000_000 + eight_digits(*low)?);
+    }
     let add = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
     if raw.is_empty() || raw.len() > 19 { None } else { raw.iter().try_fold(0, add) }
+}
+
+/// All eight at once, as timestamps are a good part of the work.
+#[inline]
+fn eight_digits(raw: [u8; 8]) -> Option<u64> {
+    let bytes = u64::from_le_bytes(raw).wrapping_sub(0x3030_3030_3030_3030);
+    let are_digits = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 == 0;
+    let pairs = (bytes.wrapping_mul(10).wrapping_add(bytes >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100).wrapping_add(pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    are_digits.then_some((fours.wrapping_mul(10_000).wrapping_add(fours >> 32)) & 0xffff_ffff)
 }
 
 /// Also takes `32.0`, as scripts that rewrite traces leave it.
@@ -48,6 +65,10 @@ pub(in crate::import) fn microseconds_as_ns(raw: &[u8]) -> Option<i64> {
 
 #[inline]
 fn exact_ns(raw: &[u8]) -> Option<i64> {
+    if let [whole @ .., b'.', a, b, c] = raw {
+        let us = digits(whole).filter(|&us| us < MAX_MICROSECONDS)?;
+        return Some((us * 1000 + digits(&[*a, *b, *c])?) as i64);
+    }
     let (whole, fraction) = raw.split_at(raw.iter().rposition(|&byte| byte == b'.').unwrap_or(raw.len()));
     let fraction = fraction.get(1..).unwrap_or_default();
     if !fraction.iter().all(u8::is_ascii_digit) {
@@ -55,7 +76,7 @@ fn exact_ns(raw: &[u8]) -> Option<i64> {
     }
     let digit = |place: usize| fraction.get(place).map_or(0, |byte| u64::from(byte - b'0'));
     let ns = 100 * digit(0) + 10 * digit(1) + digit(2) + u64::from(digit(3) >= 5);
-    digits(whole).filter(|&us| us < 4_000_000_000_000_000).map(|us| (us * 1000 + ns) as i64)
+    digits(whole).filter(|&us| us < MAX_MICROSECONDS).map(|us| (us * 1000 + ns) as i64)
 }
 
 #[cfg(test)]
@@ -70,6 +91,6 @@ mod tests {
             ["1.001", "2.9999999", "17", "1.5e3", "-0.25"].map(ns),
             [1001, 3000, 17_000, 1_500_000, -250].map(Some)
         );
-        assert_eq!(["", "N/A", "NaN", "1e300", "1.2.3"].map(ns), [None; 5]);
+        assert_eq!(["", "N/A", "NaN", "1e300", "1.2.3", "1234:678", "/2345678"].map(ns), [None; 7]);
     }
 }

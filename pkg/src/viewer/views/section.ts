@@ -49,7 +49,7 @@ function rowView({
     '.pf-wl-metric',
     { 'data-metric': id },
     m('span.pf-wl-metric__label', { title: id }, label, tag && m('small', tag)),
-    m('span.pf-wl-metric__value', text, value !== null && m('small', unit)),
+    m('span.pf-wl-metric__value', text, value !== null && unit !== '' && m('small', unit)),
     bar(value, ''),
     baseline && !baseline.isSame && bar(baseline.value, '.pf-wl-bar--baseline'),
     baseline &&
