@@ -9,7 +9,7 @@ export default defineConfig(
   { rules: { eqeqeq: ['error', 'smart'], 'prefer-const': 'error' } },
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
-  { files: ['tests/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/browser/**', 'bench/**', 'examples/**'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['{pkg,www}/src/**/*.ts'],

@@ -47,10 +47,13 @@ pub(super) struct Splitter {
     /// The position of `pending` in the file.
     offset: u64,
     ending: Ending,
+    /// The last that was not white space.
+    last_byte: u8,
 }
 
 impl Splitter {
     pub fn feed(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
+        self.last_byte = bytes.trim_ascii_end().last().copied().unwrap_or(self.last_byte);
         self.pending.extend_from_slice(bytes);
         if self.pending.len() >= self.retry_at {
             self.drain(false, dialect)?;
@@ -64,6 +67,7 @@ impl Splitter {
         self.drain(true, dialect)?;
         self.ending.is_cut_off |=
             self.place == Place::Root || (self.place == Place::Events && !self.is_bare_list);
+        self.ending.is_cut_off |= self.place == Place::Lost && !matches!(self.last_byte, b'}' | b']');
         Ok(self.ending)
     }
 

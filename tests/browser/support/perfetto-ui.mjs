@@ -120,3 +120,23 @@ export async function loadTrace(page, path) {
   await page.evaluate(() => window.waitForPerfettoIdle());
   await Promise.all([previous.dispose(), input.dispose()]);
 }
+
+/**
+ * Makes later traces behave as those of a native engine or an embedder do, whose bytes a plugin cannot have.
+ * The plugin's view of the trace is left in `window.pluginTrace`.
+ */
+export function withholdFiles(page) {
+  return page.evaluate(async () => {
+    await window.warplens;
+    const { desc } = window.app.plugins
+      .getAllPlugins()
+      .find(({ desc }) => desc.id === 'dev.warplens.Kernels');
+    const { onTraceLoad } = desc.prototype;
+    const getTraceFile = () => Promise.reject(new Error('Not downloadable'));
+    desc.prototype.onTraceLoad = function (trace) {
+      const get = (_, key) => (key === 'getTraceFile' ? getTraceFile : trace[key]);
+      window.pluginTrace = new Proxy({}, { get });
+      return onTraceLoad.call(this, window.pluginTrace);
+    };
+  });
+}

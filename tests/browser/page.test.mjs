@@ -1,0 +1,138 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../../scripts/process.mjs';
+import { scratch, serve } from '../support/command.mjs';
+import { launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
+import { launchChromium } from './support/chromium.mjs';
+import { column, expectText, metric, row } from './support/views.mjs';
+
+const files = scratch();
+let server, browser, page, faults;
+
+beforeAll(async () => {
+  server = await serve(files.write('run.pt.trace.json.gz', gzipSync(trace(THREE_KERNELS))));
+  browser = await launchChromium({ origins: [server.origin] });
+});
+beforeEach(async () => {
+  page = await browser.newPage();
+  faults = [];
+  page.on('pageerror', (error) => faults.push(error));
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('request', (request) => request.url().startsWith(server.origin) || faults.push(request.url()));
+  await page.goto(server.url);
+  await row(page, 'gemm').waitFor();
+});
+afterEach(async () => {
+  await page.close();
+  expect(faults).toEqual([]);
+});
+afterAll(async () => {
+  await browser?.close();
+  server?.close();
+  files.remove();
+});
+
+async function pick(name, buffer) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: 'Open…' }).click(),
+  ]);
+  await chooser.setFiles({ name, buffer, mimeType: 'application/octet-stream' });
+}
+
+const sentence = () => page.locator('.pf-wl-sentence');
+
+test('?url= shows the table, and the costliest kernel with its true occupancy', async () => {
+  expect(await column(page, 'share')).toEqual(['60%', '30%', '10%']);
+  expect(await column(page, 'limiter')).toEqual(['shared memory', 'no limit', 'registers']);
+  await expectText(
+    sentence(),
+    'Takes 60% of GPU time; it is limited by shared memory to 2 blocks per SM, an occupancy of 25%.',
+  );
+  await expectText(page.locator('.pf-wl-details'), /PyTorch’s estimate0%A false 0/);
+  expect(await page.locator('.pf-wl-curve circle').count()).toBe(3);
+  expect(await page.locator('.pf-wl img').count()).toBe(0);
+});
+
+test('sort, filter, terminology and units', async () => {
+  await page.getByRole('button', { name: 'Registers' }).click();
+  await expect.poll(() => column(page, 'registers')).toEqual(['72', '64', '32']);
+  await page.getByLabel('Filter kernels').fill('copy_');
+  await expect.poll(() => column(page, 'name')).toEqual(['copy']);
+  await page.getByLabel('Terminology').selectOption('hip');
+  await expectText(sentence(), 'LDS to 2 work-groups per CU');
+  await page.getByLabel('Scale units').uncheck();
+  await expectText(metric(page, 'shared_mem_per_block'), '65,536byte/work-group');
+});
+
+test('the keyboard reaches a launch, which compares with a pinned baseline', async () => {
+  await page.getByRole('button', { name: 'Pin as baseline' }).click();
+  await page.locator('.pf-wl-table__body').press('ArrowRight');
+  await row(page, 'Launch #2').waitFor();
+  await page.keyboard.press('ArrowDown');
+  await expectText(sentence(), 'This launch takes 400 µs');
+  await page.keyboard.press('End');
+  await expectText(metric(page, 'registers_per_thread'), '+8 (+12.5%)');
+});
+
+test('a dropped trace that names no GPU offers a picker', async () => {
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'anonymous.json'));
+      return transfer;
+    },
+    String(trace(THREE_KERNELS, {})),
+  );
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await expect.poll(() => column(page, 'occupancy')).toEqual(['–', '–', '–']);
+  await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA H200');
+  await expect.poll(() => column(page, 'occupancy')).toEqual(['37.5%', '100%', '37.5%']);
+});
+
+test('a bad file gets an error and loses nothing', async () => {
+  await pick('notes.txt', Buffer.from('hello'));
+  await expectText(page.getByRole('alert'), /notes.txt: This is plain text/);
+  await row(page, 'copy').click();
+  await expectText(sentence(), 'Takes 30%');
+});
+
+test('only the rows in sight are drawn', async () => {
+  await pick(
+    'many.json',
+    trace(Array.from({ length: 20_000 }, (_, i) => launch({ name: 'many', ts: 20 * i + 20, dur: 5 }))),
+  );
+  await row(page, 'many').dblclick();
+  await row(page, 'Launch #0 ').waitFor();
+  await page.locator('.pf-wl-table__body').evaluate((body) => (body.scrollTop = body.scrollHeight));
+  await row(page, 'Launch #19999').waitFor();
+  expect(await page.locator('.pf-wl-table__row').count()).toBeLessThan(25);
+});
+
+test('every sample opens', async () => {
+  const titles = (await page.getByLabel('Samples').locator('option').allTextContents()).slice(1);
+  expect(titles.join()).toMatch(/NVIDIA.*AMD.*Intel/);
+  for (const title of titles) {
+    await page.goto(server.origin);
+    await page.getByRole('button', { name: title }).click();
+    await expectText(sentence(), /^Takes [\d.]+% of GPU time/);
+  }
+});
+
+test('the example of another viewer feeds rows and follows picks', async () => {
+  cpSync(join(ROOT, 'examples/viewer'), files.folder, { recursive: true });
+  cpSync(join(ROOT, 'pkg/dist'), join(files.folder, 'node_modules/warplens/pkg/dist'), { recursive: true });
+  // This serves any folder with an index.html; the plugin that it adds waits for a Perfetto that never starts.
+  const host = await serve('--perfetto', files.folder);
+  onTestFinished(host.close);
+  const other = await launchChromium({ origins: [host.origin] });
+  onTestFinished(() => other.close());
+  const example = await other.newPage();
+  await example.goto(host.origin);
+  await expect.poll(() => column(example, 'occupancy')).toEqual(['25%', '25%', '100%']);
+  await row(example, 'scale').dblclick();
+  await row(example, 'Launch #1').click();
+  await expectText(example.locator('output'), 'Picked launch 1: scale');
+});

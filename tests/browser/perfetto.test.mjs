@@ -1,0 +1,267 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'rolldown';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ROOT } from '../../scripts/process.mjs';
+import { scratch, serve } from '../support/command.mjs';
+import { COMPUTE, CUSTOM, CUSTOM_SECTION, TRICKY_PACKETS, traceOf } from '../support/compute-trace.mjs';
+import { THREE_KERNELS, trace } from '../support/pytorch.mjs';
+import { launchChromium } from './support/chromium.mjs';
+import { loadTrace, openPerfetto, perfettoUi, withholdFiles } from './support/perfetto-ui.mjs';
+import { column, expectText, metric, row } from './support/views.mjs';
+
+const files = scratch();
+const PYTORCH = files.write('pytorch.json', trace(THREE_KERNELS));
+const CPU_ONLY = files.write('cpu.json', trace(THREE_KERNELS.map(([operator]) => operator)));
+const COUNTERS = files.write('counters.pftrace', traceOf(TRICKY_PACKETS));
+afterAll(files.remove);
+
+let page;
+const sentence = () => page.locator('.pf-wl-sentence');
+
+/** Starts a UI for the tests of one group. Without `hasTag`, the script tag that `serve` adds is not answered. */
+function useHost(version, { hasTag = true, extension, prepare } = {}) {
+  let server, browser;
+  const faults = [];
+  beforeAll(async () => {
+    server = await serve('--perfetto', perfettoUi(version));
+    browser = await launchChromium({ origins: [server.origin], extension: extension?.() });
+    page = await browser.newPage();
+    page.on('pageerror', (error) => faults.push(error));
+    if (!hasTag) await page.route('**/warplens/**', (route) => route.abort());
+    await openPerfetto(page, server.origin);
+    await prepare?.();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    server?.close();
+    expect(faults).toEqual([]);
+  });
+}
+
+function selectSlice(durationNs) {
+  return page.evaluate(async (dur) => {
+    const result = await window.app.trace.engine.query(`SELECT id FROM slice WHERE dur = ${dur}`);
+    window.app.trace.selection.selectSqlEvent('slice', Number(result.iter({}).get('id')), {
+      scrollToSelection: true,
+    });
+  }, durationNs);
+}
+
+const selectedDuration = () => page.evaluate(() => Number(window.app.trace.selection.selection.dur));
+
+async function expectPytorchNumbers() {
+  await loadTrace(page, PYTORCH);
+  await expect.poll(() => column(page, 'occupancy')).toEqual(['25%', '100%', '37.5%']);
+  await selectSlice(400_000);
+  await expectText(sentence(), 'This launch takes 400 µs; it is limited by shared memory to 2 blocks per SM');
+}
+
+async function expectOwnCounters() {
+  await loadTrace(page, COUNTERS);
+  await row(page, 'enclosing').waitFor();
+  for (const [durationNs, pct] of [
+    [200_000, 90],
+    [100_000, 10],
+    [50_000, 40],
+    [2_000, 0],
+    [60_000, 70],
+  ]) {
+    await selectSlice(durationNs);
+    await expectText(metric(page, COMPUTE), `Compute Throughput${pct}%`);
+  }
+  await expectText(page.locator('.pf-wl-details'), 'Counters are shared');
+  await selectSlice(300_000);
+  await expectText(sentence(), 'This launch takes 300 µs');
+  expect(await metric(page, COMPUTE).count()).toBe(0);
+}
+
+describe('v52 with the script tag', () => {
+  useHost('v52');
+
+  test('follows the selected slice', expectPytorchNumbers);
+
+  test('a picked launch is selected on the timeline', async () => {
+    await row(page, 'Launch #0').click();
+    await expect.poll(selectedDuration).toBe(200_000);
+    await expectText(sentence(), 'This launch takes 200 µs');
+  });
+
+  test('a click on the timeline shows that kernel', async () => {
+    await page.evaluate(() => window.app.trace.selection.clearSelection());
+    const box = await page
+      .locator('.pf-track', { hasText: 'Thread 7' })
+      .last()
+      .locator('.pf-track__canvas')
+      .boundingBox();
+    const { start, end } = await page.evaluate(() => {
+      const { start, end } = window.app.trace.timeline.visibleWindow;
+      return { start: start.toNumber(), end: end.toNumber() };
+    });
+    await page.mouse.click(box.x + (box.width * (550_000 - start)) / (end - start), box.y + 10, {
+      delay: 100,
+    });
+    await expectText(sentence(), 'This launch takes 300 µs');
+  });
+
+  test('a command goes to the costliest kernel', async () => {
+    await page.evaluate(() => window.app.commands.runCommand('dev.warplens.Kernels#Costliest'));
+    await expect.poll(selectedDuration).toBe(200_000);
+    await expectText(sentence(), 'Takes 60%');
+  });
+
+  test('takes the theme, and keeps its state when the host rebuilds', async () => {
+    const brightness = () =>
+      page.locator('.pf-wl').evaluate((view) => parseInt(getComputedStyle(view).backgroundColor.slice(4)));
+    expect(await brightness()).toBeGreaterThan(200);
+    await page.evaluate(() => {
+      window.app.settings.get('theme').set('dark');
+      window.app.raf.scheduleFullRedraw();
+    });
+    await expect.poll(brightness).toBeLessThan(80);
+    await expectText(sentence(), 'Takes 60%');
+  });
+
+  test('an area gives the table of its range', async () => {
+    await page.evaluate(() => {
+      const { selection, workspace, tabs } = window.app.trace;
+      selection.selectArea({
+        start: 250_000n,
+        end: 750_000n,
+        trackUris: workspace.flatTracks.flatMap(({ uri }) => uri ?? []),
+      });
+      tabs.showTab('current_selection');
+    });
+    await page.locator('.pf-details-shell').getByRole('button', { name: 'GPU Kernels' }).click();
+    await expect.poll(() => column(page.locator('.pf-details-shell'), 'total')).toEqual(['300 µs', '200 µs']);
+  });
+
+  test('reads from the file the counters that this engine mixes up', expectOwnCounters);
+
+  test('a trace without kernels is left alone, and the last one is freed', async () => {
+    await loadTrace(page, CPU_ONLY);
+    await expect.poll(() => page.workers().filter((worker) => worker.url().includes('warplens'))).toEqual([]);
+    expect(await page.getByText('GPU Kernels').count()).toBe(0);
+  });
+});
+
+describe('the v55.3 engine with SQL alone', () => {
+  useHost('v55-engine', { prepare: () => withholdFiles(page) });
+
+  test('gives each kernel its own counters', expectOwnCounters);
+
+  test('a registered section gets its counter, and a provider its prompt, once', async () => {
+    await page.evaluate(async (section) => {
+      const plugin = await window.warplens;
+      window.asked = [];
+      plugin.getSectionRegistry().registerSection(section);
+      plugin.registerAnalysisProvider({
+        name: 'Echo',
+        analyze: ({ prompt }) => (window.asked.push(prompt), `<b>${prompt}`),
+      });
+    }, CUSTOM_SECTION);
+    await selectSlice(50_000);
+    await expectText(metric(page, CUSTOM), 'Custom warps7');
+    await page
+      .locator('.pf-wl-section', { hasText: 'Custom' })
+      .getByRole('button', { name: 'Analyse with Echo' })
+      .click();
+    await selectSlice(60_000);
+    await expectText(metric(page, CUSTOM), 'Custom warps8');
+    await selectSlice(50_000);
+    await expectText(page.locator('.pf-wl-answer'), '<b>Explain the custom counter.');
+    expect(await page.evaluate(() => window.asked.length)).toBe(1);
+  });
+
+  test('a provider written for Perfetto draws its own answers', async () => {
+    await page.evaluate(async () =>
+      (await window.warplens).registerAnalysisProvider({
+        renderAnalysisTab: ({ sliceId, analysisCache }) => (
+          analysisCache.setKernelAnalysis(sliceId, { analysis: 'kept' }),
+          null
+        ),
+        renderSectionAnalysis: ({ section, sliceId, analysisCache }) =>
+          window.m('i', `${section.title} ${analysisCache.getKernelAnalysis(sliceId).analysis}`),
+      }),
+    );
+    await expectText(page.locator('.pf-wl i'), 'Custom kept');
+  });
+
+  test('a PyTorch trace needs only its GPU picked', async () => {
+    await loadTrace(page, PYTORCH);
+    await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA A100-SXM4-80GB');
+    await expect.poll(() => column(page, 'occupancy')).toEqual(['25%', '100%', '37.5%']);
+    expect(await column(page, 'operator')).toEqual(['aten::mm', 'aten::copy_', 'aten::mm']);
+  });
+});
+
+describe('v52 with the extension', () => {
+  function onLoopback() {
+    const folder = join(files.folder, 'extension');
+    cpSync(join(ROOT, 'pkg/dist/extension'), folder, { recursive: true });
+    const manifest = join(folder, 'manifest.json');
+    writeFileSync(
+      manifest,
+      readFileSync(manifest, 'utf8').replaceAll('https://ui.perfetto.dev/', 'http://127.0.0.1/'),
+    );
+    return folder;
+  }
+  useHost('v52', { hasTag: false, extension: onLoopback });
+
+  test('follows the selected slice', expectPytorchNumbers);
+});
+
+describe('v52 with the folder for a checkout', () => {
+  // Bundled and activated as a checkout's build would.
+  async function prepare() {
+    const input = join(ROOT, 'pkg/dist/dev.warplens.Kernels/index.ts');
+    const { output } = await build({
+      input,
+      write: false,
+      logLevel: 'silent',
+      output: { format: 'iife', name: 'Built' },
+    });
+    await page.evaluate(`${output[0].code}; window.app.plugins.registerPlugin(Built);`);
+    await page.evaluate(() => {
+      const { plugins } = window.app;
+      const active = plugins.getAllPlugins().filter(({ active }) => active);
+      plugins.activatePlugins([...active.map(({ desc }) => desc.id), 'dev.warplens.Kernels']);
+    });
+  }
+  useHost('v52', { hasTag: false, prepare });
+
+  test('follows the selected slice', expectPytorchNumbers);
+});
+
+describe('made-up hosts', () => {
+  async function install(plugins) {
+    const server = await serve(
+      '--perfetto',
+      join(files.write('index.html', `<head><script>app = { plugins: ${plugins} }</script>`), '..'),
+    );
+    const browser = await launchChromium({ origins: [server.origin] });
+    try {
+      const host = await browser.newPage();
+      await host.goto(server.origin);
+      return await host.evaluate(() =>
+        window.warplens.then(
+          () => window.activated,
+          () => document.querySelector('[role=alert]').textContent,
+        ),
+      );
+    } finally {
+      await browser.close();
+      server.close();
+    }
+  }
+
+  test('from v53 on, activation takes the app first', async () => {
+    const plugins = `{ getAllPlugins: () => [{ active: true, desc: { id: 'theirs' } }], registerPlugin() {},
+      activatePlugins(host, ids = []) { window.activated = [host === app, ...ids]; } }`;
+    expect(await install(plugins)).toEqual([true, 'theirs', 'dev.warplens.Kernels']);
+  });
+
+  test('a missing feature is named', async () => {
+    expect(await install('{ getAllPlugins: () => [] }')).toMatch(/no app.plugins.registerPlugin/);
+  });
+});
