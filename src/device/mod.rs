@@ -1,1 +1,4 @@
 //! Hardware as data.
+
+pub mod ocloc;
+mod yaml;

@@ -1,0 +1,103 @@
+//! One library's list of devices, and the two orders in which ocloc arranges it.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Device, IpVersion};
+
+pub(super) const MERGED_NAME: &str = "ocloc";
+
+/// What one ocloc library supports, in the order of its file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Block {
+    pub library: String,
+    pub ip_versions: Vec<IpVersion>,
+    pub pci_rows: Vec<PciRow>,
+    /// A name appears twice when two libraries disagree about it.
+    pub acronyms: Vec<(String, IpVersion)>,
+    pub family_groups: Vec<Group>,
+    pub release_groups: Vec<Group>,
+}
+
+pub(super) type Group = (String, Vec<IpVersion>);
+
+// The order of the fields is the order of a merged file.
+/// A PCI device id that ships with an IP version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PciRow {
+    pub ip_version: IpVersion,
+    pub pci_id: u16,
+    /// The revision of the IP version, which need not be the PCI revision.
+    pub revision: u32,
+}
+
+impl Block {
+    /// Versions ascend, groups come in order of their oldest member, and the rest stays as given.
+    pub(super) fn from_devices(library: &str, devices: &[Device]) -> Self {
+        let mut order: Vec<_> = devices.iter().map(|device| device.ip_version).zip(0..).collect();
+        order.sort_unstable();
+        let devices: Vec<&Device> = order.iter().map(|&(_, index): &(_, usize)| &devices[index]).collect();
+
+        let mut pci_ids = IndexSet::new();
+        let mut acronyms = IndexSet::new();
+        for device in &devices {
+            pci_ids.extend(device.pci_ids.iter().map(|&id| (id, device.ip_version)));
+            acronyms.extend(device.acronyms.iter().map(|name| (name.clone(), device.ip_version)));
+        }
+        let groups_by = |name_of: fn(&Device) -> Option<&str>| {
+            collect_groups(
+                devices.iter().filter_map(|device| Some((name_of(device)?, device.ip_version))).collect(),
+            )
+        };
+        Self {
+            library: library.to_owned(),
+            ip_versions: sorted_set(devices.iter().map(|device| device.ip_version).collect()),
+            pci_rows: pci_ids
+                .into_iter()
+                .map(|(pci_id, ip_version)| PciRow { ip_version, pci_id, revision: ip_version.revision() })
+                .collect(),
+            acronyms: acronyms.into_iter().collect(),
+            family_groups: groups_by(|device| device.family.as_deref()),
+            release_groups: groups_by(|device| device.release_group.as_deref()),
+        }
+    }
+
+    /// ocloc leaves ties within an IP version to an unstable sort; here PCI id and name break them.
+    pub(super) fn union<'a>(blocks: impl Iterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for block in blocks {
+            all.ip_versions.extend_from_slice(&block.ip_versions);
+            all.pci_rows.extend_from_slice(&block.pci_rows);
+            all.acronyms.extend_from_slice(&block.acronyms);
+            all.family_groups.extend_from_slice(&block.family_groups);
+            all.release_groups.extend_from_slice(&block.release_groups);
+        }
+        let acronyms = sorted_set(all.acronyms.into_iter().map(|(name, version)| (version, name)).collect());
+        Self {
+            library: MERGED_NAME.to_owned(),
+            ip_versions: sorted_set(all.ip_versions),
+            pci_rows: sorted_set(all.pci_rows),
+            acronyms: acronyms.into_iter().map(|(version, name)| (name, version)).collect(),
+            family_groups: collect_groups(sorted_set(memberships(&all.family_groups).collect())),
+            release_groups: collect_groups(sorted_set(memberships(&all.release_groups).collect())),
+        }
+    }
+}
+
+pub(super) fn memberships(groups: &[Group]) -> impl Iterator<Item = (&str, IpVersion)> {
+    groups.iter().flat_map(|(name, members)| members.iter().map(move |&version| (name.as_str(), version)))
+}
+
+/// Groups in order of first appearance. As in ocloc, one without a name is dropped.
+fn collect_groups(memberships: Vec<(&str, IpVersion)>) -> Vec<Group> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for (name, version) in memberships.into_iter().filter(|(name, _)| !name.is_empty()) {
+        groups.entry(name).or_default().push(version);
+    }
+    groups.into_iter().map(|(name, members)| (name.to_owned(), sorted_set(members))).collect()
+}
+
+pub(super) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
+}

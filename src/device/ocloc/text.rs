@@ -1,0 +1,87 @@
+//! ocloc's YAML. The writer matches the tool byte for byte.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::block::Group;
+use super::{Block, IpVersion, PciRow};
+use crate::device::yaml::{self, Pairs};
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Sections {
+    device_ip_versions: Vec<u32>,
+    ip_to_dev_rev_id: Vec<Row>,
+    acronym: Pairs<u32>,
+    family_groups: Pairs<Vec<u32>>,
+    release_groups: Pairs<Vec<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    ip: u32,
+    revision_id: u32,
+    device_id: u16,
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Block>> {
+    let Pairs(libraries) = yaml::read::<Pairs<Sections>>(bytes)?;
+    if libraries.is_empty() {
+        return Err(Error::new(ErrorCode::Malformed, "line 1: found nothing, expected a key such as ocloc"));
+    }
+    Ok(libraries.into_iter().map(|(library, sections)| to_block(library, sections)).collect())
+}
+
+fn to_block(library: String, sections: Sections) -> Block {
+    let unpack = IpVersion::from_packed;
+    let unpack_all = |packed: Vec<u32>| packed.into_iter().map(unpack).collect();
+    let to_groups = |Pairs(groups): Pairs<Vec<u32>>| {
+        let with_members = groups.into_iter().filter(|(_, members)| !members.is_empty());
+        with_members.map(|(name, members)| (name, unpack_all(members))).collect()
+    };
+    let to_row =
+        |row: Row| PciRow { ip_version: unpack(row.ip), pci_id: row.device_id, revision: row.revision_id };
+    Block {
+        library,
+        ip_versions: unpack_all(sections.device_ip_versions),
+        pci_rows: sections.ip_to_dev_rev_id.into_iter().map(to_row).collect(),
+        acronyms: sections.acronym.0.into_iter().map(|(name, packed)| (name, unpack(packed))).collect(),
+        family_groups: to_groups(sections.family_groups),
+        release_groups: to_groups(sections.release_groups),
+    }
+}
+
+/// The block as ocloc writes it.
+impl fmt::Display for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}:", yaml::scalar(&self.library))?;
+        writeln!(f, "  device_ip_versions:")?;
+        for version in &self.ip_versions {
+            writeln!(f, "    - {:#x}", version.packed())?;
+        }
+        writeln!(f, "  ip_to_dev_rev_id:")?;
+        for row in &self.pci_rows {
+            writeln!(f, "    - ip: {:#x}", row.ip_version.packed())?;
+            writeln!(f, "      revision_id: {}", row.revision)?;
+            writeln!(f, "      device_id: {:#x}", row.pci_id)?;
+        }
+        writeln!(f, "  acronym:")?;
+        for (name, version) in &self.acronyms {
+            writeln!(f, "    {}: {:#x}", yaml::scalar(name), version.packed())?;
+        }
+        write_groups(f, "family_groups", &self.family_groups)?;
+        write_groups(f, "release_groups", &self.release_groups)
+    }
+}
+
+fn write_groups(f: &mut fmt::Formatter<'_>, section: &str, groups: &[Group]) -> fmt::Result {
+    writeln!(f, "  {section}:")?;
+    for (name, members) in groups {
+        let members: Vec<_> = members.iter().map(|version| format!("{:#x}", version.packed())).collect();
+        writeln!(f, "    {}: [{}]", yaml::scalar(name), members.join(", "))?;
+    }
+    Ok(())
+}

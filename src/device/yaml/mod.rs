@@ -1,0 +1,24 @@
+//! Reads YAML (and so JSON) into serde types, with errors that give the line and the key.
+//!
+//! The text becomes a small tree first, so that the parser's generic code is compiled only once.
+
+mod deserializer;
+mod quote;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use serde::de::DeserializeOwned;
+
+pub(crate) use deserializer::Pairs;
+pub(crate) use quote::{flow, scalar};
+
+use crate::Result;
+
+/// Reads one document in UTF-8, or in UTF-16 with a byte order mark.
+///
+/// A key with nothing under it is an empty list or mapping. A repeated key is an error, except in [`Pairs`].
+pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let root = tree::parse(bytes)?;
+    T::deserialize(&root).map_err(|mismatch| mismatch.into_error(root.line))
+}

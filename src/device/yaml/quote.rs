@@ -1,0 +1,28 @@
+//! Spells single values for the writers, which lay out their own lines to match the vendors' bytes.
+
+use serde_json::Value;
+
+/// Words that YAML 1.1 or 1.2 takes for something other than text.
+const RESERVED_WORDS: [&str; 12] =
+    ["null", "true", "false", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"];
+
+/// A key or string in block style, quoted only if it could be misread.
+pub(crate) fn scalar(text: &str) -> String {
+    let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-+.:".contains(c))
+        && !text.ends_with(':')
+        && !RESERVED_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if is_plain { text.to_owned() } else { flow(&text.into()) }
+}
+
+/// Any value on one line. This is JSON, except that YAML wants more characters escaped.
+pub(crate) fn flow(value: &Value) -> String {
+    let mut text = String::new();
+    for c in value.to_string().chars() {
+        match c {
+            ' '..='~' => text.push(c),
+            _ => text += &format!("\\U{:08x}", u32::from(c)),
+        }
+    }
+    text
+}
