@@ -1,4 +1,5 @@
 //! Hardware as data.
 
+pub mod capabilities;
 pub mod ocloc;
 mod yaml;

@@ -1,0 +1,117 @@
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::instruction::InstructionRecord;
+use super::{Instruction, Target, UnknownKeys, builtin};
+use crate::{Error, Result};
+
+/// The capabilities and instructions of one target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Architecture {
+    pub(super) target: Target,
+    /// What the entry says of itself, which need not be the name it is filed under.
+    pub(super) isa_version: Target,
+    pub(super) capabilities: IndexMap<String, i32>,
+    pub(super) instructions: IndexMap<String, InstructionRecord>,
+    pub(super) unknown_keys: UnknownKeys,
+    pub(super) unknown_isa_keys: UnknownKeys,
+}
+
+/// A capability that an architecture has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Capability {
+    pub name: String,
+    /// Flags have none.
+    pub value: Option<i32>,
+    /// Known for the names that the built-in catalogue uses.
+    pub description: Option<&'static str>,
+}
+
+/// The number format of the factor that a block of narrow values shares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum ScaleType {
+    E8M0,
+    E4M3,
+    E5M3,
+}
+
+const SCALE_BLOCK_SIZES: [(&str, u32); 2] = [("HasBlockScaling16", 16), ("HasBlockScaling32", 32)];
+const SCALE_TYPES: [(&str, ScaleType); 3] =
+    [("HasE8M0Scale", ScaleType::E8M0), ("HasE4M3Scale", ScaleType::E4M3), ("HasE5M3Scale", ScaleType::E5M3)];
+
+impl Architecture {
+    pub fn new(target: Target) -> Self {
+        Self {
+            isa_version: target.clone(),
+            target,
+            capabilities: IndexMap::new(),
+            instructions: IndexMap::new(),
+            unknown_keys: UnknownKeys::new(),
+            unknown_isa_keys: UnknownKeys::new(),
+        }
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// Adds or overwrites a capability of any name. The value of a flag is 0.
+    pub fn add_capability(&mut self, name: &str, value: i32) {
+        self.capabilities.insert(name.to_owned(), value);
+    }
+
+    /// A capability is true by being present, whatever its value.
+    pub fn has_capability(&self, name: &str) -> bool {
+        self.capabilities.contains_key(name)
+    }
+
+    pub fn capability(&self, name: &str) -> Option<i32> {
+        self.capabilities.get(name).copied()
+    }
+
+    pub fn capabilities(&self) -> impl ExactSizeIterator<Item = Capability> {
+        self.capabilities.iter().map(|(name, &value)| Capability {
+            name: name.clone(),
+            value: (value != 0).then_some(value),
+            description: builtin::description(name),
+        })
+    }
+
+    /// Fails if the architecture has an instruction of that name.
+    pub fn add_instruction(&mut self, instruction: Instruction) -> Result<()> {
+        if self.has_instruction(&instruction.name) {
+            let accepted = format!("one that {} does not have yet", self.target);
+            return Err(Error::invalid("instruction", &instruction.name, accepted));
+        }
+        self.instructions.insert(instruction.name.clone(), instruction.try_into()?);
+        Ok(())
+    }
+
+    pub fn has_instruction(&self, name: &str) -> bool {
+        self.instructions.contains_key(name)
+    }
+
+    pub fn instruction(&self, name: &str) -> Option<Instruction> {
+        self.instructions.get(name).map(Instruction::from)
+    }
+
+    pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction> {
+        self.instructions.values().map(Instruction::from)
+    }
+
+    /// How many values may share one scale factor in a matrix instruction, ascending.
+    pub fn scale_block_sizes(&self) -> Vec<u32> {
+        SCALE_BLOCK_SIZES
+            .iter()
+            .filter(|(name, _)| self.has_capability(name))
+            .map(|&(_, size)| size)
+            .collect()
+    }
+
+    pub fn scale_types(&self) -> Vec<ScaleType> {
+        SCALE_TYPES.iter().filter(|(name, _)| self.has_capability(name)).map(|&(_, format)| format).collect()
+    }
+}
