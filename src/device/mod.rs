@@ -10,3 +10,7 @@ pub use architecture::{Architecture, Vendor};
 pub use catalogue::Catalogue;
 pub use product::Product;
 pub use terminology::{Term, Terminology};
+
+pub mod capabilities;
+pub mod ocloc;
+mod yaml;
