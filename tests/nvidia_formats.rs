@@ -166,6 +166,7 @@ fn a_cut_off_file_keeps_its_whole_records_and_no_part_of_a_number() {
         );
         assert_eq!(warnings(&analysis), [WarningCode::Truncated]);
     }
+    assert!(warnings(&open(&NCU_CSV[..NCU_CSV.find("Value").unwrap()])).contains(&WarningCode::Truncated));
     let in_advice = open(format!("{NCU_TEXT}    OPT   This kernel"));
     assert_eq!((launches(&in_advice).len(), warnings(&in_advice)), (2, vec![WarningCode::Truncated]));
     let report = report(100 << 10, 0);

@@ -212,12 +212,12 @@ impl<F: TableFormat> TableReader<F> {
     fn take_record(&mut self, record: &str, is_ended: bool) -> Result<()> {
         let Some(Table { header, cells, fewest_cells }) = &mut self.table else { return Ok(()) };
         let is_closed = cells.split(record.trim_start_matches(' '));
-        if is_closed && cells.iter().all(str::is_empty) {
-            return Ok(());
-        }
+
         let starts_like_a_row = record.starts_with(|c: char| c == '"' || c.is_ascii_digit());
         if !is_ended && (!is_closed || cells.len() < *fewest_cells) {
-            self.is_cut_off = starts_like_a_row || cells.len() > 1;
+            self.is_cut_off = true;
+        } else if is_closed && cells.iter().all(str::is_empty) {
+            // Spreadsheets write blank rows as separators alone.
         } else if !is_closed && (2 * cells.len() >= *fewest_cells || (starts_like_a_row && cells.len() > 0)) {
             RECORD_BYTES.check(record.len())?;
             self.open_record = format!("{record}\n");
@@ -258,10 +258,11 @@ impl<F: TableFormat> LineFormat for TableReader<F> {
         let may_be_header = self.table.as_ref().is_none_or(|table| {
             text.trim_start_matches(['"', ' ', '\u{feff}']).starts_with(table.header.titles[0].as_str())
         });
-        if text.trim().is_empty() || (may_be_header && self.take_header(text)?) {
+        if may_be_header && self.take_header(text)? {
+            self.is_cut_off = !is_ended;
             return Ok(());
         }
-        self.take_record(text, is_ended)
+        if text.trim().is_empty() { Ok(()) } else { self.take_record(text, is_ended) }
     }
 
     fn finish(self) -> Result<Profile> {
