@@ -3,6 +3,9 @@
 mod counter_rules;
 mod detect;
 mod kineto;
+mod ncu;
+mod nsys;
+mod nvidia;
 pub mod perfetto;
 mod rows;
 mod run;
@@ -10,7 +13,9 @@ pub mod sql;
 mod sqlite;
 mod text;
 mod trace_json;
+mod unread;
 mod wrappers;
+mod xla;
 mod zstd;
 
 use std::cell::Cell;
