@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{ErrorCode, analysis, device, import, report, section};
+use crate::{ErrorCode, analysis, device, import, occupancy, report, section};
 
 struct Declarations {
     config: Config,
@@ -31,7 +31,14 @@ fn the_typescript_model_is_current() {
     all.visit::<analysis::SectionOptions>();
     all.visit::<analysis::TablePage>();
     all.visit::<analysis::TableQuery>();
-    all.visit::<device::Product>();
+    all.visit::<analysis::DeviceEntry>();
+    all.visit::<analysis::DeviceInfo>();
+    all.visit::<analysis::DeviceTable>();
+    all.visit::<device::capabilities::Constant>();
+    all.visit::<device::capabilities::Instruction>();
+    all.visit::<device::ocloc::DeviceMatch>();
+    all.visit::<occupancy::Control>();
+    all.visit::<occupancy::PortedKernel>();
     all.visit::<device::Terminology>();
     all.visit::<import::LaunchRows>();
     all.visit::<import::sql::Query>();

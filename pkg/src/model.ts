@@ -32,6 +32,19 @@ export type Aggregation = "sum" | "avg";
  */
 export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
 
+/**
+ * A capability that an architecture has.
+ */
+export type Capability = { name: string,
+/**
+ * Flags have none.
+ */
+value: number | null,
+/**
+ * Known for the names that the built-in catalogue uses.
+ */
+description: string | null, };
+
 export type Cliff = { kind: CliffKind, axis: Axis,
 /**
  * How much less (a gain) or more (a loss) it takes.
@@ -44,11 +57,20 @@ beyond: CurvePoint, message: string, };
 
 export type CliffKind = "gain" | "loss";
 
-export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput";
+export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput";
 
 export type ColumnHeader = { id: Column, label: string, description: string, isText: boolean, };
 
 export type ColumnKind = "integer" | "real" | "text";
+
+/**
+ * What else a compiler said of a kernel.
+ */
+export type Compiled = {
+/**
+ * Per thread: the stack frame, or AMD's scratch.
+ */
+stackBytes: number | null, spillStoreBytes: number | null, spillLoadBytes: number | null, spilledVgprs: number | null, spilledSgprs: number | null, wavesPerSimd: number | null, };
 
 /**
  * The waves per SIMD that the compiler reckons each resource allows; `null` is unlimited.
@@ -62,7 +84,11 @@ export type Configuration = { id: number,
 /**
  * The index of its first launch.
  */
-firstLaunch: number | null, launchCount: number, totalDurationNs: number | null,
+firstLaunch: number | null,
+/**
+ * For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
+ */
+occupancyByBlockSize: Array<CurvePoint> | null, launchCount: number, totalDurationNs: number | null,
 /**
  * Of the time of all kernels.
  */
@@ -86,7 +112,11 @@ registersPerThread: number | null,
 /**
  * Static plus dynamic.
  */
-sharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null, occupancy: Occupancy | null,
+sharedMemoryBytes: number | null, staticSharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null,
+/**
+ * Spills and more, from a compiler's log.
+ */
+compiled: Compiled | null, occupancy: Occupancy | null,
 /**
  * What `occupancy()` takes to give the same result.
  */
@@ -95,6 +125,25 @@ occupancyConfig: OccupancyConfig | null,
  * PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
  */
 frameworkEstimatePct: number | null, };
+
+/**
+ * An operand with its type. A float is rounded to that type first.
+ */
+export type Constant = { "i32": number } | { "u32": number } | { "i64": number } | { "u64": number } | { "f16": number } | { "bf16": number } | { "f32": number } | { "f64": number };
+
+export type Control = {
+/**
+ * Of the config.
+ */
+key: string, label: string,
+/**
+ * `null` while it is unknown.
+ */
+value: number | null, min: number, max: number, step: number,
+/**
+ * If not empty, the only values that are accepted.
+ */
+choices: Array<number>, };
 
 /**
  * How far counters from a timeline can be trusted to be one launch's own.
@@ -140,9 +189,48 @@ launch: number | null, name: string, shortName: string, sentence: string, facts:
 notes: Array<string>, sections: Array<SectionView>, };
 
 /**
+ * A result of a search.
+ */
+export type DeviceEntry = {
+/**
+ * The same as `arch` for an architecture.
+ */
+name: string, arch: string, vendor: Vendor, };
+
+export type DeviceFact = {
+/**
+ * The same for the same figure in any vendor's terms.
+ */
+id: string, label: string, text: string, };
+
+export type DeviceInfo = { name: string, arch: string, vendor: Vendor,
+/**
+ * `null` where the name means only an architecture.
+ */
+product: Product | null,
+/**
+ * The product's figures and the limits of one multiprocessor, in the vendor's terms.
+ */
+facts: Array<DeviceFact>, capabilities: Array<Capability>, scaleBlockSizes: Array<number>, scaleTypes: Array<ScaleType>,
+/**
+ * The entries of Intel's catalogue that the name stands for.
+ */
+intelDevices: Array<IntelDevice>,
+/**
+ * Caveats and sources.
+ */
+notes: Array<string>, };
+
+/**
  * How we know which GPU this is.
  */
 export type DeviceOrigin = "recorded" | "assumed" | "chosen";
+
+export type DeviceRow = { label: string, description: string | null,
+/**
+ * One for each device; `null` where it has none, or it is not known.
+ */
+cells: Array<string | null>, differs: boolean, };
 
 export type DeviceSummary = { name: string | null, arch: string | null, vendor: Vendor | null,
 /**
@@ -157,6 +245,11 @@ origin: DeviceOrigin | null,
  * Whether `setDevice` applies to it.
  */
 canBeChosen: boolean, };
+
+/**
+ * Devices side by side.
+ */
+export type DeviceTable = { names: Array<string>, limits: Array<DeviceRow>, capabilities: Array<DeviceRow>, notes: Array<string>, };
 
 /**
  * A row against the same metric of the baseline kernel, in the row's unit.
@@ -180,6 +273,9 @@ deltaPct: number | null, isSame: boolean, text: string, };
  */
 export type ErrorCode = "invalid-input" | "unknown-architecture" | "unknown-device" | "not-a-profile" | "malformed" | "too-large" | "mixed-runs";
 
+/**
+ * One line of a list of figures.
+ */
 export type Fact = { label: string, text: string, };
 
 /**
@@ -200,6 +296,46 @@ waves: number,
 reachableOccupancyPct: number, };
 
 export type Importance = "required" | "optional";
+
+/**
+ * What a catalogue says of one instruction.
+ */
+export type Instruction = { name: string,
+/**
+ * The wait counters that it feeds, such as `LoadQueue`.
+ */
+waitQueues: Array<string>, waitCount: number | null,
+/**
+ * rocRoller does not state the unit.
+ */
+latency: number | null,
+/**
+ * It uses a register that is not among its operands.
+ */
+implicitAccess: boolean, isBranch: boolean,
+/**
+ * The largest immediate address offset.
+ */
+maxOffset: number | null, };
+
+/**
+ * Everything a catalogue says of one IP version.
+ */
+export type IntelDevice = { ipVersion: IpVersion, pciIds: Array<number>, acronyms: Array<string>, family: string | null, releaseGroup: string | null, };
+
+/**
+ * A device of the catalogue, with the architecture whose limits apply to it.
+ */
+export type IntelDeviceMatch = { device: IntelDevice,
+/**
+ * The occupancy calculator's name, if it has this architecture.
+ */
+architecture: string | null, };
+
+/**
+ * The version of Intel's graphics IP: `architecture.release.revision`, packed into 32 bits.
+ */
+export type IpVersion = string;
 
 /**
  * Which kernels to list, and in what order.
@@ -287,7 +423,11 @@ registersPerThread: number | null,
 /**
  * Static plus dynamic.
  */
-sharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null, occupancy: Occupancy | null,
+sharedMemoryBytes: number | null, staticSharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null,
+/**
+ * Spills and more, from a compiler's log.
+ */
+compiled: Compiled | null, occupancy: Occupancy | null,
 /**
  * What `occupancy()` takes to give the same result.
  */
@@ -460,6 +600,15 @@ figures: Array<Fact>,
 explanation: string | null, barsTitle: string, bars: Array<LimitBar>, };
 
 /**
+ * One row of "this kernel on other GPUs".
+ */
+export type PortedKernel = { device: string, occupancy: Occupancy, occupancyText: string,
+/**
+ * In the words of that GPU's vendor.
+ */
+limiterText: string, wavesText: string | null, };
+
+/**
  * A GPU as sold. Figures are for the whole board at reference clocks.
  */
 export type Product = { name: string, arch: string,
@@ -505,6 +654,11 @@ text: string, origin: ValueOrigin | null,
  * Our own figure, in `unit`, where it differs from the recorded one.
  */
 computedText: string | null, note: string | null, baseline: Difference | null, };
+
+/**
+ * The number format of the factor that a block of narrow values shares.
+ */
+export type ScaleType = "E8M0" | "E4M3" | "E5M3";
 
 /**
  * A group of metrics. The shape is that of Perfetto's compute plugin.

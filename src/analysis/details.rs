@@ -6,7 +6,7 @@ use super::launch::within;
 use super::readings::false_zero_reason;
 use super::statistics::Statistics;
 use super::summary::model_of;
-use super::{Analysis, OccupancyView, Subject};
+use super::{Analysis, Fact, OccupancyView, Subject};
 use crate::Result;
 use crate::device::{Terminology, Vendor};
 use crate::occupancy::MissingInput;
@@ -45,20 +45,6 @@ pub struct Details {
     /// Caveats, and what would supply the values that are missing.
     pub notes: Vec<String>,
     pub sections: Vec<SectionView>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Fact {
-    pub label: String,
-    pub text: String,
-}
-
-impl Fact {
-    pub(super) fn new(label: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { label: label.into(), text: text.into() }
-    }
 }
 
 impl Analysis {
@@ -188,12 +174,24 @@ impl Analysis {
             ),
             (&terms.grid.title, shape),
             ("Launch", shown),
-            (&terms.gpu.title, Some(format!("{}, {}", model_of(gpu), gpu.place()))),
+            (
+                &terms.gpu.title,
+                Some(
+                    gpu.index
+                        .map_or_else(|| model_of(gpu), |_| format!("{}, {}", model_of(gpu), gpu.place())),
+                ),
+            ),
         ];
         facts.into_iter().filter_map(|(label, text)| Some(Fact::new(label, text?))).collect()
     }
 
     fn occupancy_view(&self, setup: &Setup, terms: &Terminology) -> Option<OccupancyView> {
+        if let Some((config, calculator)) = self.at_best_block_size(setup) {
+            let best = Fact::new(terms.render("Best {block} size"), config.block_size?.to_string());
+            let mut view = OccupancyView::new(&calculator, config, terms);
+            view.figures.insert(0, best);
+            return Some(view);
+        }
         let config = setup.shape.occupancy_config(self.profile.gpu_of(setup))?;
         let mut view = OccupancyView::new(&self.calculator(setup)?, config, terms);
         let estimate = setup.shape.framework_estimate_pct;
@@ -213,6 +211,10 @@ impl Analysis {
             Some(Vendor::Nvidia) | None => ("nsys profile", "ncu --set full"),
         };
         let mut notes = occupancy.map(|occupancy| occupancy.notes).unwrap_or_default();
+        if launch.is_none() && setup.shape.compiled.is_some() {
+            notes.push(terms.render("A compiler knows neither the {block} size nor dynamic {sharedMem}. Attach this log to a trace to get both."));
+            return notes;
+        }
         if lacks_registers || setup.shape.block.is_none() {
             notes.push(terms.render(&format!(
                 "A recording with `{resource_tool}` has {{block}} sizes and {{register.plural}}."

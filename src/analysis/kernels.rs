@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::table::Order;
 use super::{Analysis, Column, LaunchShape, Timing};
+use crate::occupancy::CurvePoint;
 use crate::profile::Id;
 
 /// Which kernels to list, and in what order.
@@ -54,6 +55,8 @@ pub struct Configuration {
     pub timing: Timing,
     #[serde(flatten)]
     pub shape: LaunchShape,
+    /// For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
+    pub occupancy_by_block_size: Option<Vec<CurvePoint>>,
 }
 
 impl Analysis {
@@ -61,6 +64,7 @@ impl Analysis {
         let totals = self.groups.totals_in(&self.profile, query.range_ns);
         let configuration = |id: usize| Configuration {
             id,
+            occupancy_by_block_size: self.occupancy_by_block_size(&self.profile.setups[Id::new(id)]),
             first_launch: totals.launches_of_setup[id].first().copied(),
             timing: totals.by_setup[id].timing(&totals.whole),
             shape: self.launch_shape(&self.profile.setups[Id::new(id)]),

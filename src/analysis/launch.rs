@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Analysis;
 use super::readings::THEORETICAL_OCCUPANCY;
 use crate::occupancy::{Occupancy, OccupancyConfig};
-use crate::profile::{Aggregate, CounterQuality, MetricValue, Setup};
+use crate::profile::{Aggregate, Compiled, CounterQuality, MetricValue, Setup};
 use crate::{Error, Result};
 
 /// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
@@ -22,7 +22,10 @@ pub struct LaunchShape {
     pub registers_per_thread: Option<u32>,
     /// Static plus dynamic.
     pub shared_memory_bytes: Option<u32>,
+    pub static_shared_memory_bytes: Option<u32>,
     pub dynamic_shared_memory_bytes: Option<u32>,
+    /// Spills and more, from a compiler's log.
+    pub compiled: Option<Compiled>,
     pub occupancy: Option<Occupancy>,
     /// What `occupancy()` takes to give the same result.
     pub occupancy_config: Option<OccupancyConfig>,
@@ -91,6 +94,8 @@ impl Analysis {
             block: shape.block,
             registers_per_thread: shape.registers,
             shared_memory_bytes: shape.shared_memory.total(),
+            static_shared_memory_bytes: shape.shared_memory.parts().0,
+            compiled: shape.compiled,
             dynamic_shared_memory_bytes: shape.shared_memory.parts().1,
             occupancy: self.occupancy(setup),
             occupancy_config: shape.occupancy_config(self.profile.gpu_of(setup)),

@@ -1,6 +1,9 @@
 //! Answers questions about a profile: which kernels cost the time, and what limits each.
 
+mod compiled;
 mod details;
+mod device_info;
+mod fact;
 mod groups;
 mod kernels;
 mod launch;
@@ -15,7 +18,11 @@ mod verdict;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use details::{Details, Fact, SectionOptions};
+pub use details::{Details, SectionOptions};
+pub use device_info::{
+    DeviceEntry, DeviceFact, DeviceInfo, DeviceRow, DeviceTable, find_instructions, list_devices,
+};
+pub use fact::Fact;
 pub use groups::Subject;
 pub use kernels::{Configuration, KernelQuery, KernelTotals};
 pub use launch::{LaunchRecord, LaunchShape};

@@ -175,6 +175,7 @@ impl Sheet {
     fn put_shape(&mut self, shape: &Shape) {
         let blocks = shape.grid_size().map(|blocks| blocks as f64);
         let (fixed, dynamic) = shape.shared_memory.parts();
+        let compiled = shape.compiled.unwrap_or_default();
         self.put("grid_size", blocks, Recorded);
         self.put(
             "thread_count",
@@ -190,6 +191,13 @@ impl Sheet {
             ("shared_mem_static", fixed),
             ("shared_mem_dynamic", dynamic),
             ("barriers_per_block", shape.barriers),
+            ("compiled_registers", shape.compiled.and(shape.registers)),
+            ("compiled_stack_bytes", compiled.stack_bytes),
+            ("compiled_spill_store_bytes", compiled.spill_store_bytes),
+            ("compiled_spill_load_bytes", compiled.spill_load_bytes),
+            ("compiled_spilled_vgprs", compiled.spilled_vgprs),
+            ("compiled_spilled_sgprs", compiled.spilled_sgprs),
+            ("compiled_waves_per_simd", compiled.waves_per_simd),
             (FRAMEWORK_ESTIMATE, shape.framework_estimate_pct),
         ] {
             self.put(id, value, Recorded);

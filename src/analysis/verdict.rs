@@ -14,6 +14,8 @@ pub(super) enum Verdict {
     UnknownSize,
     /// The recorded values are ones that the architecture does not accept.
     Implausible,
+    /// From a compiler's log: at the best block size.
+    NotLaunched(Occupancy, u32),
     Impossible(Occupancy),
     SmallGrid(Occupancy, GridFit),
     UpperBound(Occupancy),
@@ -23,9 +25,12 @@ pub(super) enum Verdict {
 
 impl Analysis {
     pub(super) fn verdict(&self, setup: &Setup, terms: &Terminology) -> Verdict {
+        if let Some((config, calculator)) = self.at_best_block_size(setup) {
+            return Verdict::NotLaunched(calculator.occupancy(terms), config.block_size.unwrap_or(0));
+        }
         let Some(occupancy) = self.calculator(setup).map(|calculator| calculator.occupancy(terms)) else {
             return match (setup.shape.block, &self.profile.gpu_of(setup).architecture) {
-                (None, _) => Verdict::UnknownSize,
+                (None, _) if setup.shape.compiled.is_none() => Verdict::UnknownSize,
                 (_, None) => Verdict::UnknownGpu,
                 _ => Verdict::Implausible,
             };
@@ -48,6 +53,7 @@ impl Verdict {
     pub fn label(&self, terms: &Terminology) -> Option<String> {
         Some(match self {
             Self::UnknownGpu | Self::UnknownSize | Self::Implausible => return None,
+            Self::NotLaunched(_, size) => format!("best at {size} {}", terms.thread.plural),
             Self::Impossible(_) => "cannot launch".into(),
             Self::SmallGrid(_, grid) => {
                 format!("{} reaches {}", terms.grid.name, percent(grid.reachable_occupancy_pct))
@@ -71,6 +77,13 @@ impl Verdict {
             }
             Self::Implausible => terms
                 .render("its recorded resources make no sense on this {gpu}, so its occupancy is unknown"),
+            Self::NotLaunched(occupancy, size) => format!(
+                "it can reach {} occupancy, with {size} {} per {} and no dynamic {}",
+                percent(occupancy.occupancy_pct),
+                terms.thread.plural,
+                block.name,
+                terms.shared_mem.name,
+            ),
             Self::Impossible(occupancy) => {
                 format!(
                     "it could not launch on {}, so either the {} or the record is wrong",

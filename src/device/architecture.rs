@@ -57,7 +57,7 @@ pub(crate) enum Hardware {
 
 /// Limits of one streaming multiprocessor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct NvidiaHardware {
     pub max_warps: u32,
     pub max_blocks: u32,
@@ -78,7 +78,7 @@ pub(crate) struct NvidiaHardware {
 
 /// Limits of one compute unit or, with `has_wgp`, one work-group processor, at the default wave size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct AmdHardware {
     pub wave_size: u32,
     pub max_waves_per_simd: u32,
@@ -115,7 +115,7 @@ pub(crate) struct SgprFile {
 
 /// Limits of one Xe-core.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct IntelHardware {
     pub vector_engines: u32,
     /// Ascending by registers.

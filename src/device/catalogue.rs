@@ -1,37 +1,30 @@
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 
-use super::{Architecture, Hardware, Product};
-use crate::{Error, ErrorCode, Result};
+use super::file::DeviceFile;
+use super::{Architecture, Product, capabilities, ocloc};
+use crate::Result;
+use crate::limits::CATALOGUE_BYTES;
+use crate::text::counted;
 
-/// The architectures and products that we know.
-#[derive(Clone, Debug, Default)]
+/// All that we know of GPUs: architectures, products, Intel's identities, and capabilities.
+#[derive(Clone, Debug)]
 pub struct Catalogue {
-    architectures: IndexMap<String, Arc<Architecture>>,
-    products: Vec<Product>,
-}
-
-#[derive(Deserialize)]
-struct DeviceFile {
-    #[serde(default)]
-    architectures: Vec<ArchitectureRow>,
-    #[serde(default)]
-    products: Vec<Product>,
-}
-
-#[derive(Deserialize)]
-struct ArchitectureRow {
-    names: Vec<String>,
-    source: String,
-    note: Option<String>,
-    #[serde(flatten)]
-    hardware: Hardware,
+    pub(super) architectures: IndexMap<String, Arc<Architecture>>,
+    pub(super) products: Vec<Product>,
+    pub(super) intel: ocloc::Catalogue,
+    /// From users' files; they come before the built-in ones.
+    loaded_capabilities: capabilities::Catalogue,
 }
 
 static BUILTIN: LazyLock<Arc<Catalogue>> = LazyLock::new(|| {
-    let mut catalogue = Catalogue::default();
+    let mut catalogue = Catalogue {
+        architectures: IndexMap::new(),
+        products: Vec::new(),
+        intel: ocloc::Catalogue::builtin(),
+        loaded_capabilities: capabilities::Catalogue::default(),
+    };
     for text in [include_str!("data/architectures.json"), include_str!("data/products.json")] {
         catalogue.add(serde_json::from_str(text).expect("the built-in device data is valid"));
     }
@@ -43,15 +36,38 @@ impl Catalogue {
         BUILTIN.clone()
     }
 
-    fn add(&mut self, file: DeviceFile) {
-        for ArchitectureRow { names, source, note, hardware } in file.architectures {
-            for name in names {
-                let (source, note, hardware) = (source.clone(), note.clone(), hardware.clone());
-                self.architectures
-                    .insert(name.clone(), Arc::new(Architecture { name, source, note, hardware }));
-            }
+    /// Adds a device file of ours, ocloc's YAML or rocRoller's YAML or MessagePack, and says what it held.
+    /// An entry replaces an earlier one of the same name. After an error nothing has changed.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<String> {
+        CATALOGUE_BYTES.check(bytes.len())?;
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        if text.contains("device_ip_versions") || text.contains("ip_to_dev_rev_id") {
+            let count = ocloc::Catalogue::from_yaml(bytes)?.devices().len();
+            self.intel.load(bytes)?;
+            return Ok(counted(count as u64, "Intel IP version", "Intel IP versions"));
         }
-        self.products.extend(file.products);
+        if text.contains("Architectures") && !text.contains("schemaVersion") {
+            let loaded = capabilities::Catalogue::read(bytes)?;
+            loaded
+                .architectures()
+                .for_each(|architecture| self.loaded_capabilities.insert(architecture.clone()));
+            return Ok(
+                counted(loaded.architectures().len() as u64, "target", "targets") + " with capabilities"
+            );
+        }
+        let file = DeviceFile::read(&text, |arch| self.architecture(arch).is_ok())?;
+        let architectures = counted(file.architectures().count() as u64, "architecture", "architectures");
+        let products = counted(file.products.len() as u64, "product", "products");
+        self.add(file);
+        Ok(format!("{architectures} and {products}"))
+    }
+
+    fn add(&mut self, file: DeviceFile) {
+        self.architectures.extend(file.architectures().map(|each| (each.name.clone(), Arc::new(each))));
+        for product in file.products {
+            self.products.retain(|known| !known.name.eq_ignore_ascii_case(&product.name));
+            self.products.push(product);
+        }
     }
 
     pub fn architectures(&self) -> impl Iterator<Item = &Arc<Architecture>> {
@@ -62,63 +78,15 @@ impl Catalogue {
         &self.products
     }
 
-    /// Finds a target in any letter case. Suffixes that leave the limits alone (`sm_90a`, `gfx90a:xnack-`) are dropped.
-    pub fn architecture(&self, name: &str) -> Result<&Arc<Architecture>> {
-        let lower = name.trim().to_ascii_lowercase().replace("cc_", "sm_");
-        let mut plain = lower.split(':').next().unwrap_or_default();
-        if plain.starts_with("sm_") {
-            plain = plain.strip_suffix(['a', 'f']).unwrap_or(plain);
-        }
-        self.architectures.get(plain).ok_or_else(|| {
-            let known = self.architectures.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            Error::new(
-                ErrorCode::UnknownArchitecture,
-                format!("arch: found {name:?}, expected one of {known}"),
-            )
-        })
-    }
-
-    /// The product that a driver calls `name`.
-    pub(crate) fn product(&self, name: &str) -> Option<&Product> {
-        let wanted = model_words(name);
-        self.products.iter().find(|product| model_words(&product.name) == wanted)
-    }
-
-    /// The products whose name has every word of `name`; only the exact one, if there is one.
-    fn products_named(&self, name: &str) -> Vec<&Product> {
-        if let Some(exact) = self.product(name) {
-            return vec![exact];
-        }
-        let wanted = model_words(name);
-        let has_all = |product: &&Product| {
-            let words = model_words(&product.name);
-            !wanted.is_empty() && wanted.iter().all(|word| words.contains(word))
+    /// For a target name, with or without feature flags.
+    pub fn capabilities(&self, target: &str) -> Option<&capabilities::Architecture> {
+        let loaded = &self.loaded_capabilities;
+        let with_other_flags = || {
+            loaded.architectures().find(|each| Some(each.target().id.as_str()) == target.split(':').next())
         };
-        self.products.iter().filter(has_all).collect()
+        loaded
+            .find(target)
+            .or_else(with_other_flags)
+            .or_else(|| capabilities::Catalogue::builtin().find(target))
     }
-
-    /// Takes a user's name for a GPU to its architecture and, if it names one, its product.
-    pub fn resolve(&self, name: &str) -> Result<(&Arc<Architecture>, Option<&Product>)> {
-        if let Ok(architecture) = self.architecture(name) {
-            return Ok((architecture, None));
-        }
-        let expected = match self.products_named(name).as_slice() {
-            [product] => return Ok((self.architecture(&product.arch)?, Some(product))),
-            [] => "a GPU such as \"H100 PCIe\" or \"MI300X\", or an architecture such as sm_90, gfx942 or xe-hpc".into(),
-            several => {
-                format!("one of {}", several.iter().map(|p| p.name.as_str()).collect::<Vec<_>>().join(", "))
-            }
-        };
-        Err(Error::new(ErrorCode::UnknownDevice, format!("device: found {name:?}, expected {expected}")))
-    }
-}
-
-/// The words of a name that tell models apart: drivers differ in which brand words they print.
-fn model_words(name: &str) -> Vec<String> {
-    const BRANDS: [&str; 10] =
-        ["nvidia", "amd", "intel", "tesla", "geforce", "instinct", "radeon", "graphics", "r", "tm"];
-    name.split(|c: char| !c.is_alphanumeric())
-        .map(str::to_lowercase)
-        .filter(|word| !word.is_empty() && !BRANDS.contains(&word.as_str()))
-        .collect()
 }

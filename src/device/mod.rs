@@ -2,7 +2,9 @@
 
 mod architecture;
 mod catalogue;
+mod file;
 mod product;
+mod resolve;
 mod terminology;
 
 pub(crate) use architecture::{Agprs, AmdHardware, Hardware, IntelHardware, NvidiaHardware};

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 /// A GPU as sold. Figures are for the whole board at reference clocks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Product {
     pub name: String,

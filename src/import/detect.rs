@@ -9,7 +9,7 @@ use super::text::{LineReader, TableReader, has_header};
 use super::trace_json::{self, TraceReader};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
-use super::{Reader, Source, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
+use super::{Reader, Source, compiler, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -28,6 +28,7 @@ const FORMATS: &[Format] = &[
     (has_header::<ncu::Csv>, |source| Box::new(TableReader::reading(ncu::Csv::new(source.catalogue.clone())))),
     (has_header::<nsys::GpuTrace>, |source| Box::new(TableReader::reading(nsys::GpuTrace::new(source.catalogue.clone())))),
     (ncu::Text::recognises, |source| Box::new(LineReader::new(ncu::Text::new(source.catalogue.clone())))),
+    (compiler::recognises, |source| Box::new(LineReader::new(compiler::Log::new(source.catalogue.clone())))),
 ];
 
 const HEAD_BYTES: usize = 64 << 10;

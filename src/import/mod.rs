@@ -1,5 +1,6 @@
 //! Bytes in, a profile out. A format is recognised by its content, and any chunking gives the same result.
 
+mod compiler;
 mod counter_rules;
 mod detect;
 mod kineto;

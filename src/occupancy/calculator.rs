@@ -230,7 +230,7 @@ impl Calculator {
         Some(GridFit { blocks, units, waves, reachable_occupancy_pct })
     }
 
-    fn best_block_size(&self) -> (u32, u32) {
+    pub(crate) fn best_block_size(&self) -> (u32, u32) {
         self.block_sizes()
             .map(|size| (size, self.active_blocks(&Axis::BlockSize.set(self.kernel, size))))
             .filter(|&(_, blocks)| blocks > 0)

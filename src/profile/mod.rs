@@ -18,6 +18,7 @@ pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
 pub(crate) use metrics::Metrics;
 pub use metrics::{CounterQuality, MetricValue};
+pub use setup::Compiled;
 pub(crate) use setup::{Setup, Shape, SharedMemory};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};

@@ -26,8 +26,24 @@ pub(crate) struct Shape {
     pub binding_pool_bytes: Option<u32>,
     pub barriers: Option<u32>,
     pub warp_size: Option<u32>,
+    pub compiled: Option<Compiled>,
     /// PyTorch's "est. achieved occupancy": computed by the framework, never measured.
     pub framework_estimate_pct: Option<u32>,
+}
+
+/// What else a compiler said of a kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Compiled {
+    /// Per thread: the stack frame, or AMD's scratch.
+    pub stack_bytes: Option<u32>,
+    pub spill_store_bytes: Option<u32>,
+    pub spill_load_bytes: Option<u32>,
+    pub spilled_vgprs: Option<u32>,
+    pub spilled_sgprs: Option<u32>,
+    pub waves_per_simd: Option<u32>,
 }
 
 /// Bytes per block, without the driver's share.

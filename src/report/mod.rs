@@ -1,9 +1,13 @@
-//! Results as text for a terminal, and as JSON to keep.
+//! Results as text for a terminal, as HTML, and as JSON to keep.
 
+mod chart;
+mod devices;
 mod occupancy;
 mod profile;
 mod terminal;
 
+pub use chart::occupancy_chart;
+pub use devices::{device_list_text, device_text};
 pub use occupancy::{OccupancyReport, occupancy_text};
 pub use profile::{Report, ReportFormat, ReportOptions, report};
 

@@ -11,6 +11,7 @@ use crate::{Error, Result};
 const BUILTIN_SECTIONS: &[&str] = &[
     include_str!("builtin/speed_of_light.json"),
     include_str!("builtin/launch_statistics.json"),
+    include_str!("builtin/compiler.json"),
     include_str!("builtin/occupancy.json"),
     include_str!("builtin/workload_analysis.json"),
     include_str!("builtin/memory_workload.json"),

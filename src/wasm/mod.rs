@@ -2,6 +2,8 @@
 //! and names the field at fault; results leave as plain objects.
 
 mod calculator;
+mod catalogues;
+mod devices;
 mod profile;
 mod registry;
 mod sql;

@@ -1,10 +1,10 @@
 use wasm_bindgen::prelude::*;
 
+use super::devices::catalogue;
 use super::registry::Registry;
 use super::sql::Columns;
 use super::{Js, to_js};
 use crate::analysis::Analysis;
-use crate::device::Catalogue;
 use crate::{import, json, report};
 
 #[wasm_bindgen]
@@ -14,10 +14,7 @@ pub struct Importer(import::Importer);
 impl Importer {
     #[wasm_bindgen(constructor)]
     pub fn new(registry: &Registry) -> Self {
-        Self(
-            import::Importer::new(Catalogue::builtin())
-                .with_counter_rules(import::CounterRules::of(&registry.0)),
-        )
+        Self(import::Importer::new(catalogue()).with_counter_rules(import::CounterRules::of(&registry.0)))
     }
 
     #[wasm_bindgen(js_name = beginFile)]
@@ -57,7 +54,7 @@ pub struct Profile(pub(super) Analysis);
 
 #[wasm_bindgen(js_name = profileOfRows)]
 pub fn profile_of_rows(rows: &str, registry: &Registry) -> Js<Profile> {
-    let profile = json::parse::<import::LaunchRows>("rows", rows)?.into_profile(Catalogue::builtin())?;
+    let profile = json::parse::<import::LaunchRows>("rows", rows)?.into_profile(catalogue())?;
     Ok(Profile(Analysis::new(profile, registry.0.clone())))
 }
 

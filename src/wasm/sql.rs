@@ -1,10 +1,10 @@
 use wasm_bindgen::prelude::*;
 
+use super::devices::catalogue;
 use super::profile::Profile;
 use super::registry::Registry;
 use super::{Js, to_js};
 use crate::analysis::Analysis;
-use crate::device::Catalogue;
 use crate::import::sql::{Column, Conversation, Step};
 use crate::import::{CounterRules, perfetto};
 
@@ -47,7 +47,7 @@ impl PerfettoConversation {
     #[wasm_bindgen(constructor)]
     pub fn new(from_file: Option<Profile>, registry: &Registry) -> Self {
         let from_file = from_file.map(|profile| profile.0.into_profile());
-        let conversation = perfetto::converse(from_file, Catalogue::builtin(), CounterRules::of(&registry.0));
+        let conversation = perfetto::converse(from_file, catalogue(), CounterRules::of(&registry.0));
         Self { conversation, registry: Registry(registry.0.clone()) }
     }
 

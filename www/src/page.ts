@@ -1,58 +1,56 @@
-// The web page: it finds files and a theme for the shared views.
+// The frame around the three pages: navigation, theme, and what is dropped or pasted.
 import m from 'mithril';
+import { initialize } from '../../pkg/src/api/core.js';
 import { messageOf } from '../../pkg/src/api/errors.js';
-import { mountViewer, type Theme } from '../../pkg/src/entries/viewer.js';
-import { droppedFiles, fetchFile, pickFiles, type NamedBytes } from './files.js';
-import { SAMPLES, type Sample } from './samples.js';
+import type { Theme } from '../../pkg/src/entries/viewer.js';
+import { calculatorPage } from './calculator.js';
+import { addCatalogues, devicesPage } from './devices.js';
+import { droppedFiles } from './files.js';
+import {
+  open,
+  openName,
+  openPasted,
+  openPicked,
+  openSample,
+  openUrls,
+  profilePage,
+  viewer,
+} from './profiles.js';
+import { route } from './route.js';
+import { SAMPLES } from './samples.js';
+import { valueOf } from './widgets.js';
 
 const THEME_KEY = 'warplens.theme';
 const THEMES: Record<Theme, string> = { auto: 'System theme', light: 'Light', dark: 'Dark' };
+const TOOLS = new Map(Object.entries({ calculator: calculatorPage, devices: devicesPage }));
+const TITLES = { '': 'Profile', calculator: 'Calculator', devices: 'Devices' };
 
-const [bar, views, welcome] = ['header', 'main', 'section'].map((tag) =>
-  document.body.appendChild(document.createElement(tag)),
-) as [HTMLElement, HTMLElement, HTMLElement];
-const viewer = mountViewer(views);
-let openName = '';
+let theme: Theme;
+/** The tools answer on this thread, so that they keep up with a slider. Profiles never need the core here. */
+let coreState: 'absent' | 'loading' | 'ready' | Error = 'absent';
 
-async function open(coming: Promise<NamedBytes[]>, address = location.pathname): Promise<void> {
-  try {
-    const files = await coming;
-    const [first] = files;
-    if (!first || !(await viewer.open(files))) return;
-    openName = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
-    document.title = `${openName} · warplens`;
-    history.replaceState(null, '', address);
-    views.className = 'views';
-    m.mount(welcome, null);
-    welcome.remove();
-    m.redraw();
-  } catch (error) {
-    viewer.showError(messageOf(error));
-  }
+function setTheme(chosen: Theme): void {
+  document.documentElement.dataset.theme = theme = chosen;
+  localStorage.setItem(THEME_KEY, chosen);
+  viewer.setTheme(chosen);
 }
 
-function openUrls(urls: string[]): void {
-  void open(Promise.all(urls.map(fetchFile)), `?${new URLSearchParams(urls.map((url) => ['url', url]))}`);
-}
-
-const openSample = ({ file }: Sample): void => openUrls([`samples/${file}`]);
-const openPicked = (): void => void open(pickFiles());
-
-function setTheme(theme: Theme): void {
-  document.documentElement.dataset.theme = theme;
-  localStorage.setItem(THEME_KEY, theme);
-  viewer.setTheme(theme);
-}
-
-function barView(): m.Children {
+function barView(page: string): m.Children {
   const onSample = ({ target }: { target: HTMLSelectElement }): void => {
     const sample = SAMPLES[target.selectedIndex - 1];
     if (sample) openSample(sample);
     target.selectedIndex = 0;
   };
-  return [
+  return m(
+    'header.bar',
     m('img', { src: 'icon.svg', alt: '', width: 22, height: 22 }),
     m('strong', 'warplens'),
+    m(
+      'nav',
+      Object.entries(TITLES).map(([id, title]) =>
+        m('a', { href: `#${id}`, 'aria-current': id === page ? 'page' : undefined }, title),
+      ),
+    ),
     m('span.file', openName),
     m('button.button', { onclick: openPicked }, 'Open…'),
     m(
@@ -63,49 +61,41 @@ function barView(): m.Children {
     ),
     m(
       'select.button',
-      {
-        'aria-label': 'Theme',
-        onchange: ({ target }: { target: HTMLSelectElement }) => setTheme(target.value as Theme),
-      },
-      Object.entries(THEMES).map(([value, name]) =>
-        m('option', { value, selected: value === document.documentElement.dataset.theme }, name),
-      ),
+      { 'aria-label': 'Theme', onchange: (event: Event) => setTheme(valueOf(event) as Theme) },
+      Object.entries(THEMES).map(([value, name]) => m('option', { value, selected: value === theme }, name)),
     ),
-  ];
+  );
 }
 
-function welcomeView(): m.Children {
-  return [
-    m('h1', 'Which kernels cost the time, and what limits each?'),
-    m('p', 'For NVIDIA, AMD and Intel GPUs. Profiles are read in this browser and never leave your machine.'),
-    m(
-      '.drop',
-      m('strong', 'Drop a profile, or the files of one run'),
-      m('button.button.primary', { onclick: openPicked }, 'Choose files'),
-      m('small', 'PyTorch and Perfetto traces, plain or compressed'),
-    ),
-    m('h2', 'Or try a sample'),
-    m(
-      '.samples',
-      SAMPLES.map((sample) =>
-        m(
-          'button.button',
-          { onclick: () => openSample(sample) },
-          m('strong', sample.title),
-          m('small', sample.description),
-        ),
-      ),
-    ),
-  ];
+function toolView(draw: () => m.Children): m.Children {
+  if (coreState === 'absent') {
+    coreState = 'loading';
+    void initialize(new URL('warplens.wasm', document.baseURI))
+      .then(
+        () => (coreState = 'ready'),
+        (error) => (coreState = new Error(messageOf(error))),
+      )
+      .then(() => m.redraw());
+  }
+  return m(
+    '.pf-wl',
+    { 'data-theme': theme },
+    coreState === 'ready'
+      ? draw()
+      : coreState instanceof Error && m('p', { role: 'alert' }, coreState.message),
+  );
 }
 
-bar.className = 'bar';
-views.className = 'views empty';
-welcome.className = 'welcome';
 setTheme((localStorage.getItem(THEME_KEY) as Theme | null) ?? 'auto');
-m.mount(bar, { view: barView });
-m.mount(welcome, { view: welcomeView });
+m.mount(document.body, {
+  view() {
+    const { page, params } = route();
+    const tool = TOOLS.get(page);
+    return [barView(tool ? page : ''), m('main', tool ? toolView(() => tool(params)) : profilePage())];
+  },
+});
 
+addEventListener('hashchange', () => m.redraw());
 addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
@@ -114,7 +104,12 @@ addEventListener('dragleave', () => document.body.classList.remove('dragging'));
 addEventListener('drop', (event) => {
   event.preventDefault();
   document.body.classList.remove('dragging');
-  if (event.dataTransfer) void open(droppedFiles(event.dataTransfer));
+  if (event.dataTransfer)
+    void (route().page === 'devices' ? addCatalogues : open)(droppedFiles(event.dataTransfer));
+});
+addEventListener('paste', ({ target, clipboardData }) => {
+  const text = clipboardData?.getData('text');
+  if (text && !(target instanceof HTMLInputElement) && !TOOLS.has(route().page)) openPasted(text);
 });
 
 const urls = new URLSearchParams(location.search).getAll('url');

@@ -1,6 +1,14 @@
+export { ArchitectureCatalogue, IntelCatalogue } from './catalogues.js';
+export { describeDevice, findInstructions, loadCatalogue, searchDevices } from './devices.js';
 export { openRows } from './database.js';
 export type { WarplensError } from './errors.js';
-export { occupancy, occupancyAdvice, type WordingOptions } from './occupancy.js';
+export {
+  occupancy,
+  occupancyAdvice,
+  occupancyChart,
+  occupancyOnDevices,
+  type WordingOptions,
+} from './occupancy.js';
 export { openProfile, type OpenOptions, type Progress } from './open.js';
 export type { Profile } from './profile.js';
 export { isTableVisible, SectionRegistry } from './registry.js';
@@ -11,7 +19,10 @@ export type {
   Cliff,
   Configuration,
   Curve,
+  DeviceEntry,
+  DeviceInfo,
   DeviceSummary,
+  Instruction,
   KernelQuery,
   KernelTotals,
   Launch,
@@ -19,6 +30,7 @@ export type {
   LaunchRows,
   Occupancy,
   OccupancyConfig,
+  PortedKernel,
   Report,
   ReportOptions,
   RowView,

@@ -1,5 +1,5 @@
 import type { Calculation } from '../../generated/core.js';
-import type { Advice, Occupancy, OccupancyConfig } from '../model.js';
+import type { Advice, Occupancy, OccupancyConfig, PortedKernel } from '../model.js';
 import { argument, core } from './core.js';
 import { coreRegistry, type SectionRegistry } from './registry.js';
 
@@ -18,6 +18,19 @@ export function occupancy(config: OccupancyConfig, options?: WordingOptions): Oc
 /** The best block size, the dynamic shared memory still free, the nearest cliffs and the what-if curves. */
 export function occupancyAdvice(config: OccupancyConfig, options?: WordingOptions): Advice {
   return calculate(config, options, (calculation) => calculation.advice() as Advice);
+}
+
+/** The kernel on every known product. Across vendors its registers are unknown, so those are upper bounds. */
+export function occupancyOnDevices(config: OccupancyConfig): PortedKernel[] {
+  return calculate(config, undefined, (calculation) => calculation.onOtherDevices() as PortedKernel[]);
+}
+
+/** The what-if curves, the device's limits and the kernel's use, as one self-contained HTML file. */
+export function occupancyChart(
+  config: OccupancyConfig,
+  options?: WordingOptions & { title?: string },
+): string {
+  return calculate(config, options, (calculation) => calculation.html(options?.title ?? 'Occupancy'));
 }
 
 export function calculate<T>(

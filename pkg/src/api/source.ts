@@ -61,3 +61,7 @@ function bytesOf(value: unknown): Uint8Array {
     `source: found ${value === null ? 'null' : typeof value}, expected ${expected}`,
   );
 }
+
+export function bytesOfText(file: string | Uint8Array): Uint8Array {
+  return typeof file === 'string' ? new TextEncoder().encode(file) : bytesOf(file);
+}

@@ -1,21 +1,41 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { openProfile, type Profile, type Progress } from '../api/index.js';
+import { messageOf } from '../api/errors.js';
+import { loadCatalogue, openProfile, type Profile, type Progress, type Source } from '../api/index.js';
 
 const CHUNK_BYTES = 1 << 20;
 
+export const CATALOGUE_FLAG = { catalogue: { type: 'string', multiple: true } } as const;
+export const CATALOGUE_HELP = 'A device, ocloc or rocRoller file with GPUs to add; may be repeated';
+
+export function loadCatalogues(paths: string[] = []): void {
+  for (const path of paths) withFile(path, loadCatalogue);
+}
+
+/** Names the file in any error. */
+export function withFile<T>(path: string, read: (bytes: Uint8Array) => T): T {
+  try {
+    return read(readFileSync(path));
+  } catch (cause) {
+    throw new Error(`${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 /** Opens files and folders as one run; `-` is standard input. */
 export async function openPaths(paths: string[], device: string | undefined): Promise<Profile> {
-  const files = paths.flatMap(filesAt).map((path) => {
-    if (path === '-') return { name: 'standard input', data: process.stdin };
-    return { name: path, size: statSync(path).size, data: contents(path) };
-  });
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
-    return await openProfile(files, { device, onProgress });
+    return await openProfile(sourcesAt(paths), { device, onProgress });
   } finally {
     if (onProgress) process.stderr.write('\r\x1b[K');
   }
+}
+
+export function sourcesAt(paths: string[]): Source {
+  return paths.flatMap(filesAt).map((path) => {
+    if (path === '-') return { name: 'standard input', data: process.stdin };
+    return { name: path, size: statSync(path).size, data: contents(path) };
+  });
 }
 
 function filesAt(path: string): string[] {

@@ -1,6 +1,7 @@
 import { messageOf } from '../api/errors.js';
 import { calculate } from '../api/occupancy.js';
 import type { OccupancyConfig } from '../model.js';
+import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths } from './files.js';
 import { parse, wholeNumber, type Command } from './command.js';
 
 const NUMBER_FLAGS: [flag: string, key: keyof OccupancyConfig, help: string][] = [
@@ -25,32 +26,56 @@ const NUMBER_FLAGS: [flag: string, key: keyof OccupancyConfig, help: string][] =
 export const occupancy: Command = {
   summary: 'Calculate the occupancy of a kernel',
   help: `Usage: warplens occupancy (--arch NAME | --device NAME) --block-size N [options]
+       warplens occupancy FILE... [--launch N] [options]
 
+With a profile, the inputs are those of one launch, and options change them.
+
+  --launch N                    The index of that launch. Default: 0
   --arch NAME                   sm_90, gfx942, xe-hpc, ...
   --device NAME                 "H100 PCIe", MI300X, "Arc B580", ...
 ${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).join('\n')}
   --cu-mode                     AMD RDNA: work-groups are placed on a CU, not a WGP
   --terminology ID              cuda, hip, opencl or sycl. Default: that of the GPU's vendor
+  --catalogue FILE              ${CATALOGUE_HELP}
+  --html                        Print the chart as one self-contained HTML file
   --json                        Print JSON, with the what-if curves`,
 
-  run(args) {
+  async run(args) {
     const { values, positionals } = parse(args, {
       ...Object.fromEntries(NUMBER_FLAGS.map(([flag]) => [flag, { type: 'string' } as const])),
+      ...CATALOGUE_FLAG,
+      launch: { type: 'string' },
+      html: { type: 'boolean' },
       arch: { type: 'string' },
       device: { type: 'string' },
       'cu-mode': { type: 'boolean' },
       terminology: { type: 'string' },
       json: { type: 'boolean' },
     });
-    if (positionals.length > 0) throw new Error(`"${positionals[0]}" follows no option; see --help`);
-    const texts = values as Record<string, string | undefined>;
+    loadCatalogues(values.catalogue);
+    const launch = positionals.length > 0 ? await launchIn(positionals, values) : undefined;
+    const texts = values as unknown as Record<string, string | undefined>;
     const numbers = Object.fromEntries(
       NUMBER_FLAGS.map(([flag, key]) => [key, wholeNumber(flag, texts[flag])]),
     );
-    const config = { ...numbers, arch: values.arch, device: values.device, cuMode: values['cu-mode'] };
+    const given = Object.entries({
+      ...numbers,
+      ...(!launch && { arch: values.arch, device: values.device }),
+      cuMode: values['cu-mode'],
+    });
+    const config = {
+      ...launch?.config,
+      ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    };
     try {
       process.stdout.write(
-        calculate(config, values, (result) => (values.json ? result.json() : result.text())),
+        calculate(config, values, (result) =>
+          values.html
+            ? result.html(launch?.name ?? 'Occupancy')
+            : values.json
+              ? result.json()
+              : result.text(),
+        ),
       );
     } catch (cause) {
       throw new Error(messageOf(cause).replace(/^\w+(?=:)/, flagOf), { cause });
@@ -58,6 +83,21 @@ ${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).j
     return 0;
   },
 };
+
+async function launchIn(
+  paths: string[],
+  flags: { launch?: string; device?: string; arch?: string },
+): Promise<{ name: string; config: OccupancyConfig }> {
+  const profile = await openPaths(paths, flags.device ?? flags.arch);
+  const { index, shortName, block, occupancyConfig } = profile.launch(
+    wholeNumber('launch', flags.launch) ?? 0,
+  );
+  if (!occupancyConfig)
+    throw new Error(
+      `launch ${index} has ${block ? 'an unknown GPU; name it with --device' : 'no recorded size'}`,
+    );
+  return { name: shortName, config: occupancyConfig };
+}
 
 function flagOf(field: string): string {
   return `--${NUMBER_FLAGS.find(([, key]) => key === field)?.[0] ?? field.replace('cuMode', 'cu-mode')}`;

@@ -1,23 +1,29 @@
 // What runs in the Worker. Each Worker holds one profile, so ending it cancels the work and frees all its memory.
-import { core } from '../api/core.js';
 import { openPerfetto, openRows, type RunQuery } from '../api/database.js';
+import { loadCatalogue, searchDevices } from '../api/devices.js';
 import { openProfile, type Progress } from '../api/open.js';
 import type { Profile } from '../api/profile.js';
 import { SectionRegistry } from '../api/registry.js';
 import type { Source } from '../api/source.js';
-import type { LaunchRows, Product, Summary, Vendor } from '../model.js';
+import type { DeviceEntry, LaunchRows, Summary } from '../model.js';
 
 export type Input = { files: Source } | { rows: LaunchRows } | { perfettoFile: Blob | undefined };
+
+/** What the page has added to the built-in sections and devices. */
+export interface Knowledge {
+  registryState: string | undefined;
+  catalogues: readonly (string | Uint8Array)[];
+}
 
 /** What the toolbar offers for an open profile. */
 export interface Overview {
   summary: Summary;
   terminologies: { id: string; name: string }[];
-  gpus: { name: string; arch: string; vendor: Vendor }[];
+  gpus: DeviceEntry[];
   prompts: Map<string, string | undefined>;
 }
 
-type Question = 'table' | 'details' | 'launch' | 'launchOfSlice' | 'relativeNs' | 'setDevice' | 'report';
+type Question = 'table' | 'details' | 'launch' | 'launchOfSlice' | 'relativeNs' | 'setDevice' | 'attach';
 export type Questions = Pick<Profile, Question>;
 
 export class Backend {
@@ -32,11 +38,12 @@ export class Backend {
 
   async open(
     input: Input,
-    registryState: string | undefined,
+    { registryState, catalogues }: Knowledge,
     onProgress: (progress: Progress) => void,
     runQuery: RunQuery,
   ): Promise<void> {
     await this.#ready;
+    catalogues.forEach(loadCatalogue);
     this.#registry =
       registryState === undefined ? SectionRegistry.builtin() : SectionRegistry.restore(registryState);
     const options = { registry: this.#registry, onProgress, signal: this.#closing.signal };
@@ -47,16 +54,13 @@ export class Backend {
 
   overview(): Overview {
     if (!this.#profile || !this.#registry) throw new Error('No profile is open.');
-    const vendors = new Map(core().architectures() as [string, Vendor][]);
-    const products = (core().products() as Product[]).map(({ name, arch }) => ({ name, arch }));
-    const gpus = [...products, ...[...vendors.keys()].map((arch) => ({ name: arch, arch }))];
     return {
       summary: this.#profile.summary(),
       terminologies: [...this.#registry.getTerminologies()].map(([id, terms]) => ({
         id,
         name: terms.providerName,
       })),
-      gpus: gpus.map((gpu) => ({ ...gpu, vendor: vendors.get(gpu.arch) as Vendor })),
+      gpus: searchDevices(),
       prompts: new Map(this.#registry.getSections().map((section) => [section.id, section.analysisPrompt])),
     };
   }

@@ -2,7 +2,7 @@ import { proxy, transfer, wrap, type Remote } from 'comlink';
 import type { RunQuery } from '../api/database.js';
 import type { Progress } from '../api/open.js';
 import { filesOf } from '../api/source.js';
-import type { Backend, Input, Overview, Questions } from './backend.js';
+import type { Backend, Input, Knowledge, Overview, Questions } from './backend.js';
 import type { Connection } from './connection.js';
 
 /** The page's side of one Worker and its profile. */
@@ -22,17 +22,12 @@ export class Session {
     return this.#endedBy?.name === 'AbortError';
   }
 
-  open(
-    input: Input,
-    registryState: string | undefined,
-    onProgress: (progress: Progress) => void,
-    runQuery?: RunQuery,
-  ) {
+  open(input: Input, knowledge: Knowledge, onProgress: (progress: Progress) => void, runQuery?: RunQuery) {
     const data = 'files' in input ? filesOf(input.files).map((file) => file.data) : [];
     const streams = data.filter((bytes) => bytes instanceof ReadableStream);
     const run = runQuery ?? (() => Promise.reject(new Error('This host has no database.')));
     return this.#settle(
-      this.#backend.open(transfer(input, streams), registryState, proxy(onProgress), proxy(run)),
+      this.#backend.open(transfer(input, streams), knowledge, proxy(onProgress), proxy(run)),
     );
   }
 
@@ -43,8 +38,8 @@ export class Session {
   ask<Q extends keyof Questions>(
     question: Q,
     ...args: Parameters<Questions[Q]>
-  ): Promise<ReturnType<Questions[Q]>> {
-    return this.#settle(this.#backend.ask(question, args) as Promise<ReturnType<Questions[Q]>>);
+  ): Promise<Awaited<ReturnType<Questions[Q]>>> {
+    return this.#settle(this.#backend.ask(question, args) as Promise<Awaited<ReturnType<Questions[Q]>>>);
   }
 
   close(): void {

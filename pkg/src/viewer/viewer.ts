@@ -3,7 +3,7 @@ import type { RunQuery } from '../api/database.js';
 import { messageOf } from '../api/errors.js';
 import type { Progress } from '../api/open.js';
 import type { SectionRegistry } from '../api/registry.js';
-import type { Launch, LaunchRows } from '../model.js';
+import type { Launch, LaunchRows, OccupancyConfig } from '../model.js';
 import type { AnalysisProvider } from './analyses.js';
 import type { Input } from './backend.js';
 import type { Connect } from './connection.js';
@@ -20,6 +20,10 @@ export interface ViewerOptions {
   theme?: Theme;
   /** Default: the built-in sections. */
   registry?: SectionRegistry;
+  /** Files for `loadCatalogue`, as the Worker has a catalogue of its own. */
+  catalogues?: readonly (string | Uint8Array)[];
+  /** @internal */
+  calculatorLink?: (config: OccupancyConfig, kernel: string) => string;
   analysisProvider?: AnalysisProvider;
   /** Called when the user picks a launch in the table. */
   onPickLaunch?: (launch: Launch) => void;
@@ -65,6 +69,11 @@ export class Viewer {
     return this.load({ rows });
   }
 
+  /** Adds a counter profile or a compiler's log to the open profile. The views say what matched. */
+  async attach(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
+    await this.workspace?.attach(files);
+  }
+
   /** Shows a launch, by its index. `onPickLaunch` is not called. */
   select(launch: number): void {
     this.workspace?.select({ kind: 'launch', id: launch }, { reveal: true });
@@ -99,7 +108,8 @@ export class Viewer {
         if (loading) loading.progress = progress;
         m.redraw();
       };
-      await session.open(input, this.options.registry?.state(), onProgress, runQuery);
+      const { registry, catalogues = [] } = this.options;
+      await session.open(input, { registryState: registry?.state(), catalogues }, onProgress, runQuery);
       const workspace = new Workspace(session, await session.overview(), this.#settings, this.options);
       await workspace.table.load();
       await workspace.selectCostliest();

@@ -1,5 +1,6 @@
 import m from 'mithril';
 import { messageOf } from '../api/errors.js';
+import type { Source } from '../api/source.js';
 import type { Details, Launch, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
 import type { Overview } from './backend.js';
@@ -30,6 +31,8 @@ export class Workspace {
   baseline: { launch: number; name: string } | undefined;
   chosenDevice = '';
   error: string | undefined;
+  /** What became of the last attachment. */
+  attached: string | undefined;
   readonly #enqueue = latestOnly();
   #subject: Subject | undefined;
 
@@ -105,6 +108,24 @@ export class Workspace {
       this.overview = await this.session.overview();
       this.chosenDevice = name;
       this.analyses.clear();
+      this.refresh();
+    });
+  }
+
+  attach(files: Source): Promise<void> {
+    this.attached = 'Attaching…';
+    this.error = undefined;
+    return this.attempt(async () => {
+      try {
+        this.attached = (await this.session.ask('attach', files)).message;
+      } catch (error) {
+        this.attached = undefined;
+        throw error;
+      }
+      this.overview = await this.session.overview();
+      this.analyses.clear();
+      // Attaching may split configurations, which renumbers them.
+      if (this.#subject?.kind === 'configuration') this.#subject = this.details?.ancestors[0];
       this.refresh();
     });
   }

@@ -38,13 +38,19 @@ impl Node<'_> {
         let is_one_launch = matches!(self.subject, Subject::Launch(_)) && self.statistics.count == 1;
         match column {
             Column::Name => Some(self.name()),
+            Column::Spills => costliest.shape.compiled.and_then(|compiled| {
+                match (compiled.spill_store_bytes, compiled.spilled_vgprs) {
+                    (Some(stored), _) => Some(bytes(stored)),
+                    (_, vgprs) => Some(crate::text::counted(vgprs?, "VGPR", "VGPRs")),
+                }
+            }),
             Column::Operator => self.operator(),
             Column::Count | Column::Mean if is_one_launch => None,
             Column::Share | Column::ComputeThroughput | Column::MemoryThroughput => {
                 self.number(column).map(percent)
             }
             Column::Total | Column::Mean => self.number(column).map(duration),
-            Column::Count => Some(grouped(self.statistics.count)),
+            Column::Count => (self.statistics.count > 0).then(|| grouped(self.statistics.count)),
             Column::Spread => {
                 self.number(column).map(|pct| format!("±{}%", trimmed(pct, usize::from(pct < 10.0))))
             }
@@ -59,9 +65,11 @@ impl Node<'_> {
                 Some(if is_partial { format!("≥ {text}") } else { text })
             }
             Column::Occupancy => {
-                let is_bound = self
-                    .setups()
-                    .any(|setup| self.analysis.occupancy(setup).is_some_and(|o| o.is_upper_bound));
+                let is_bound = self.setups().any(|setup| {
+                    self.analysis
+                        .occupancy(setup)
+                        .map_or(setup.shape.compiled.is_some(), |o| o.is_upper_bound)
+                });
                 self.range(column, percent).map(|text| if is_bound { format!("≤ {text}") } else { text })
             }
             Column::Limiter => self.analysis.verdict(costliest, terms).label(terms),
@@ -76,9 +84,20 @@ impl Node<'_> {
         match column {
             Column::Grid => setup.shape.grid_size().map(|blocks| blocks as f64),
             Column::Block => setup.shape.block_size().map(f64::from),
+            Column::Spills => setup
+                .shape
+                .compiled
+                .and_then(|each| each.spill_store_bytes.or(each.spilled_vgprs))
+                .map(f64::from),
             Column::Registers => setup.shape.registers.map(f64::from),
             Column::SharedMemory => setup.shape.shared_memory.at_least().map(f64::from),
-            Column::Occupancy => self.analysis.occupancy(setup).map(|occupancy| occupancy.occupancy_pct),
+            Column::Occupancy => {
+                let calculator = self
+                    .analysis
+                    .calculator(setup)
+                    .or_else(|| Some(self.analysis.at_best_block_size(setup)?.1))?;
+                Some(calculator.occupancy(Terminology::of_vendor(calculator.vendor())).occupancy_pct)
+            }
             _ => None,
         }
     }

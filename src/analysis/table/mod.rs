@@ -31,6 +31,7 @@ pub enum Column {
     Block,
     Registers,
     SharedMemory,
+    Spills,
     Occupancy,
     Limiter,
     ComputeThroughput,
@@ -38,7 +39,7 @@ pub enum Column {
 }
 
 impl Column {
-    const ALL: [(Self, &str, &str); 15] = [
+    const ALL: [(Self, &str, &str); 16] = [
         (Self::Name, "Kernel", "Shortened; the details have the full name"),
         (Self::Operator, "Operator", "The operator that launched it"),
         (Self::Share, "Share", "Its part of the time of all kernels"),
@@ -50,6 +51,7 @@ impl Column {
         (Self::Block, "{block.title}", "{thread.pluralTitle} in a {block}"),
         (Self::Registers, "{register.pluralTitle}", "{register.pluralTitle} per {thread}"),
         (Self::SharedMemory, "{sharedMem.title}", "Static and dynamic {sharedMem} per {block}"),
+        (Self::Spills, "Spills", "What the compiler moved from {register.plural} to memory, per {thread}"),
         (Self::Occupancy, "Occupancy", "The theoretical share of {warp} slots in use"),
         (Self::Limiter, "Limiter", "What keeps occupancy from being higher"),
         (Self::ComputeThroughput, "Compute", "Compute throughput, as a share of the peak"),
@@ -162,7 +164,8 @@ impl Analysis {
                     Some(Subject::Kernel(node.group)),
                     Some(Subject::Configuration(node.setups[0])),
                 ][usize::from(depth)],
-                is_expanded: (!matches!(subject, Subject::Launch(_)) && node.statistics.count > 0)
+                is_expanded: (!matches!(subject, Subject::Launch(_))
+                    && (node.statistics.count > 0 || node.setups.len() > 1))
                     .then(|| layout.expanded.contains(&subject)),
                 full_name: self.profile.kernels[group.kernel].name.clone(),
                 name_tail: if depth == 0 { group.short_name.tail.clone() } else { String::new() },
@@ -193,6 +196,8 @@ impl Analysis {
         let is_recorded =
             |role| self.registry.well_known_metric_id(role, |id| self.profile.metrics.has(id)).is_some();
         let shown = Column::ALL.into_iter().filter(|(id, ..)| id.role().is_none_or(is_recorded));
+        let has_compiled = self.profile.setups.iter().any(|setup| setup.shape.compiled.is_some());
+        let shown = shown.filter(|(id, ..)| *id != Column::Spills || has_compiled);
         let header = |(id, label, description): (Column, _, _)| ColumnHeader {
             id,
             label: terms.render(label),

@@ -1,5 +1,5 @@
 import m from 'mithril';
-import type { Details, Launch, SectionView } from '../../model.js';
+import type { Details, Launch, OccupancyConfig, SectionView } from '../../model.js';
 import type { AnalysisProvider } from '../analyses.js';
 import type { Workspace } from '../workspace.js';
 import { occupancyView } from './occupancy.js';
@@ -11,9 +11,13 @@ export type Extras = (launch: Launch, section?: SectionView) => m.Children;
 interface Contributors {
   analysisProvider?: AnalysisProvider;
   extras?: Extras;
+  calculatorLink?: (config: OccupancyConfig, kernel: string) => string;
 }
 
-export function detailsView(workspace: Workspace, { analysisProvider, extras }: Contributors): m.Children {
+export function detailsView(
+  workspace: Workspace,
+  { analysisProvider, extras, calculatorLink }: Contributors,
+): m.Children {
   const { details, launch, settings } = workspace;
   const contributions = (section?: SectionView): m.Children =>
     details &&
@@ -30,6 +34,13 @@ export function detailsView(workspace: Workspace, { analysisProvider, extras }: 
       m('p.pf-wl-sentence', details.sentence),
       contributions(),
       details.occupancy && occupancyView(details.occupancy),
+      details.occupancy &&
+        calculatorLink &&
+        m(
+          'a',
+          { href: calculatorLink(details.occupancy.config, details.shortName) },
+          'Open in the calculator',
+        ),
       m(
         'dl.pf-wl-facts',
         details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
@@ -49,6 +60,7 @@ function withCode(text: string): m.Children {
 
 function baselineView(workspace: Workspace, details: Details): m.Children {
   const { baseline } = workspace;
+  if (details.launch === null) return undefined;
   return m(
     '.pf-wl-baseline',
     m(

@@ -12,6 +12,13 @@ export function rootView(viewer: Viewer): m.Children {
     workspace && toolbarView(workspace),
     m(
       '.pf-wl-warnings',
+      workspace?.attached !== undefined &&
+        m(
+          '.pf-wl-notice.pf-wl-notice--info',
+          { role: 'status' },
+          m('span', workspace.attached),
+          m('button', { onclick: () => (workspace.attached = undefined) }, 'Dismiss'),
+        ),
       workspace?.overview.summary.warnings.map(({ message }) =>
         m('p.pf-wl-notice', { role: 'note' }, message),
       ),

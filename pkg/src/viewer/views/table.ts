@@ -11,6 +11,7 @@ const STACKS: Column[][] = [
   ['mean', 'spread'],
   ['grid', 'block'],
   ['registers', 'sharedMemory'],
+  ['spills'],
   ['computeThroughput', 'memoryThroughput'],
   ['occupancy', 'limiter'],
 ];

@@ -1,5 +1,6 @@
 import m from 'mithril';
 import type { Workspace } from '../workspace.js';
+import { gpuOptions } from './gpu-options.js';
 
 function valueOf(event: Event): string {
   return (event.target as HTMLInputElement | HTMLSelectElement).value;
@@ -17,6 +18,7 @@ export function toolbarView(workspace: Workspace): m.Children {
     m('span.pf-wl-headline', { title: overview.summary.headline }, overview.summary.headline),
     overview.summary.kernelCount > 0 && [
       gpuPicker(workspace),
+      overview.summary.launchCount > 0 && attachButton(workspace),
       m('input[type=search]', {
         'aria-label': 'Filter kernels',
         placeholder: 'Filter by kernel or operator',
@@ -47,14 +49,6 @@ function gpuPicker(workspace: Workspace): m.Children {
   const device = overview.summary.devices.find(({ canBeChosen }) => canBeChosen);
   if (!device) return undefined;
   const gpus = overview.gpus.filter(({ vendor }) => device.vendor === null || vendor === device.vendor);
-  const group = (label: string, isProduct: boolean): m.Children =>
-    m(
-      'optgroup',
-      { label },
-      gpus
-        .filter(({ name, arch }) => isProduct === (name !== arch))
-        .map(({ name }) => m('option', { value: name, selected: name === chosenDevice }, name)),
-    );
   return m(
     'select.pf-wl-gpu-picker',
     {
@@ -63,7 +57,19 @@ function gpuPicker(workspace: Workspace): m.Children {
       onchange: (event: Event) => workspace.setDevice(valueOf(event)),
     },
     m('option', { value: '', disabled: true, selected: !chosenDevice }, 'Choose the GPU…'),
-    group('Products', true),
-    group('Architectures', false),
+    gpuOptions(gpus, chosenDevice),
+  );
+}
+
+function attachButton(workspace: Workspace): m.Children {
+  const onclick = (): void => {
+    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+    input.onchange = () => void workspace.attach([...(input.files ?? [])]);
+    input.click();
+  };
+  return m(
+    'button',
+    { onclick, title: 'Add a counter profile or a compiler’s log of the same kernels' },
+    'Attach…',
   );
 }

@@ -1,0 +1,129 @@
+//! Our own device file, in YAML or JSON. The built-in data has the same form.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Architecture, Hardware, Product, yaml};
+use crate::{Error, ErrorCode, Result};
+
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct DeviceFile {
+    #[serde(rename = "schemaVersion")]
+    _version: Version,
+    #[serde(default)]
+    architectures: Vec<Row>,
+    #[serde(default)]
+    pub products: Vec<Product>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "u32")]
+struct Version;
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> std::result::Result<Self, String> {
+        let message =
+            || format!("found {version}, expected {SCHEMA_VERSION}; the file may be for a later warplens");
+        (version == SCHEMA_VERSION).then_some(Self).ok_or_else(message)
+    }
+}
+
+/// Targets that have the same limits.
+#[derive(Deserialize)]
+#[serde(try_from = "UncheckedRow")]
+struct Row(UncheckedRow, Hardware);
+
+#[derive(Deserialize)]
+struct UncheckedRow {
+    names: Vec<String>,
+    source: Option<String>,
+    note: Option<String>,
+    #[serde(flatten)]
+    limits: serde_json::Map<String, Value>,
+}
+
+impl TryFrom<UncheckedRow> for Row {
+    type Error = String;
+
+    fn try_from(row: UncheckedRow) -> std::result::Result<Self, String> {
+        row.limits.iter().try_for_each(|(key, value)| check(key, value))?;
+        let hardware =
+            Hardware::deserialize(Value::Object(row.limits.clone())).map_err(|error| error.to_string())?;
+        Ok(Self(row, hardware))
+    }
+}
+
+/// The ranges keep the calculators from dividing by 0 and from overflowing.
+fn check(key: &str, value: &Value) -> std::result::Result<(), String> {
+    let range = match key {
+        "reservedSharedMemoryBytes" => 0..=65_536,
+        "sharedMemoryStepsKib" => 0..=4096,
+        "registersPerBlock" => 1..=1 << 20,
+        "simds" | "vectorEngines" | "threadsPerEngine" | "maxWavesPerSimd" | "partitions" => 1..=64,
+        "waveSize" | "subGroupSizes" => 1..=128,
+        _ => 1..=4096,
+    };
+    match value {
+        Value::Object(members) => members.iter().try_for_each(|(key, value)| check(key, value)),
+        Value::Array(items) if items.is_empty() && key != "sharedMemoryStepsKib" => {
+            Err(format!("{key} is empty"))
+        }
+        Value::Array(items)
+            if !items
+                .iter()
+                .filter_map(|item| item.get("registers").unwrap_or(item).as_u64())
+                .is_sorted() =>
+        {
+            Err(format!("{key} must ascend"))
+        }
+        Value::Array(items) => items.iter().try_for_each(|item| check(key, item)),
+        Value::Bool(_) if key == "hasWgp" => Ok(()),
+        Value::String(_) if matches!(key, "vendor" | "agprs") => Ok(()),
+        Value::Null => Ok(()),
+        _ if value.as_u64().is_some_and(|number| range.contains(&number)) => Ok(()),
+        _ => Err(format!(
+            "{key} is {value}, expected a whole number from {} to {}",
+            range.start(),
+            range.end()
+        )),
+    }
+}
+
+impl DeviceFile {
+    pub fn read(text: &str, is_known_arch: impl Fn(&str) -> bool) -> Result<Self> {
+        let file: Self = yaml::read(text.as_bytes())?;
+        for (index, product) in file.products.iter().enumerate() {
+            let is_defined =
+                |arch: &str| file.architectures().any(|each| each.name.eq_ignore_ascii_case(arch));
+            let fault = match product {
+                Product { arch, .. } if !is_known_arch(arch) && !is_defined(arch) => {
+                    format!("arch: {arch:?} is neither built in nor in this file")
+                }
+                Product { units: 0, .. } => "units: found 0, expected 1 or more".to_owned(),
+                _ => continue,
+            };
+            let line = text.lines().position(|line| line.contains(&product.name)).unwrap_or(0) + 1;
+            return Err(Error::new(
+                ErrorCode::Malformed,
+                format!("line {line}, key products[{index}].{fault}"),
+            ));
+        }
+        Ok(file)
+    }
+
+    pub fn architectures(&self) -> impl Iterator<Item = Architecture> {
+        self.architectures.iter().flat_map(|Row(row, hardware)| {
+            row.names.iter().map(|name| Architecture {
+                name: name.to_ascii_lowercase(),
+                source: row.source.clone().unwrap_or_else(|| "a device file".into()),
+                note: row.note.clone(),
+                hardware: hardware.clone(),
+            })
+        })
+    }
+}

@@ -1,0 +1,150 @@
+import m from 'mithril';
+import { searchDevices } from '../../pkg/src/api/devices.js';
+import { calculate, occupancyChart, occupancyOnDevices } from '../../pkg/src/api/occupancy.js';
+import type { Control, OccupancyConfig, OccupancyView } from '../../pkg/src/model.js';
+import { gpuOptions } from '../../pkg/src/viewer/views/gpu-options.js';
+import { occupancyView } from '../../pkg/src/viewer/views/occupancy.js';
+import { replaceState } from './route.js';
+import { download, orError, valueOf } from './widgets.js';
+
+const FIRST_EXAMPLE =
+  'device=NVIDIA H100 80GB HBM3&blockSize=256&registersPerThread=88&sharedMemoryBytes=16384';
+
+/** The link's keys are those of the config, and `kernel`, a title. An empty value is unknown. */
+function stateOf(params: URLSearchParams): { config: OccupancyConfig; kernel: string | undefined } {
+  const { kernel, ...texts } = Object.fromEntries(
+    params.size > 0 ? params : new URLSearchParams(FIRST_EXAMPLE),
+  );
+  const parse = ([key, text]: [string, string]): [string, unknown] => {
+    if (key === 'device' || key === 'arch') return [key, text];
+    return [key, key === 'cuMode' ? text === 'true' : text === '' ? null : Number(text)];
+  };
+  return { config: Object.fromEntries(Object.entries(texts).map(parse)), kernel };
+}
+
+export function calculatorPage(params: URLSearchParams): m.Children {
+  const { config, kernel } = stateOf(params);
+  const attempt = <T>(ask: Parameters<typeof calculate<T>>[2], asked = config): T | undefined => {
+    try {
+      return calculate(asked, undefined, ask);
+    } catch {
+      return undefined;
+    }
+  };
+  const change = (changes: object): void => replaceState({ ...config, kernel, ...changes });
+  const moveTo = (device: string): void =>
+    replaceState({
+      ...(attempt((calculation) => calculation.configFor(device) as object) ?? { device, blockSize: 256 }),
+      kernel,
+    });
+  // While a value is out of range, the controls stay so that it can be put right.
+  const controlsOf = (calculation: { controls(): unknown }) => calculation.controls() as Control[];
+  const controls =
+    attempt(controlsOf) ??
+    attempt(controlsOf, { arch: config.arch, device: config.device, blockSize: 256 })?.map((control) => ({
+      ...control,
+      value: (config as Record<string, number | null>)[control.key] ?? null,
+    }));
+
+  return m(
+    '.tool.calculator',
+    m(
+      'form.panel',
+      { onsubmit: (event: Event) => event.preventDefault() },
+      kernel && m('h2', kernel),
+      m(
+        'label.control',
+        m('span', 'GPU'),
+        m(
+          'select',
+          { onchange: (event: Event) => moveTo(valueOf(event)) },
+          gpuOptions(searchDevices(), config.device ?? config.arch),
+        ),
+      ),
+      controls?.map((control) => controlView(control, (value) => change({ [control.key]: value }))),
+      m(
+        'label.control',
+        m('span', 'Launch size, to see waves'),
+        m('input[type=number]', {
+          min: 1,
+          value: config.gridSize ?? '',
+          oninput: (event: Event) => change({ gridSize: valueOf(event) || undefined }),
+        }),
+      ),
+    ),
+    orError(() => {
+      const view = calculate(config, undefined, (calculation) => calculation.view() as OccupancyView);
+      return [
+        m(
+          'section.pf-wl-details',
+          { 'aria-label': 'Result' },
+          occupancyView(view),
+          view.result.notes.map((note) => m('p.pf-wl-note', note)),
+          m(
+            'p',
+            m(
+              'button',
+              { onclick: () => download('occupancy.html', occupancyChart(config, { title: kernel })) },
+              'Save the chart as HTML',
+            ),
+          ),
+        ),
+        otherGpusView(config, moveTo),
+      ];
+    }),
+  );
+}
+
+function controlView(
+  { key, label, value, min, max, step, choices }: Control,
+  set: (value: string | null) => void,
+): m.Children {
+  const oninput = (event: Event): void => set(valueOf(event) || null);
+  const options = [...(value === null ? [null] : []), ...choices].map((choice) =>
+    m('option', { value: choice ?? '', selected: choice === value }, choice ?? 'unknown'),
+  );
+  return m(
+    '.control',
+    { key },
+    m('label', { for: key }, label),
+    choices.length > 0
+      ? m('select', { id: key, onchange: oninput }, options)
+      : [
+          m('input[type=number]', { id: key, min: 0, value: value ?? '', placeholder: 'unknown', oninput }),
+          m('input[type=range]', {
+            'aria-label': `${label}, slider`,
+            min,
+            max,
+            step,
+            value: value ?? min,
+            oninput,
+          }),
+        ],
+  );
+}
+
+function otherGpusView(config: OccupancyConfig, moveTo: (device: string) => void): m.Children {
+  const hasGrid = config.gridSize !== undefined;
+  return m(
+    'section.panel',
+    m('h2', 'This kernel on other GPUs'),
+    m(
+      'p.pf-wl-note',
+      'The register count is kept within a vendor, though a compiler may choose another for each architecture.',
+    ),
+    m(
+      'table.listing',
+      m('tr', m('th', 'GPU'), m('th', 'Occupancy'), m('th', 'Limiter'), hasGrid && m('th', 'Waves')),
+      occupancyOnDevices(config).map(({ device, occupancyText, limiterText, wavesText }) =>
+        m(
+          'tr',
+          { class: device === config.device ? 'marked' : '' },
+          m('td', m('button.link', { onclick: () => moveTo(device) }, device)),
+          m('td', occupancyText),
+          m('td', limiterText),
+          hasGrid && m('td', wavesText ?? '–'),
+        ),
+      ),
+    ),
+  );
+}

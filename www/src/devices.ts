@@ -1,0 +1,162 @@
+import m from 'mithril';
+import { core } from '../../pkg/src/api/core.js';
+import { describeDevice, findInstructions, loadCatalogue, searchDevices } from '../../pkg/src/api/devices.js';
+import { messageOf } from '../../pkg/src/api/errors.js';
+import type { DeviceRow, DeviceTable, Instruction } from '../../pkg/src/model.js';
+import { gpuOptions } from '../../pkg/src/viewer/views/gpu-options.js';
+import { pickFiles, type NamedBytes } from './files.js';
+import { linkTo, replaceState } from './route.js';
+import { orError, valueOf } from './widgets.js';
+
+const FIRST_EXAMPLE = 'NVIDIA H100 80GB HBM3';
+const SHOWN_INSTRUCTIONS = 100;
+
+/** The files that were loaded, for the Workers of profiles that open later. */
+export const catalogues: Uint8Array[] = [];
+let outcomes: { text: string; isError: boolean }[] = [];
+
+export async function addCatalogues(coming: Promise<NamedBytes[]>): Promise<void> {
+  outcomes = [];
+  for (const { name, data } of await coming) {
+    try {
+      const bytes = new Uint8Array(await new Response(data).arrayBuffer());
+      outcomes.push({ text: `${name}: added ${loadCatalogue(bytes)}.`, isError: false });
+      catalogues.push(bytes);
+    } catch (error) {
+      outcomes.push({ text: `${name}: ${messageOf(error)}`, isError: true });
+    }
+  }
+  m.redraw();
+}
+
+export function devicesPage(params: URLSearchParams): m.Children {
+  const state = Object.fromEntries(params);
+  const { search = '', device = FIRST_EXAMPLE, versus, instruction = '' } = state;
+  const change = (changes: object): void => replaceState({ ...state, ...changes });
+  const found = searchDevices(search);
+  const names = versus ? [device, versus] : [device];
+  return m(
+    '.tool.devices',
+    m(
+      'form.panel',
+      { onsubmit: (event: Event) => (event.preventDefault(), change({ device: search || undefined })) },
+      m('input[type=search]', {
+        'aria-label': 'Search GPUs',
+        placeholder: 'H100, sm_90a, gfx942, 0x56a0, dg2…',
+        value: search,
+        oninput: (event: Event) => change({ search: valueOf(event) || undefined }),
+      }),
+      found.length === 0 && orError(() => m('button.link[type=submit]', describeDevice(search).name)),
+      m(
+        'ul.results',
+        found.map(({ name, arch, vendor }) =>
+          m(
+            'li',
+            { class: name === device ? 'marked' : '' },
+            m('button.link[type=button]', { onclick: () => change({ device: name }) }, name),
+            m('small', name === arch ? vendor : arch),
+          ),
+        ),
+      ),
+      m('button[type=button]', { onclick: () => void addCatalogues(pickFiles()) }, 'Load a catalogue file…'),
+      outcomes.map(({ text, isError }) =>
+        m('p.pf-wl-notice', { role: 'status', class: isError ? 'pf-wl-notice--error' : '' }, text),
+      ),
+    ),
+    orError(() => {
+      const table = core().deviceTable(names) as DeviceTable;
+      return [
+        m(
+          'section.panel',
+          m(
+            '.heading',
+            m('h2', table.names[0]),
+            m('a', { href: linkTo('calculator', { device: table.names[0], blockSize: 256 }) }, 'Calculator'),
+            m(
+              'select',
+              {
+                'aria-label': 'Compare with',
+                onchange: (event: Event) => change({ versus: valueOf(event) || undefined }),
+              },
+              m('option', { value: '', selected: !versus }, 'Compare with…'),
+              gpuOptions(searchDevices(), table.names[1]),
+            ),
+          ),
+          rowsView('Limits', table.names, table.limits),
+          table.notes.map((note) => m('p.pf-wl-note', note)),
+        ),
+        m(
+          'section.panel',
+          rowsView('Capabilities', table.names, table.capabilities),
+          instructionsView(device, instruction, (text) => change({ instruction: text || undefined })),
+        ),
+      ];
+    }),
+  );
+}
+
+function rowsView(title: string, names: string[], rows: DeviceRow[]): m.Children {
+  return m(
+    'table.listing',
+    m(
+      'tr',
+      m('th', title),
+      names.map((name) => m('th', names.length > 1 && name)),
+    ),
+    rows.map(({ label, description, cells, differs }) =>
+      m(
+        'tr',
+        { class: differs ? 'marked' : '' },
+        m('td', label, description && m('small', description)),
+        cells.map((cell) => m('td', cell ?? '–')),
+      ),
+    ),
+  );
+}
+
+function instructionsView(device: string, query: string, setQuery: (text: string) => void): m.Children {
+  const found = findInstructions(device, query);
+  return [
+    m(
+      '.heading',
+      m('h2', 'Instructions'),
+      m('input[type=search]', {
+        'aria-label': 'Find an instruction',
+        placeholder: 'mfma bf16',
+        value: query,
+        oninput: (event: Event) => setQuery(valueOf(event)),
+      }),
+    ),
+    m(
+      'table.listing',
+      found
+        .slice(0, SHOWN_INSTRUCTIONS)
+        .map((each) => m('tr', m('td', m('code', each.name)), m('td', traitsOf(each)))),
+    ),
+    found.length > SHOWN_INSTRUCTIONS && m('p.pf-wl-note', `And ${found.length - SHOWN_INSTRUCTIONS} more.`),
+    m(
+      'p.pf-wl-note',
+      found.length === 0 && 'None is known. ',
+      'AMD’s matrix instructions are built in; a rocRoller file adds the others.',
+    ),
+  ];
+}
+
+function traitsOf({
+  waitQueues,
+  waitCount,
+  latency,
+  isBranch,
+  implicitAccess,
+  maxOffset,
+}: Instruction): string {
+  const traits = [
+    waitQueues.join(', '),
+    waitCount && `wait count ${waitCount}`,
+    latency && `latency ${latency}`,
+    isBranch && 'branch',
+    implicitAccess && 'implicit access',
+    maxOffset && `offset up to ${maxOffset}`,
+  ];
+  return traits.filter(Boolean).join(' · ');
+}

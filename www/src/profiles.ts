@@ -1,0 +1,83 @@
+// The profile page: it finds files for the shared views.
+import m from 'mithril';
+import { messageOf } from '../../pkg/src/api/errors.js';
+import { mountViewer } from '../../pkg/src/entries/viewer.js';
+import { catalogues } from './devices.js';
+import { fetchFile, pickFiles, type NamedBytes } from './files.js';
+import { linkTo } from './route.js';
+import { SAMPLES, type Sample } from './samples.js';
+
+/** Kept while other pages are shown. */
+const element = Object.assign(document.createElement('div'), { className: 'views' });
+
+export const viewer = mountViewer(element, {
+  catalogues,
+  calculatorLink: (config, kernel) => linkTo('calculator', { ...config, kernel }),
+});
+export let openName = '';
+
+export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<void> {
+  try {
+    const files = await coming;
+    const [first] = files;
+    if (!first) return;
+    if (!search || location.search !== search) location.hash = '';
+    if (!(await viewer.open(files))) return;
+    openName = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
+    document.title = `${openName} · warplens`;
+    history.replaceState(null, '', location.pathname + search + location.hash);
+    m.redraw();
+  } catch (error) {
+    viewer.showError(messageOf(error));
+  }
+}
+
+export function openUrls(urls: string[]): void {
+  void open(Promise.all(urls.map(fetchFile)), `?${new URLSearchParams(urls.map((url) => ['url', url]))}`);
+}
+
+export const openSample = ({ file }: Sample): void => openUrls([`samples/${file}`]);
+export const openPicked = (): void => void open(pickFiles());
+
+/** Text goes with an open trace, and is opened by itself otherwise. */
+export function openPasted(text: string): void {
+  const files = [{ name: 'Pasted text', data: new Blob([text]) }];
+  if (viewer.workspace?.overview.summary.launchCount) void viewer.attach(files);
+  else void open(Promise.resolve(files));
+}
+
+export function profilePage(): m.Children {
+  return [
+    m('.profile', { class: openName ? '' : 'empty', oncreate: ({ dom }) => dom.append(element) }),
+    !openName && welcomeView(),
+  ];
+}
+
+function welcomeView(): m.Children {
+  return m(
+    'section.welcome',
+    m('h1', 'Which kernels cost the time, and what limits each?'),
+    m('p', 'For NVIDIA, AMD and Intel GPUs. Profiles are read in this browser and never leave your machine.'),
+    m(
+      '.drop',
+      m('strong', 'Drop a profile, or the files or folder of one run'),
+      m('button.button.primary', { onclick: openPicked }, 'Choose files'),
+      m(
+        'small',
+        'PyTorch, JAX, Perfetto, Nsight Compute and Systems, rocprof, unitrace. Or paste a compiler’s log.',
+      ),
+    ),
+    m('h2', 'Or try a sample'),
+    m(
+      '.samples',
+      SAMPLES.map((sample) =>
+        m(
+          'button.button',
+          { onclick: () => openSample(sample) },
+          m('strong', sample.title),
+          m('small', sample.description),
+        ),
+      ),
+    ),
+  );
+}
