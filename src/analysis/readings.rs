@@ -8,14 +8,39 @@ use crate::occupancy::Occupancy;
 use crate::profile::{MetricValue, Setup, Shape};
 use crate::section::ValueOrigin::{self, Assumed, Computed, Recorded, UpperBound};
 use crate::section::{Reading, Readings};
+use crate::text::{bytes, grouped};
 
 pub(super) const THEORETICAL_OCCUPANCY: &str = "sm__maximum_warps_per_active_cycle_pct";
 const DURATION: &str = "gpu__time_duration.sum";
 const FRAMEWORK_ESTIMATE: &str = "framework_occupancy_estimate_pct";
+const WAVES: &str = "waves_per_multiprocessor";
+const CONFIGURED_POOL: &str = "shared_mem_config_size";
+const SHARED_MEMORY_LIMIT: &str = "occupancy_limit_shared_mem";
+const BARRIER_LIMIT: &str = "occupancy_limit_barriers";
 /// What a kernel may use without opting in.
 const DEFAULT_SHARED_MEMORY_BYTES: u32 = 48 << 10;
 /// Tools print two decimals.
 const PRINTED_PRECISION: f64 = 0.0051;
+
+/// Nsight Compute's ids for the same figures. Its `launch__shared_mem_per_block` is not one: that has the driver's share in it.
+const NSIGHT_IDS: [(&str, &str); 16] = [
+    ("launch__grid_size", "grid_size"),
+    ("launch__block_size", "workgroup_size"),
+    ("launch__thread_count", "thread_count"),
+    ("launch__sm_count", "multiprocessor_count"),
+    ("launch__waves_per_multiprocessor", WAVES),
+    ("launch__registers_per_thread", "registers_per_thread"),
+    ("launch__shared_mem_per_block_static", "shared_mem_static"),
+    ("launch__shared_mem_per_block_dynamic", "shared_mem_dynamic"),
+    ("launch__shared_mem_config_size", CONFIGURED_POOL),
+    ("launch__barrier_count", "barriers_per_block"),
+    ("launch__func_cache_config", "func_cache_config"),
+    ("launch__occupancy_limit_registers", "occupancy_limit_registers"),
+    ("launch__occupancy_limit_shared_mem", SHARED_MEMORY_LIMIT),
+    ("launch__occupancy_limit_warps", "occupancy_limit_warps"),
+    ("launch__occupancy_limit_blocks", "occupancy_limit_blocks"),
+    ("launch__occupancy_limit_barriers", BARRIER_LIMIT),
+];
 
 impl Analysis {
     pub(super) fn readings(&self, setup: &Setup, launch: Option<usize>, terms: &Terminology) -> Readings {
@@ -24,6 +49,7 @@ impl Analysis {
             for (id, value) in self.profile.metrics.of(launch) {
                 sheet.0.insert(id.to_owned(), Reading { is_metric: true, ..Reading::new(value, Recorded) });
             }
+            sheet.adopt_nsight_ids();
             sheet.put(DURATION, self.profile.launches.durations_ns[launch].map(|ns| ns as f64), Recorded);
         }
         sheet.put_shape(&setup.shape);
@@ -41,7 +67,52 @@ impl Analysis {
         if let Some(estimate) = sheet.0.get_mut(FRAMEWORK_ESTIMATE) {
             estimate.note = false_zero_reason(&setup.shape, terms);
         }
+        sheet.note_rounding(&setup.shape);
+        self.explain_differences(&mut sheet, setup, terms);
         sheet.0
+    }
+
+    /// Gives the reason wherever our figure stands beside a recorded one.
+    fn explain_differences(&self, sheet: &mut Sheet, setup: &Setup, terms: &Terminology) {
+        let pool_bytes = sheet.number(CONFIGURED_POOL).map(Shape::pool_from_recorded);
+        let mut configured = Sheet(Readings::new());
+        let shape = Shape { binding_pool_bytes: pool_bytes, ..setup.shape.clone() };
+        if let Some(occupancy) = pool_bytes.and_then(|_| self.occupancy(&Setup { shape, ..setup.clone() })) {
+            configured.put_occupancy(&occupancy);
+        }
+        let has_clusters = sheet.number("launch__cluster_size").is_some_and(|size| size > 1.0);
+        let block_slots = sheet.number("occupancy_limit_blocks");
+        let unexplained =
+            sheet.0.iter_mut().filter(|(_, reading)| reading.computed.is_some() && reading.note.is_none());
+        for (id, reading) in unexplained {
+            let is_recorded = |value: Option<f64>| {
+                value
+                    .zip(reading.value.number())
+                    .is_some_and(|(one, other)| (one - other).abs() <= PRINTED_PRECISION)
+            };
+            let reason = match pool_bytes {
+                Some(pool) if is_recorded(configured.number(id)) => format!(
+                    "The recorded figure is for the {} of {{sharedMem}} that the driver configured for this launch. \
+                     Ours is for the most that it can configure, as it does when more {{block.plural}} fit.",
+                    bytes(pool)
+                ),
+                _ if id == BARRIER_LIMIT && is_recorded(block_slots) => {
+                    "The recorded figure stops at the number of {block} slots.".into()
+                }
+                _ if id == BARRIER_LIMIT && setup.shape.barriers.is_none() => {
+                    "The profile does not say how many barriers the kernel uses. Ours assumes one.".into()
+                }
+                _ if id == SHARED_MEMORY_LIMIT && setup.shape.likely_shared_memory() != setup.shape.shared_memory => {
+                    "Ours comes from a size of {sharedMem} that the profile rounds.".into()
+                }
+                None if id == SHARED_MEMORY_LIMIT => {
+                    "Ours is for the most {sharedMem} that the driver can configure. The profile does not say how much it did.".into()
+                }
+                _ if has_clusters => "This launch uses clusters, which our figure leaves out.".into(),
+                _ => "Ours follows from the recorded sizes and resources, which do not explain the difference.".into(),
+            };
+            reading.note = Some(terms.render(&reason));
+        }
     }
 }
 
@@ -60,6 +131,34 @@ pub(super) fn false_zero_reason(shape: &Shape, terms: &Terminology) -> Option<St
 struct Sheet(Readings);
 
 impl Sheet {
+    fn number(&self, id: &str) -> Option<f64> {
+        self.0.get(id)?.value.number()
+    }
+
+    /// Nsight's own id stays readable for sections that name it, but is not listed a second time.
+    fn adopt_nsight_ids(&mut self) {
+        for (nsight_id, id) in NSIGHT_IDS {
+            if let Some(reading) = self.0.get_mut(nsight_id) {
+                let adopted = reading.clone();
+                reading.is_metric = false;
+                self.0.insert(id.to_owned(), adopted);
+            }
+        }
+    }
+
+    fn note_rounding(&mut self, shape: &Shape) {
+        let (fixed, dynamic) = shape.likely_shared_memory().parts();
+        let parts = [("shared_mem_static", fixed), ("shared_mem_dynamic", dynamic)];
+        for ((id, likely), rounding) in parts.into_iter().zip(shape.shared_memory_rounding_bytes) {
+            if let (Some(reading), Some(likely @ 1..), 1..) = (self.0.get_mut(id), likely, rounding) {
+                let (rounding, likely) = (grouped(rounding), grouped(likely));
+                reading.note = Some(format!(
+                    "The profile rounds this by up to {rounding} bytes. Occupancy takes it as {likely}."
+                ));
+            }
+        }
+    }
+
     /// A recorded metric stays, with a computed figure beside it if the two differ.
     fn put(&mut self, id: &str, value: Option<impl Into<f64>>, origin: ValueOrigin) {
         let Some(value) = value.map(Into::into) else { return };
@@ -103,18 +202,14 @@ impl Sheet {
         self.put(THEORETICAL_OCCUPANCY, Some(occupancy.occupancy_pct), origin);
         self.put("reachable_occupancy_pct", occupancy.grid.map(|grid| grid.reachable_occupancy_pct), origin);
         // Fewer resident blocks would mean more waves, so with unknown inputs this is no upper bound.
-        self.put(
-            "waves_per_multiprocessor",
-            occupancy.grid.filter(|_| origin == Computed).map(|grid| grid.waves),
-            origin,
-        );
+        self.put(WAVES, occupancy.grid.filter(|_| origin == Computed).map(|grid| grid.waves), origin);
         for (id, value, origin) in [
             ("sm__maximum_warps_avg_per_active_cycle", Some(occupancy.active_warps), origin),
             ("occupancy_limit_registers", limits.registers, origin),
-            ("occupancy_limit_shared_mem", limits.shared_memory, origin),
+            (SHARED_MEMORY_LIMIT, limits.shared_memory, origin),
             ("occupancy_limit_warps", Some(limits.warps), Computed),
             ("occupancy_limit_blocks", limits.blocks, Computed),
-            ("occupancy_limit_barriers", limits.barriers, Computed),
+            (BARRIER_LIMIT, limits.barriers, Computed),
             ("compiler_waves_per_simd", occupancy.waves_per_simd, origin),
             ("compiler_limit_vgpr", compiler.map(|limits| limits.vgpr), origin),
             ("compiler_limit_sgpr", compiler.and_then(|limits| limits.sgpr), origin),

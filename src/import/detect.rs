@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
+use super::text::{LineReader, TableReader, has_header};
 use super::trace_json::{self, TraceReader};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
-use super::{Reader, Source, kineto, perfetto, sqlite};
+use super::{Reader, Source, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -20,8 +21,13 @@ type Format = (fn(&[u8]) -> bool, fn(&Rc<Source>) -> Box<dyn Reader>);
 #[rustfmt::skip]
 const FORMATS: &[Format] = &[
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
+    (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
+    (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
     (trace_json::recognises, |source| Box::new(TraceReader::new(kineto::Trace::new(source.catalogue.clone())))),
+    (has_header::<ncu::Csv>, |source| Box::new(TableReader::reading(ncu::Csv::new(source.catalogue.clone())))),
+    (has_header::<nsys::GpuTrace>, |source| Box::new(TableReader::reading(nsys::GpuTrace::new(source.catalogue.clone())))),
+    (ncu::Text::recognises, |source| Box::new(LineReader::new(ncu::Text::new(source.catalogue.clone())))),
 ];
 
 const HEAD_BYTES: usize = 64 << 10;
@@ -48,6 +54,7 @@ impl Detector {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 Box::new(Unzstd::new(inner()))
             }
+            head if unread::by_magic(head).is_some() => return None,
             head => match Encoding::for_bom(head) {
                 Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
                 None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
@@ -57,7 +64,7 @@ impl Detector {
 
     fn start(&mut self, reader: Option<Box<dyn Reader>>) -> Result<Box<dyn Reader>> {
         WRAPPERS.check(self.wrappers)?;
-        let mut reader = reader.ok_or_else(|| refusal(&self.head))?;
+        let mut reader = reader.ok_or_else(|| refusal(&self.head, self.source.name.as_deref()))?;
         reader.feed(&mem::take(&mut self.head))?;
         Ok(reader)
     }
@@ -86,8 +93,9 @@ impl Reader for Detector {
     }
 }
 
-fn refusal(head: &[u8]) -> Error {
-    not_a_profile(describe(head))
+fn refusal(head: &[u8], name: Option<&str>) -> Error {
+    let known = unread::by_magic(head).or_else(|| unread::by_hint(head, name));
+    known.unwrap_or_else(|| not_a_profile(describe(head)))
 }
 
 pub(super) fn not_a_profile(what: &str) -> Error {

@@ -5,12 +5,17 @@ mod detect;
 mod kineto;
 pub mod perfetto;
 mod rows;
+mod ncu;
+mod nsys;
+mod nvidia;
 mod run;
 pub mod sql;
 mod sqlite;
 mod text;
 mod trace_json;
+mod unread;
 mod wrappers;
+mod xla;
 mod zstd;
 
 use std::cell::Cell;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::detect::not_a_profile;
 use super::sql::{ColumnKind, Database};
-use super::{Reader, Source};
+use super::{Reader, Source, nsys};
 use crate::device::Catalogue;
 use crate::limits::DATABASE_BYTES;
 use crate::profile::Profile;
@@ -71,5 +71,8 @@ pub(super) async fn read(database: Database, catalogue: Arc<Catalogue>) -> Resul
     let sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')";
     let names = database.query(sql, &[ColumnKind::Text]).await?;
     let tables = Tables((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect());
+    if nsys::recognises(&tables) {
+        return nsys::read(&database, &tables, catalogue).await;
+    }
     Err(not_a_profile("an SQLite database without a profiler's tables"))
 }

@@ -20,6 +20,10 @@ pub(crate) struct Shape {
     pub accum_registers: Option<u32>,
     pub scalar_registers: Option<u32>,
     pub shared_memory: SharedMemory,
+    /// How far the static and the dynamic part may be off, where a tool printed them rounded.
+    pub shared_memory_rounding_bytes: [u32; 2],
+    /// NVIDIA: the pool that the driver configured, only if a larger one contradicts the recorded occupancy.
+    pub binding_pool_bytes: Option<u32>,
     pub barriers: Option<u32>,
     pub warp_size: Option<u32>,
     /// PyTorch's "est. achieved occupancy": computed by the framework, never measured.
@@ -69,6 +73,12 @@ fn volume(sizes: Option<[u32; 3]>) -> Option<u64> {
         .filter(|&volume| volume > 0)
 }
 
+/// The multiple of the largest power of two within `distance`.
+fn roundest_near(value: u32, distance: u32) -> u32 {
+    let (least, most) = (value.saturating_sub(distance), value.saturating_add(distance));
+    (0..u32::BITS).rev().map(|bits| most >> bits << bits).find(|&multiple| multiple >= least).unwrap_or(value)
+}
+
 impl Shape {
     pub fn grid_size(&self) -> Option<u64> {
         volume(self.grid)
@@ -78,12 +88,27 @@ impl Shape {
         volume(self.block)?.try_into().ok()
     }
 
+    /// Undoes rounding: a printed 4,100 ± 5 bytes is most likely 4,096, and would take one allocation unit more.
+    pub fn likely_shared_memory(&self) -> SharedMemory {
+        let SharedMemory::Split { fixed, dynamic } = self.shared_memory else { return self.shared_memory };
+        let [fixed_rounding, dynamic_rounding] = self.shared_memory_rounding_bytes;
+        SharedMemory::Split {
+            fixed: fixed.map(|bytes| roundest_near(bytes, fixed_rounding)),
+            dynamic: dynamic.map(|bytes| roundest_near(bytes, dynamic_rounding)),
+        }
+    }
+
+    /// A pool is whole KiB, whatever rounding made of it.
+    pub fn pool_from_recorded(bytes: f64) -> u32 {
+        ((bytes / 1024.0).round() * 1024.0) as u32
+    }
+
     /// `None` without an architecture or a block size.
     pub fn occupancy_config(&self, gpu: &Gpu) -> Option<OccupancyConfig> {
         let architecture = gpu.architecture.as_ref()?;
         let vendor = architecture.vendor();
         let if_known = |value: Option<u32>| value.map_or(Input::Absent, Input::Known);
-        let (shared_memory_bytes, dynamic_shared_memory_bytes) = match self.shared_memory {
+        let (shared_memory_bytes, dynamic_shared_memory_bytes) = match self.likely_shared_memory() {
             SharedMemory::Split { fixed, dynamic } => (fixed.into(), dynamic.into()),
             whole => (whole.total().into(), Input::Absent),
         };
@@ -95,6 +120,7 @@ impl Shape {
             scalar_registers: if_known(self.scalar_registers.filter(|_| vendor == Vendor::Amd)),
             shared_memory_bytes,
             dynamic_shared_memory_bytes,
+            configured_shared_memory_bytes: self.binding_pool_bytes,
             barriers: if_known(self.barriers),
             warp_size: if_known(self.warp_size),
             grid_size: self.grid_size(),

@@ -10,6 +10,10 @@ pub enum WarningCode {
     Truncated,
     /// Parts of the file could not be read.
     Damaged,
+    /// The profiler left out work, or recorded it in a form that we do not read.
+    Incomplete,
+    /// The file rounds values that results depend on.
+    Rounded,
     /// Launches whose duration is unknown.
     NoDuration,
     /// Launches whose sizes are unknown.

@@ -13,6 +13,9 @@ const BUILTIN_SECTIONS: &[&str] = &[
     include_str!("builtin/launch_statistics.json"),
     include_str!("builtin/occupancy.json"),
     include_str!("builtin/workload_analysis.json"),
+    include_str!("builtin/memory_workload.json"),
+    include_str!("builtin/scheduler.json"),
+    include_str!("builtin/warp_stalls.json"),
 ];
 
 const BUILTIN_ROLES: &[(&str, &[&str])] = &[

@@ -21,6 +21,12 @@ impl Number {
         with_point.or(with_comma).map(|_| Self { with_point, with_comma })
     }
 
+    /// The value if its only mark separates thousands.
+    pub fn as_grouped(self) -> f64 {
+        let readings = [self.with_point, self.with_comma].into_iter().flatten();
+        readings.max_by(|one, other| one.abs().total_cmp(&other.abs())).unwrap_or(f64::NAN)
+    }
+
     /// The value, unless it depends on the decimal mark, as `5.761` does.
     pub fn certain(self) -> Option<f64> {
         match (self.with_point, self.with_comma) {

@@ -1,0 +1,187 @@
+//! What `ncu` prints to a terminal: a line for each launch, then tables whose dashed rules mark their columns.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::labels;
+use super::printed::Printed;
+use crate::Result;
+use crate::device::Catalogue;
+use crate::import::text::{Line, LineFormat, lines_of, warn_cut_off};
+use crate::profile::Profile;
+
+const SECTION: &str = "Section: ";
+
+/// The facts on a launch's line, under the titles that the CSV gives them. Names hold commas, so it is read from the right.
+fn launch_line(line: &str) -> Option<Vec<(&str, &str)>> {
+    let (mut rest, mut facts) = (line, Vec::new());
+    while let Some((before, (title, value))) =
+        rest.rsplit_once(", ").and_then(|(before, last)| Some((before, last.rsplit_once(' ')?)))
+    {
+        let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+        let is_date = title.len() == "2020-Mar-20".len() && title.contains('-') && value.contains(':');
+        if value == "invocations" {
+            facts.push(("Invocations", title));
+        } else if is_number(value) && title.starts_with(char::is_uppercase) {
+            facts.push((title, value));
+        } else if !is_date {
+            break;
+        }
+        rest = before;
+    }
+    if let Some((before, block)) = rest.rsplit_once(")x(")
+        && let Some((name, grid)) = before.rsplit_once(" (")
+    {
+        facts.extend([("Grid Size", grid), ("Block Size", block)]);
+        rest = name;
+    }
+    let has = |wanted: &str| facts.iter().any(|(title, _)| *title == wanted);
+    let is_launch = (has("Context") && has("Stream")) || (has("Invocations") && has("Grid Size"));
+    facts.push(("Kernel Name", rest));
+    is_launch.then_some(facts)
+}
+
+/// Where each column ends, for a rule over a label, a unit and one or three values.
+fn rule(line: &str) -> Option<Vec<usize>> {
+    if !line.starts_with("---") || !line.bytes().all(|byte| byte == b'-' || byte == b' ') {
+        return None;
+    }
+    let ends: Vec<_> = line.match_indices("- ").map(|(at, _)| at + 1).chain([line.len()]).collect();
+    matches!(ends.len(), 3 | 5).then_some(ends)
+}
+
+/// The cells of a row. Values are aligned right, so any other line, or one that is cut off, has another width.
+fn cells(line: &str, ends: &[usize]) -> Option<Vec<String>> {
+    let (chars, width): (Vec<_>, _) = (line.chars().collect(), *ends.last()?);
+    let is_wide_enough = line.len() >= width && (chars.len() <= width || line.contains("__"));
+    if !is_wide_enough || ends[..2].iter().any(|&end| chars.get(end) != Some(&' ')) {
+        return None;
+    }
+    let cell = |from: usize, to: usize| String::from_iter(chars.iter().take(to).skip(from)).trim().to_owned();
+    let values = cell(ends[1], chars.len());
+    let mut values: Vec<_> = match ends.len() {
+        3 => vec![values],
+        _ => values.split_ascii_whitespace().map(str::to_owned).collect(),
+    };
+    if values.len() != ends.len() - 2 {
+        values = ends[1..].windows(2).map(|span| cell(span[0], span[1])).collect();
+    }
+    Some([cell(0, ends[0]), cell(ends[0], ends[1])].into_iter().chain(values).collect())
+}
+
+struct Table {
+    ends: Vec<usize>,
+    /// Held back, as old versions continue a long label on the next line.
+    last_row: Option<Vec<String>>,
+}
+
+pub(in crate::import) struct Text {
+    printed: Printed,
+    launch: Option<usize>,
+    /// Whether the launch has a line of its own, which pasted fragments lack.
+    is_named: bool,
+    section: String,
+    sections_of_launch: HashSet<String>,
+    table: Option<Table>,
+}
+
+impl Text {
+    pub fn recognises(head: &[u8]) -> bool {
+        let mut is_announced = false;
+        lines_of(head).any(|line| {
+            let line = line.trim();
+            is_announced |= line.starts_with(SECTION) || launch_line(line).is_some();
+            is_announced && rule(line).is_some()
+        })
+    }
+
+    pub fn new(catalogue: Arc<Catalogue>) -> Self {
+        Self {
+            printed: Printed::new("ncu-text", catalogue),
+            launch: None,
+            is_named: false,
+            section: String::new(),
+            sections_of_launch: HashSet::default(),
+            table: None,
+        }
+    }
+
+    fn begin_launch(&mut self, facts: &[(&str, &str)]) -> Result<()> {
+        let launch = self.printed.begin_launch()?;
+        facts.iter().for_each(|(title, text)| self.printed.describe(launch, title, text));
+        (self.launch, self.is_named) = (Some(launch), !facts.is_empty());
+        self.section.clear();
+        self.sections_of_launch.clear();
+        Ok(())
+    }
+
+    fn begin_section(&mut self, title: &str) -> Result<()> {
+        if self.launch.is_none() || (!self.is_named && self.sections_of_launch.contains(title)) {
+            self.begin_launch(&[])?;
+        }
+        self.sections_of_launch.insert(title.to_owned());
+        title.clone_into(&mut self.section);
+        Ok(())
+    }
+
+    /// Returns whether the table had a row.
+    fn close_table(&mut self) -> Result<bool> {
+        let row = self.table.take().and_then(|table| table.last_row);
+        row.as_deref().map_or(Ok(false), |row| self.put(row).map(|()| true))
+    }
+
+    fn put(&mut self, row: &[String]) -> Result<()> {
+        let (Some(launch), [label, unit, range @ .., value]) = (self.launch, row) else { return Ok(()) };
+        let id = labels::id(&self.section, label, unit);
+        if let [minimum, maximum] = range {
+            self.printed.set_range(launch, &id, unit, [minimum, maximum]);
+        }
+        self.printed.set(launch, &id, unit, value)
+    }
+
+    fn table_line(&mut self, line: &str) -> Result<()> {
+        let Some(table) = &mut self.table else { return Ok(()) };
+        match (cells(line, &table.ends), &mut table.last_row) {
+            (Some(row), _) if row[0] == "Metric Name" => {}
+            (Some(row), last_row) => return last_row.replace(row).map_or(Ok(()), |row| self.put(&row)),
+            (None, Some(row)) if row[0].len() == table.ends[0] && !line.contains(' ') => {
+                row[0].push_str(line)
+            }
+            (None, _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl LineFormat for Text {
+    fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
+        let line = text.trim();
+        if let Some(ends) = rule(line) {
+            // A rule above or below the titles opens the rows; one below rows closes them.
+            if !self.close_table()? && self.launch.is_some() {
+                self.table = Some(Table { ends, last_row: None });
+            }
+        } else if let Some(title) = line.strip_prefix(SECTION) {
+            self.close_table()?;
+            self.begin_section(title)?;
+        } else if let Some(facts) = launch_line(line).filter(|_| is_ended) {
+            self.close_table()?;
+            self.begin_launch(&facts)?;
+        } else if is_ended || line.contains(' ') {
+            self.table_line(line)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Profile> {
+        let is_in_table = self.table.is_some();
+        self.close_table()?;
+        let is_cut_off = is_in_table || self.printed.ends_without_values();
+        let mut profile = self.printed.finish()?;
+        if is_cut_off {
+            warn_cut_off(&mut profile);
+        }
+        Ok(profile)
+    }
+}

@@ -1,0 +1,218 @@
+//! XLA's trace JSON, from JAX and TensorFlow. Kernels are the events on a GPU's streams; other threads repeat them.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::nvidia::triple;
+use super::trace_json::{self, Dialect, Event, microseconds_as_ns, text, unsigned};
+use crate::Result;
+use crate::device::{Catalogue, Vendor};
+use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
+use crate::profile::{Gpu, Id, Interner, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::text::{counted, grouped};
+
+/// XLA's converter drops the events after this many.
+const MOST_EXPORTED_EVENTS: u64 = 1_000_000;
+const MOST_REGISTERS: u32 = 512;
+const MOST_THREADS: u32 = 1024;
+
+pub(super) fn recognises(head: &[u8]) -> bool {
+    trace_json::has_mark(head, &["\"highres-ticks\"", "/device:GPU:", "/host:CPU\""])
+}
+
+type Thread = (u64, u64);
+
+/// An event that is a kernel if its thread proves to be a stream.
+struct Candidate {
+    thread: Thread,
+    name: Id<Vec<u8>>,
+    shape: Id<Shape>,
+    operator: Option<Id<String>>,
+    start_ns: Option<i64>,
+    duration_ns: i64,
+    correlation: Option<u64>,
+}
+
+pub(super) struct Trace {
+    profile: Profile,
+    vendor: Option<Vendor>,
+    /// Each named process, with its number if it is a GPU.
+    processes: HashMap<u64, Option<u32>>,
+    /// Each named thread, with its number if it is a stream.
+    threads: HashMap<Thread, Option<u32>>,
+    names: Interner<Vec<u8>>,
+    shapes: Interner<Shape>,
+    candidates: Vec<Candidate>,
+    events: u64,
+    unreadable_kernels: u64,
+}
+
+/// The digits after `prefix`, as in `/device:GPU:0` and `Stream #13(Compute)`.
+fn number_after(name: &str, prefix: &str) -> Option<u32> {
+    name.split_once(prefix)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+impl Trace {
+    pub fn new(catalogue: Arc<Catalogue>) -> Self {
+        Self {
+            profile: Profile::new("xla-json", catalogue),
+            vendor: None,
+            processes: HashMap::default(),
+            threads: HashMap::default(),
+            names: Interner::default(),
+            shapes: Interner::default(),
+            candidates: Vec::new(),
+            events: 0,
+            unreadable_kernels: 0,
+        }
+    }
+
+    fn add_name(&mut self, event: &Event, thread: Thread) -> Result<()> {
+        let Some((_, name)) = event.args().find(|(key, _)| key == b"name") else { return Ok(()) };
+        let name = text(name);
+        match event.name {
+            b"process_name" => _ = self.processes.insert(thread.0, number_after(&name, "/device:GPU:")),
+            b"thread_name" => {
+                self.threads
+                    .insert(thread, number_after(&name, "Stream #").filter(|_| name.starts_with("Stream")));
+            }
+            _ => {}
+        }
+        LAUNCHES.check(self.processes.len() + self.threads.len())
+    }
+
+    fn add_candidate(&mut self, event: &Event, thread: Thread) -> Result<()> {
+        NAME_BYTES.check(event.name.len())?;
+        LAUNCHES.check(self.candidates.len() + 1)?;
+        let (mut fields, mut details, mut correlation, mut operators) = (event.args(), None, None, [None; 4]);
+        for (key, value) in &mut fields {
+            match key {
+                b"kernel_details" => details = Some(value),
+                b"correlation_id" => correlation = unsigned(value),
+                b"name" => operators[0] = Some(value),
+                b"tf_op" if value != b"XlaModule:" => operators[1] = Some(value),
+                b"hlo_op" => operators[2] = Some(value),
+                b"annotation" => operators[3] = Some(value),
+                _ if key.starts_with(b"mem") && key.ends_with(b"_details") => return Ok(()),
+                _ => {}
+            }
+        }
+        if details.is_none() && (event.name.starts_with(b"Memcpy") || event.name.starts_with(b"Memset")) {
+            return Ok(());
+        }
+        let is_intact = !event.name.is_empty() && (fields.is_closed() || !event.has_args());
+        let Some(duration_ns) = microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && is_intact) else {
+            self.unreadable_kernels += 1;
+            return Ok(());
+        };
+        if event.name.ends_with(b".kd") {
+            self.vendor = Some(Vendor::Amd);
+        }
+        let shape = details.map(|details| self.shape(&text(details))).unwrap_or_default();
+        let operator = operators.into_iter().flatten().find(|name| !name.is_empty());
+        self.candidates.push(Candidate {
+            thread,
+            name: self.names.intern(event.name),
+            shape: self.shapes.intern(&shape),
+            operator: operator.map(|name| self.profile.operators.intern(text(name).as_ref())),
+            start_ns: microseconds_as_ns(event.start),
+            duration_ns,
+            correlation,
+        });
+        Ok(())
+    }
+
+    /// Some versions write nonsense here, and then all of it is dropped.
+    fn shape(&mut self, details: &str) -> Shape {
+        let item = |wanted: &str| details.split_whitespace().find_map(|item| item.strip_prefix(wanted));
+        let count = |wanted| item(wanted)?.parse().ok();
+        let shared_memory = match (count("group_mem:"), count("static_shared:"), count("dynamic_shared:")) {
+            (Some(bytes), ..) => SharedMemory::Total(bytes),
+            (None, None, None) => SharedMemory::Unknown,
+            (None, fixed, dynamic) => SharedMemory::Split { fixed, dynamic },
+        };
+        let shape = Shape {
+            grid: item("grid:").and_then(triple),
+            block: item("block:").and_then(triple),
+            registers: count("regs:").filter(|&registers| registers > 0),
+            shared_memory,
+            ..Shape::default()
+        };
+        if shape.block_size().is_none_or(|size| size > MOST_THREADS) || shape.registers > Some(MOST_REGISTERS)
+        {
+            return Shape::default();
+        }
+        if item("group_mem:").is_some() {
+            self.vendor = Some(Vendor::Amd);
+        } else if shape.registers.is_some() {
+            self.vendor.get_or_insert(Vendor::Nvidia);
+        }
+        shape
+    }
+
+    fn warn(&mut self) {
+        let is_empty = self.profile.launches.len() == 0;
+        let warnings = &mut self.profile.warnings;
+        let skipped = counted(self.unreadable_kernels, "kernel event", "kernel events");
+        let message = format!("Skipped {skipped} with a damaged name, duration or arguments.");
+        warnings.add(WarningCode::Damaged, message, self.unreadable_kernels);
+        let message = format!(
+            "XLA exports at most {} events, and this trace has as many, so later kernels may be missing. Record fewer steps.",
+            grouped(MOST_EXPORTED_EVENTS)
+        );
+        warnings.add(WarningCode::Incomplete, message, u64::from(self.events == MOST_EXPORTED_EVENTS));
+        let message = "This XLA trace has no kernels on a GPU's streams. Check that the program ran on a GPU, \
+            and that the profiler found CUPTI or ROCm's tracer.";
+        warnings.add(WarningCode::NoKernels, message, u64::from(is_empty));
+    }
+}
+
+impl Dialect for Trace {
+    fn event(&mut self, bytes: &[u8]) -> Result<()> {
+        let event = Event::parse(bytes, |_| true);
+        let Some(process) = unsigned(event.process) else { return Ok(()) };
+        let thread = (process, unsigned(event.thread).unwrap_or(0));
+        let is_elsewhere =
+            self.processes.get(&process) == Some(&None) || self.threads.get(&thread) == Some(&None);
+        self.events += u64::from(event.phase == b"X");
+        match event.phase {
+            b"M" => self.add_name(&event, thread),
+            b"X" if !is_elsewhere => self.add_candidate(&event, thread),
+            _ => Ok(()),
+        }
+    }
+
+    fn property(&mut self, _key: &[u8], _value: &[u8]) {}
+
+    fn is_trace(&self) -> bool {
+        self.events > 0 || !self.processes.is_empty()
+    }
+
+    fn finish(mut self) -> Result<Profile> {
+        let profile = &mut self.profile;
+        for candidate in &self.candidates {
+            let (Some(&index @ Some(_)), Some(&stream @ Some(_))) =
+                (self.processes.get(&candidate.thread.0), self.threads.get(&candidate.thread))
+            else {
+                continue;
+            };
+            let setup = Setup {
+                kernel: profile.kernels.intern(&text(&self.names[candidate.name])),
+                gpu: profile.add_gpu(Gpu { index, vendor: self.vendor, ..Gpu::default() }),
+                shape: self.shapes[candidate.shape].clone(),
+            };
+            DEVICES.check(profile.gpus.len())?;
+            profile.launches.push(Launch {
+                start_ns: candidate.start_ns,
+                duration_ns: Some(candidate.duration_ns),
+                stream,
+                operator: candidate.operator,
+                correlation: candidate.correlation,
+                ..Launch::of(profile.setups.intern(&setup))
+            })?;
+        }
+        self.warn();
+        Ok(self.profile)
+    }
+}
