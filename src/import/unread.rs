@@ -9,6 +9,14 @@ const NSYS_STREAM: &str = "This is an unfinished Nsight Systems recording. Conve
     `QdstrmImporter -i FILE.qdstrm`, then `nsys export --type sqlite FILE.nsys-rep`, and open the .sqlite file.";
 const NSYS_SUMMARY: &str = "This is a summary from nsys stats, without launch sizes. Open the .sqlite file \
     that it left beside the report, or the result of `nsys stats --report cuda_gpu_trace --format csv --output . FILE.nsys-rep`.";
+const NSYS_TABLE: &str = "This is a GPU trace from nsys stats, but not as CSV with the columns GrdX, BlkX and Name. \
+    Make one with `nsys stats --report cuda_gpu_trace --format csv --output . FILE.nsys-rep`.";
+const NCU_DENIED: &str = "This is the log of an Nsight Compute run that was denied the GPU's counters \
+    (ERR_NVGPUCTRPERM). Run ncu as root, or have the driver open its counters to all users.";
+const NCU_NAMELESS: &str = "This table of Nsight Compute metrics lacks the column Kernel Name, or the line \
+    that names its kernel or section. Export it again with `ncu --import FILE.ncu-rep --csv`.";
+const NCU_LOG: &str = "This is the log of an Nsight Compute run, without metrics. \
+    If it names a .ncu-rep file, open that; if not, no kernel was profiled.";
 const XPLANE: &str = "This is XLA's binary profile. Open the .trace.json.gz file beside it, or make one with \
     `pip install xprof` and `python -c \"from xprof.convert.raw_to_tool_data import xspace_to_tool_data as convert; \
     print(convert(['FILE.xplane.pb'], 'trace_viewer', {})[0])\" > trace.json`.";
@@ -33,12 +41,18 @@ pub(super) fn by_hint(head: &[u8], name: Option<&str>) -> Option<Error> {
         (".qdstrm", NSYS_STREAM),
         (".xplane.pb", XPLANE),
     ];
-    let is_summary =
-        |line: &str| ["Total Time", "Instances", "StdDev"].iter().all(|title| line.contains(title));
+    const WORDS: [(&[&str], &str); 5] = [
+        (&["ERR_NVGPUCTRPERM"], NCU_DENIED),
+        (&["Metric Name", "Metric Unit"], NCU_NAMELESS),
+        (&["==PROF=="], NCU_LOG),
+        (&["Reg/Trd"], NSYS_TABLE),
+        (&["Total Time", "Instances", "StdDev"], NSYS_SUMMARY),
+    ];
+    let has_line = |words: &[&str]| lines_of(head).any(|line| words.iter().all(|word| line.contains(word)));
     let by_name = ENDINGS
         .iter()
         .find(|(ending, _)| head.contains(&0) && name.is_some_and(|name| name.ends_with(ending)));
-    let by_content = || lines_of(head).any(|line| is_summary(&line)).then_some(NSYS_SUMMARY);
+    let by_content = || WORDS.iter().find(|(words, _)| has_line(words)).map(|&(_, message)| message);
     let message = by_name.map(|&(_, message)| message).or_else(by_content)?;
     Some(Error::new(ErrorCode::NotAProfile, message))
 }

@@ -15,7 +15,7 @@ enum Layout {
     /// A row for each metric of each launch: details and summary pages.
     Long(LongColumns),
     /// A row for each launch, after a row of units unless the titles hold them: raw pages.
-    Wide { name: Option<usize>, units: Vec<String> },
+    Wide { identity: [Option<usize>; 2], units: HashMap<usize, String> },
     /// A column for each launch, from this one on.
     Transposed { first_launch: usize },
 }
@@ -38,12 +38,10 @@ pub(in crate::import) struct Csv {
 }
 
 const NAME_TITLES: [&str; 3] = ["Kernel Name", "Demangled Name", "Function Name"];
-const IDENTITY_TITLES: [&str; 7] =
-    ["ID", "Process ID", "Host Name", "Kernel Name", "Block Size", "Grid Size", "Device"];
 
 impl Csv {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        let layout = Layout::Wide { name: None, units: Vec::new() };
+        let layout = Layout::Wide { identity: [None; 2], units: HashMap::default() };
         Self { printed: Printed::new("ncu-csv", catalogue), titles: Vec::new(), layout }
     }
 }
@@ -70,8 +68,12 @@ fn put(printed: &mut Printed, launch: usize, title: &str, unit: Option<&str>, te
 
 impl LongColumns {
     fn of(header: &Header) -> Self {
+        let identity: &[_] = match header.column("ID") {
+            Some(_) => &["ID", "Process ID"],
+            None => &["Process ID", "Host Name", "Kernel Name", "Block Size", "Grid Size", "Device"],
+        };
         Self {
-            identity: IDENTITY_TITLES.iter().filter_map(|title| header.column(title)).collect(),
+            identity: identity.iter().filter_map(|title| header.column(title)).collect(),
             section: header.column("Section Name"),
             label: header.column("Metric Name"),
             unit: header.column("Metric Unit"),
@@ -123,7 +125,10 @@ impl TableFormat for Csv {
         } else if header.column("Metric Name").is_some() {
             Layout::Long(LongColumns::of(header))
         } else {
-            Layout::Wide { name: header.any(&NAME_TITLES), units: Vec::new() }
+            Layout::Wide {
+                identity: [header.column("ID"), header.any(&NAME_TITLES)],
+                units: HashMap::default(),
+            }
         };
         Ok(())
     }
@@ -133,18 +138,13 @@ impl TableFormat for Csv {
         let mut cells = (0..titles.len()).filter_map(|column| Some((column, row.text(column)?)));
         match layout {
             Layout::Long(columns) => columns.read(row, titles, printed),
-            Layout::Wide { name, units } if row.text(*name).is_none() => {
-                if units.is_empty() {
-                    units.extend(
-                        (0..titles.len()).map(|column| row.text(column).unwrap_or_default().to_owned()),
-                    );
-                }
+            Layout::Wide { identity, units } if identity.iter().all(|&column| row.text(column).is_none()) => {
+                units.extend(cells.map(|(column, unit)| (column, unit.to_owned())));
                 Ok(())
             }
             Layout::Wide { units, .. } => {
                 let launch = printed.begin_launch()?;
-                let unit =
-                    |column: usize| units.get(column).map(String::as_str).filter(|unit| !unit.is_empty());
+                let unit = |column: usize| units.get(&column).map(String::as_str);
                 cells.try_for_each(|(column, text)| put(printed, launch, &titles[column], unit(column), text))
             }
             Layout::Transposed { first_launch } => {

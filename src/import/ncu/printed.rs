@@ -87,8 +87,9 @@ impl Printed {
     }
 
     fn value(&mut self, id: &str, unit: &str, text: &str) -> Option<Value> {
-        let is_missing =
-            |text: &str| ["", "n/a", "nan", "-nan", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_missing = |text: &str| {
+            ["", "n/a", "no data", "nan", "-nan", "inf"].iter().any(|word| text.eq_ignore_ascii_case(word))
+        };
         // The unit is lost with a raw page's second row, and these two are usually scaled.
         let lacks_unit = (id == DURATION && time_exponent(unit).is_none())
             || (id.starts_with("launch__shared_mem_") && !unit.contains("byte"));

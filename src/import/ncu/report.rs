@@ -164,7 +164,9 @@ fn lossy(bytes: &[u8]) -> String {
 fn metric_value(value: Value) -> Option<MetricValue> {
     let whole = value.large.map(|number| number as f64).or(value.small.map(f64::from));
     let number = value.double.or(value.float.map(f64::from)).or(whole);
-    number.map(MetricValue::Number).or_else(|| Some(MetricValue::Text(lossy(&value.text?))))
+    number
+        .map(MetricValue::Number)
+        .or_else(|| Some(MetricValue::Text(lossy(&value.text.filter(|text| !text.is_empty())?))))
 }
 
 impl Reader for Report {

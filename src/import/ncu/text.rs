@@ -84,6 +84,7 @@ pub(in crate::import) struct Text {
     section: String,
     sections_of_launch: HashSet<String>,
     table: Option<Table>,
+    ends_inside_a_row: bool,
 }
 
 impl Text {
@@ -104,6 +105,7 @@ impl Text {
             section: String::new(),
             sections_of_launch: HashSet::default(),
             table: None,
+            ends_inside_a_row: false,
         }
     }
 
@@ -157,6 +159,8 @@ impl Text {
 impl LineFormat for Text {
     fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
         let line = text.trim();
+        self.ends_inside_a_row =
+            !is_ended && self.table.as_ref().is_some_and(|table| cells(line, &table.ends).is_none());
         if let Some(ends) = rule(line) {
             // A rule above or below the titles opens the rows; one below rows closes them.
             if !self.close_table()? && self.launch.is_some() {
@@ -175,7 +179,8 @@ impl LineFormat for Text {
     }
 
     fn finish(mut self) -> Result<Profile> {
-        let is_in_table = self.table.is_some();
+        // A raw page, which has no sections, has no closing rule either.
+        let is_in_table = self.table.is_some() && (self.ends_inside_a_row || !self.section.is_empty());
         self.close_table()?;
         let is_cut_off = is_in_table || self.printed.ends_without_values();
         let mut profile = self.printed.finish()?;

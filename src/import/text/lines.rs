@@ -19,9 +19,9 @@ pub(in crate::import) trait LineFormat {
     fn finish(self) -> Result<Profile>;
 }
 
-/// The lines of a file's first bytes, for recognising it. Binary data has none.
+/// The lines of a file's first bytes, for recognising it. Binary data has none, but a program may print a stray NUL.
 pub(in crate::import) fn lines_of(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
-    let text = if head.contains(&0) { &[] } else { head };
+    let text = if memchr::memmem::find(head, &[0, 0]).is_some() { &[] } else { head };
     text.split(|byte| matches!(byte, b'\n' | b'\r')).map(String::from_utf8_lossy)
 }
 

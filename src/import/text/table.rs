@@ -1,5 +1,7 @@
 //! Tables with commas, semicolons or tabs, amid other output.
 
+use std::mem;
+
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
@@ -29,7 +31,8 @@ pub(in crate::import) struct Header {
 
 impl Header {
     fn new(cells: &Cells) -> Self {
-        let titles: Vec<_> = cells.iter().map(str::to_owned).collect();
+        let mut titles: Vec<_> = cells.iter().map(str::to_owned).collect();
+        while titles.len() > 1 && titles.pop_if(|title| title.is_empty()).is_some() {}
         let by_key = titles.iter().enumerate().rev().map(|(column, title)| (key(title), column)).collect();
         Self { titles, by_key }
     }
@@ -101,7 +104,7 @@ impl Cells {
 
     /// Returns false if the record stops inside quotes.
     fn split(&mut self, record: &str) -> bool {
-        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        let mut bytes = mem::take(&mut self.text).into_bytes();
         bytes.resize(record.len() + 2, 0);
         self.ends.resize(memchr::memchr_iter(self.separator, record.as_bytes()).count() + 2, 0);
         self.parser.reset();
@@ -177,6 +180,7 @@ pub(in crate::import) struct TableReader<F> {
     notation: Notation,
     rows: u64,
     damaged_rows: u64,
+    is_last_cell_empty: bool,
     is_cut_off: bool,
     may_be_cut_off: bool,
 }
@@ -191,6 +195,7 @@ impl<F: TableFormat> TableReader<F> {
             notation: Notation::default(),
             rows: 0,
             damaged_rows: 0,
+            is_last_cell_empty: false,
             is_cut_off: false,
             may_be_cut_off: false,
         })
@@ -213,17 +218,20 @@ impl<F: TableFormat> TableReader<F> {
         let starts_like_a_row = record.starts_with(|c: char| c == '"' || c.is_ascii_digit());
         if !is_ended && (!is_closed || cells.len() < *fewest_cells) {
             self.is_cut_off = starts_like_a_row || cells.len() > 1;
-        } else if 2 * (cells.len() + usize::from(!is_closed)) <= *fewest_cells {
-            // Most such lines are the program's own output.
-            self.damaged_rows += u64::from(starts_like_a_row && cells.len() > 3);
-        } else if !is_closed {
+        } else if !is_closed && (2 * cells.len() >= *fewest_cells || (starts_like_a_row && cells.len() > 0)) {
             RECORD_BYTES.check(record.len())?;
             self.open_record = format!("{record}\n");
+        } else if !is_closed || 2 * cells.len() <= *fewest_cells {
+            // Most such lines are the program's own output.
+            self.damaged_rows += u64::from(starts_like_a_row && cells.len() > 3);
         } else if cells.iter().skip(header.titles.len()).any(|cell| !cell.is_empty()) {
             self.damaged_rows += 1;
         } else {
             *fewest_cells = cells.len().min(*fewest_cells);
-            self.may_be_cut_off = !is_ended && !record.ends_with('"');
+            let was_last_cell_empty =
+                mem::replace(&mut self.is_last_cell_empty, record.ends_with(char::from(cells.separator)));
+            self.may_be_cut_off =
+                !is_ended && !record.ends_with('"') && !(was_last_cell_empty && self.is_last_cell_empty);
             self.rows += 1;
             if self.rows <= ROWS_OF_EVIDENCE {
                 let marked = cells.iter().filter(|cell| cell.contains(['.', ',']));
@@ -244,7 +252,7 @@ impl<F: TableFormat> LineFormat for TableReader<F> {
                 self.open_record.push('\n');
                 return RECORD_BYTES.check(self.open_record.len());
             }
-            let record = std::mem::take(&mut self.open_record);
+            let record = mem::take(&mut self.open_record);
             return self.take_record(&record, is_ended);
         }
         let may_be_header = self.table.as_ref().is_none_or(|table| {
