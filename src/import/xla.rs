@@ -12,8 +12,8 @@ use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{Gpu, Id, Interner, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
 use crate::text::{counted, grouped};
 
-/// XLA's converter drops the events after this many.
-const MOST_EXPORTED_EVENTS: u64 = 1_000_000;
+/// XLA's converter drops the events after this many, depending on its version.
+const EVENT_CAPS: [u64; 2] = [1_000_000, 5_000_000];
 const MOST_REGISTERS: u32 = 512;
 const MOST_THREADS: u32 = 1024;
 
@@ -158,10 +158,11 @@ impl Trace {
         let message = format!("Skipped {skipped} with a damaged name, duration or arguments.");
         warnings.add(WarningCode::Damaged, message, self.unreadable_kernels);
         let message = format!(
-            "XLA exports at most {} events, and this trace has as many, so later kernels may be missing. Record fewer steps.",
-            grouped(MOST_EXPORTED_EVENTS)
+            "This trace has exactly {} events, where XLA stops, so later kernels may be missing. \
+             Record fewer steps, or raise TF_PROFILER_TRACE_VIEWER_MAX_EVENTS.",
+            grouped(self.events)
         );
-        warnings.add(WarningCode::Incomplete, message, u64::from(self.events == MOST_EXPORTED_EVENTS));
+        warnings.add(WarningCode::Incomplete, message, u64::from(EVENT_CAPS.contains(&self.events)));
         let message = "This XLA trace has no kernels on a GPU's streams. Check that the program ran on a GPU, \
             and that the profiler found CUPTI or ROCm's tracer.";
         warnings.add(WarningCode::NoKernels, message, u64::from(is_empty));
