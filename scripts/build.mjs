@@ -16,7 +16,7 @@ function bundle(folder, inputs, { define, ...output } = {}) {
   return build({
     input: inputs,
     external: /^node:/,
-    moduleTypes: { '.css': 'text' },
+    moduleTypes: { '.css': 'text', '.wasm': 'binary' },
     transform: { target: 'es2022', define },
     output: { dir: folder, chunkFileNames: 'shared-[name].js', ...output },
   });

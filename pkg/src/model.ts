@@ -638,4 +638,4 @@ export type Warning = { code: WarningCode, message: string,
  */
 count: number, };
 
-export type WarningCode = "no-kernels" | "truncated" | "damaged" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank";
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank";

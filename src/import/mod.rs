@@ -3,11 +3,11 @@
 mod counter_rules;
 mod detect;
 mod kineto;
-pub mod perfetto;
-mod rows;
 mod ncu;
 mod nsys;
 mod nvidia;
+pub mod perfetto;
+mod rows;
 mod run;
 pub mod sql;
 mod sqlite;

@@ -1,6 +1,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::registry::Registry;
+use super::sql::Columns;
 use super::{Js, to_js};
 use crate::analysis::Analysis;
 use crate::device::Catalogue;
@@ -26,6 +27,24 @@ impl Importer {
 
     pub fn feed(&mut self, bytes: &[u8]) -> Js<()> {
         Ok(self.0.feed(bytes)?)
+    }
+
+    #[wasm_bindgen(js_name = endFile)]
+    pub fn end_file(&mut self) -> Js<Option<Vec<u8>>> {
+        Ok(self.0.end_file()?)
+    }
+
+    #[wasm_bindgen(js_name = nextQuery)]
+    pub fn next_query(&mut self) -> Js {
+        to_js(&self.0.next_query()?)
+    }
+
+    pub fn answer(&mut self, columns: Columns) {
+        self.0.answer(Ok(columns.0));
+    }
+
+    pub fn refuse(&mut self, cause: String) {
+        self.0.answer(Err(cause));
     }
 
     pub fn finish(self, registry: &Registry) -> Js<Profile> {

@@ -3,6 +3,7 @@ import { core } from './core.js';
 import { Profile } from './profile.js';
 import { coreRegistry, type SectionRegistry } from './registry.js';
 import { chunksOf, filesOf, type NamedFile, type Source } from './source.js';
+import { answerQueries } from './sqlite.js';
 
 export interface Progress {
   /** Of the files as given, so before decompression. */
@@ -78,6 +79,8 @@ async function feed(
         signal?.throwIfAborted();
       }
     }
+    const database = importer.endFile();
+    if (database) await answerQueries(importer, database, signal);
   }
   onProgress?.({ loadedBytes, totalBytes });
   signal?.throwIfAborted();

@@ -231,7 +231,7 @@ impl<F: TableFormat> TableReader<F> {
             let was_last_cell_empty =
                 mem::replace(&mut self.is_last_cell_empty, record.ends_with(char::from(cells.separator)));
             self.may_be_cut_off =
-                !is_ended && !record.ends_with('"') && !(was_last_cell_empty && self.is_last_cell_empty);
+                !(is_ended || record.ends_with('"') || (was_last_cell_empty && self.is_last_cell_empty));
             self.rows += 1;
             if self.rows <= ROWS_OF_EVIDENCE {
                 let marked = cells.iter().filter(|cell| cell.contains(['.', ',']));
