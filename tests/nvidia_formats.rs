@@ -219,6 +219,24 @@ fn a_summary_row_stands_for_its_invocations() {
 }
 
 #[test]
+fn text_may_wrap_its_cells_and_name_the_gpu_once() {
+    let analysis = open(
+        "  Device 1, CC 8.6
+  k (2, 1, 1)x(64, 1, 1), Invocations 1
+  ------------------------------ ---- ----------
+  device__attribute_display_name      Made-up GT
+                                            9000
+  sm__cycles_active.avg.per_seco  Mhz       1.50
+  nd
+  Time (gpu__time_duration.sum)    us       2.50\n",
+    );
+    let (device, launch) = (&analysis.summary().devices[0], analysis.launch(0).unwrap());
+    assert_eq!((device.name.as_deref(), device.arch.as_deref()), (Some("Made-up GT 9000"), Some("sm_86")));
+    assert_eq!(launch.metrics["sm__cycles_active.avg.per_second"], MetricValue::Number(1.5e6));
+    assert_eq!((launch.duration_ns, warnings(&analysis)), (Some(2500.0), vec![]));
+}
+
+#[test]
 fn our_limit_stands_beside_the_recorded_one_with_its_reason() {
     let rows = rows(&open(NCU_CSV), 0);
     let limit = rows.iter().find(|row| row.id == "occupancy_limit_shared_mem").unwrap();

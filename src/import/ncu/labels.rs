@@ -34,8 +34,12 @@ fn key(section: &str, label: &str) -> (String, String) {
 
 /// With `--metrics` and on raw pages, the label is itself the id.
 pub(super) fn known_id<'a>(section: &str, label: &'a str) -> Option<&'a str> {
-    if label.starts_with(|c: char| c.is_ascii_lowercase()) && label.contains('_') {
-        return Some(label);
+    // `--print-metric-name label-name` puts it in parentheses.
+    let name =
+        label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")).map_or(label, |(_, name)| name);
+    let is_lowercase = name.starts_with(|c: char| c.is_ascii_lowercase());
+    if !name.contains(' ') && (name.contains("__") || (is_lowercase && name.contains('_'))) {
+        return Some(name);
     }
     IDS.get(&key(section, label)).map(String::as_str)
 }

@@ -93,7 +93,7 @@ impl Printed {
         // The unit is lost with a raw page's second row, and these two are usually scaled.
         let lacks_unit = (id == DURATION && time_exponent(unit).is_none())
             || (id.starts_with("launch__shared_mem_") && !unit.contains("byte"));
-        if is_missing(text) || text.starts_with(['{']) || text.starts_with("(!)") || lacks_unit {
+        if is_missing(text) || text.starts_with(['{', '(']) || lacks_unit {
             return None;
         }
         // The number or the values of a metric's instances may follow.

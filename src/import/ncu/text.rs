@@ -12,6 +12,7 @@ use crate::import::text::{Line, LineFormat, lines_of, warn_cut_off};
 use crate::profile::Profile;
 
 const SECTION: &str = "Section: ";
+const TITLES: [&str; 2] = ["Metric Name", "Metric Unit"];
 
 /// The facts on a launch's line, under the titles that the CSV gives them. Names hold commas, so it is read from the right.
 fn launch_line(line: &str) -> Option<Vec<(&str, &str)>> {
@@ -51,29 +52,46 @@ fn rule(line: &str) -> Option<Vec<usize>> {
     matches!(ends.len(), 3 | 5).then_some(ends)
 }
 
-/// The cells of a row. Values are aligned right, so any other line, or one that is cut off, has another width.
-fn cells(line: &str, ends: &[usize]) -> Option<Vec<String>> {
+/// The cells of a row. Values end where the rule does, so a line of another width is no row, or is cut off.
+fn cells(line: &str, is_ended: bool, ends: &[usize]) -> Option<Vec<String>> {
     let (chars, width): (Vec<_>, _) = (line.chars().collect(), *ends.last()?);
-    let is_wide_enough = line.len() >= width && (chars.len() <= width || line.contains("__"));
-    if !is_wide_enough || ends[..2].iter().any(|&end| chars.get(end) != Some(&' ')) {
+    // A summary's raw page aligns its values left.
+    let fits = (chars.len()..=line.len()).contains(&width) || (is_ended && line.contains("__"));
+    if !fits || ends[..2].iter().any(|&end| chars.get(end) != Some(&' ')) {
         return None;
     }
     let cell = |from: usize, to: usize| String::from_iter(chars.iter().take(to).skip(from)).trim().to_owned();
-    let values = cell(ends[1], chars.len());
-    let mut values: Vec<_> = match ends.len() {
-        3 => vec![values],
-        _ => values.split_ascii_whitespace().map(str::to_owned).collect(),
+    let rest = cell(ends[1], chars.len());
+    let values: Vec<_> = match ends.len() {
+        3 => vec![rest],
+        _ if line.is_ascii() => ends[1..].windows(2).map(|span| cell(span[0], span[1])).collect(),
+        // Padding counts bytes, so separators of thousands such as the narrow space shift the columns.
+        _ => rest.split_ascii_whitespace().map(str::to_owned).collect(),
     };
-    if values.len() != ends.len() - 2 {
-        values = ends[1..].windows(2).map(|span| cell(span[0], span[1])).collect();
-    }
     Some([cell(0, ends[0]), cell(ends[0], ends[1])].into_iter().chain(values).collect())
 }
 
 struct Table {
     ends: Vec<usize>,
-    /// Held back, as old versions continue a long label on the next line.
+    /// Held back, as a long label or value goes on in the next line.
     last_row: Option<Vec<String>>,
+}
+
+impl Table {
+    fn continue_row(&mut self, text: &str) {
+        let (Some([label, .., value]), [label_end, .., value_start, end]) =
+            (self.last_row.as_deref_mut(), self.ends.as_slice())
+        else {
+            return;
+        };
+        let line = text.trim();
+        if text.len() - text.trim_start().len() > *value_start {
+            let is_broken_word = value.len() == end - value_start - 1 && !value.contains(' ');
+            value.extend([if is_broken_word { "" } else { " " }, line]);
+        } else if label.len() == *label_end && !line.contains(' ') {
+            label.push_str(line);
+        }
+    }
 }
 
 pub(in crate::import) struct Text {
@@ -84,6 +102,10 @@ pub(in crate::import) struct Text {
     section: String,
     sections_of_launch: HashSet<String>,
     table: Option<Table>,
+    /// A summary per GPU names the GPU once, above its launches.
+    device_line: String,
+    /// The advice at the end of a section may have tables of its own.
+    is_in_advice: bool,
     ends_inside_a_row: bool,
 }
 
@@ -105,13 +127,19 @@ impl Text {
             section: String::new(),
             sections_of_launch: HashSet::default(),
             table: None,
+            device_line: String::new(),
+            is_in_advice: false,
             ends_inside_a_row: false,
         }
     }
 
     fn begin_launch(&mut self, facts: &[(&str, &str)]) -> Result<()> {
         let launch = self.printed.begin_launch()?;
-        facts.iter().for_each(|(title, text)| self.printed.describe(launch, title, text));
+        let device = self.device_line.split(", ").filter_map(|fact| fact.split_once(' '));
+        device
+            .chain(facts.iter().copied())
+            .for_each(|(title, text)| self.printed.describe(launch, title, text));
+        self.is_in_advice = false;
         (self.launch, self.is_named) = (Some(launch), !facts.is_empty());
         self.section.clear();
         self.sections_of_launch.clear();
@@ -124,6 +152,7 @@ impl Text {
         }
         self.sections_of_launch.insert(title.to_owned());
         title.clone_into(&mut self.section);
+        self.is_in_advice = false;
         Ok(())
     }
 
@@ -142,38 +171,39 @@ impl Text {
         self.printed.set(launch, &id, unit, value)
     }
 
-    fn table_line(&mut self, line: &str) -> Result<()> {
+    fn table_line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
         let Some(table) = &mut self.table else { return Ok(()) };
-        match (cells(line, &table.ends), &mut table.last_row) {
-            (Some(row), _) if row[0] == "Metric Name" => {}
-            (Some(row), last_row) => return last_row.replace(row).map_or(Ok(()), |row| self.put(&row)),
-            (None, Some(row)) if row[0].len() == table.ends[0] && !line.contains(' ') => {
-                row[0].push_str(line)
-            }
-            (None, _) => {}
+        match cells(text.trim(), is_ended, &table.ends) {
+            Some(row) if row[0] == TITLES[0] => {}
+            Some(row) => return table.last_row.replace(row).map_or(Ok(()), |row| self.put(&row)),
+            None if is_ended => table.continue_row(text),
+            None => self.ends_inside_a_row = true,
         }
         Ok(())
     }
 }
 
 impl LineFormat for Text {
-    fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
-        let line = text.trim();
-        self.ends_inside_a_row =
-            !is_ended && self.table.as_ref().is_some_and(|table| cells(line, &table.ends).is_none());
+    fn line(&mut self, whole: Line) -> Result<()> {
+        let line = whole.text.trim();
         if let Some(ends) = rule(line) {
             // A rule above or below the titles opens the rows; one below rows closes them.
-            if !self.close_table()? && self.launch.is_some() {
+            if !self.close_table()? && self.launch.is_some() && !self.is_in_advice {
                 self.table = Some(Table { ends, last_row: None });
             }
         } else if let Some(title) = line.strip_prefix(SECTION) {
             self.close_table()?;
             self.begin_section(title)?;
-        } else if let Some(facts) = launch_line(line).filter(|_| is_ended) {
+        } else if let Some(facts) = launch_line(line).filter(|_| whole.is_ended) {
             self.close_table()?;
             self.begin_launch(&facts)?;
-        } else if is_ended || line.contains(' ') {
-            self.table_line(line)?;
+        } else if line.starts_with("Device ") && line.contains(", CC ") {
+            line.clone_into(&mut self.device_line);
+        } else if line.starts_with(TITLES[0]) && !line.contains(TITLES[1]) && whole.is_ended {
+            self.close_table()?;
+            self.is_in_advice = true;
+        } else {
+            self.table_line(whole)?;
         }
         Ok(())
     }
