@@ -106,7 +106,7 @@ pub(in crate::import) struct Text {
     device_line: String,
     /// The advice at the end of a section may have tables of its own.
     is_in_advice: bool,
-    ends_inside_a_row: bool,
+    ends_inside_a_line: bool,
 }
 
 impl Text {
@@ -129,7 +129,7 @@ impl Text {
             table: None,
             device_line: String::new(),
             is_in_advice: false,
-            ends_inside_a_row: false,
+            ends_inside_a_line: false,
         }
     }
 
@@ -171,13 +171,21 @@ impl Text {
         self.printed.set(launch, &id, unit, value)
     }
 
+    /// Whether a last line is whole although it has no line end: a row, a closing rule or a sentence.
+    fn can_end_with(&self, line: &str) -> bool {
+        match &self.table {
+            Some(table) => rule(line).as_ref() == Some(&table.ends) || cells(line, false, &table.ends).is_some(),
+            None => line.ends_with('.'),
+        }
+    }
+
     fn table_line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
         let Some(table) = &mut self.table else { return Ok(()) };
         match cells(text.trim(), is_ended, &table.ends) {
             Some(row) if row[0] == TITLES[0] => {}
             Some(row) => return table.last_row.replace(row).map_or(Ok(()), |row| self.put(&row)),
             None if is_ended => table.continue_row(text),
-            None => self.ends_inside_a_row = true,
+            None => {}
         }
         Ok(())
     }
@@ -186,7 +194,8 @@ impl Text {
 impl LineFormat for Text {
     fn line(&mut self, whole: Line) -> Result<()> {
         let line = whole.text.trim();
-        if let Some(ends) = rule(line) {
+self.ends_inside_a_line = !whole.is_ended && !self.can_end_with(line);
+ if let Some(ends) = rule(line) {
             // A rule above or below the titles opens the rows; one below rows closes them.
             if !self.close_table()? && self.launch.is_some() && !self.is_in_advice {
                 self.table = Some(Table { ends, last_row: None });
@@ -210,9 +219,9 @@ impl LineFormat for Text {
 
     fn finish(mut self) -> Result<Profile> {
         // A raw page, which has no sections, has no closing rule either.
-        let is_in_table = self.table.is_some() && (self.ends_inside_a_row || !self.section.is_empty());
+        let is_in_table = self.table.is_some() && !self.section.is_empty();
         self.close_table()?;
-        let is_cut_off = is_in_table || self.printed.ends_without_values();
+        let is_cut_off = is_in_table || self.ends_inside_a_line || self.printed.ends_without_values();
         let mut profile = self.printed.finish()?;
         if is_cut_off {
             warn_cut_off(&mut profile);
