@@ -168,7 +168,8 @@ fn a_cut_off_file_keeps_its_whole_records_and_no_part_of_a_number() {
     }
     let in_advice = open(format!("{NCU_TEXT}    OPT   This kernel"));
     assert_eq!((launches(&in_advice).len(), warnings(&in_advice)), (2, vec![WarningCode::Truncated]));
-    let report = report(100 << 10, 0); let packed = compress_to_vec(report.as_slice(), CompressionLevel::Uncompressed);
+    let report = report(100 << 10, 0);
+    let packed = compress_to_vec(report.as_slice(), CompressionLevel::Uncompressed);
     for bytes in [NSYS_CSV.as_bytes(), &report, &packed] {
         let analysis = open(&bytes[..bytes.len() - 20]);
         assert_eq!((launches(&analysis).len(), warnings(&analysis)), (1, vec![WarningCode::Truncated]));

@@ -63,5 +63,7 @@ test('graphs that hide their kernels get a warning', async () => {
 test('a cut-off or foreign database is refused with the cause', async () => {
   const bytes = databaseOf(EXPORT + launches(2, 0));
   await expect(openProfile(bytes.subarray(0, 5000))).rejects.toThrow(/cut off after 5000 of/);
-  await expect(openProfile(databaseOf('CREATE TABLE notes (text)'))).rejects.toMatchObject({ code: 'not-a-profile' });
+  await expect(openProfile(databaseOf('CREATE TABLE notes (text)'))).rejects.toMatchObject({
+    code: 'not-a-profile',
+  });
 });

@@ -5,11 +5,15 @@ import { columnsFor, coreColumns, type SqlColumn, type SqlValue } from './column
 import { messageOf } from './errors.js';
 
 /** Opens the database that the importer gave back, and answers its queries. */
-export async function answerQueries(importer: Importer, bytes: Uint8Array, signal?: AbortSignal): Promise<void> {
+export async function answerQueries(
+  importer: Importer,
+  bytes: Uint8Array,
+  signal?: AbortSignal,
+): Promise<void> {
   const { loadEngine } = await import('./sqlite-engine.js');
   const database = new (await loadEngine()).Database(bytes);
   try {
-    for (let query; (query = importer.nextQuery() as SqlQuery | null); ) {
+    for (let query; (query = importer.nextQuery() as SqlQuery | null);) {
       try {
         importer.answer(coreColumns(run(database, query)));
       } catch (error) {
@@ -40,7 +44,9 @@ function run(database: Database, query: SqlQuery): SqlColumn[] {
 /** The engine makes a `bigint` by way of text, which is slow, so only rows that need it pay. */
 function exactRow(statement: Statement): SqlValue[] {
   const row = statement.get();
-  const isExact = row.every((value) => typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER);
+  const isExact = row.every(
+    (value) => typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER,
+  );
   // The published types lack the second argument.
   const exact = statement as unknown as { get(bound: null, options: { useBigInt: true }): SqlValue[] };
   return isExact ? row : exact.get(null, { useBigInt: true });

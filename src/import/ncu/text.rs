@@ -174,7 +174,9 @@ impl Text {
     /// Whether a last line is whole although it has no line end: a row, a closing rule or a sentence.
     fn can_end_with(&self, line: &str) -> bool {
         match &self.table {
-            Some(table) => rule(line).as_ref() == Some(&table.ends) || cells(line, false, &table.ends).is_some(),
+            Some(table) => {
+                rule(line).as_ref() == Some(&table.ends) || cells(line, false, &table.ends).is_some()
+            }
             None => line.ends_with('.'),
         }
     }
@@ -194,8 +196,8 @@ impl Text {
 impl LineFormat for Text {
     fn line(&mut self, whole: Line) -> Result<()> {
         let line = whole.text.trim();
-self.ends_inside_a_line = !whole.is_ended && !self.can_end_with(line);
- if let Some(ends) = rule(line) {
+        self.ends_inside_a_line = !whole.is_ended && !self.can_end_with(line);
+        if let Some(ends) = rule(line) {
             // A rule above or below the titles opens the rows; one below rows closes them.
             if !self.close_table()? && self.launch.is_some() && !self.is_in_advice {
                 self.table = Some(Table { ends, last_row: None });
