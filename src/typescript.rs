@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{ErrorCode, analysis, device, import, report, section};
+use crate::{ErrorCode, analysis, device, import, profile, report, section};
 
 struct Declarations {
     config: Config,
@@ -28,6 +28,9 @@ fn the_typescript_model_is_current() {
     all.visit::<ErrorCode>();
     all.visit::<analysis::Details>();
     all.visit::<analysis::LaunchRecord>();
+    all.visit::<analysis::OccupancyThread>();
+    all.visit::<profile::Attachment>();
+    all.visit::<profile::OccupancyRecord>();
     all.visit::<analysis::SectionOptions>();
     all.visit::<analysis::TablePage>();
     all.visit::<analysis::TableQuery>();

@@ -213,6 +213,7 @@ impl Analysis {
             Some(Vendor::Nvidia) | None => ("nsys profile", "ncu --set full"),
         };
         let mut notes = occupancy.map(|occupancy| occupancy.notes).unwrap_or_default();
+        notes.extend(launch.and_then(|index| self.borrowing_note(index)).map(|note| terms.render(&note)));
         if lacks_registers || setup.shape.block.is_none() {
             notes.push(terms.render(&format!(
                 "A recording with `{resource_tool}` has {{block}} sizes and {{register.plural}}."

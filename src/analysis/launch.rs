@@ -4,7 +4,7 @@ use serde::Serialize;
 use super::Analysis;
 use super::readings::THEORETICAL_OCCUPANCY;
 use crate::occupancy::{Occupancy, OccupancyConfig};
-use crate::profile::{Aggregate, CounterQuality, MetricValue, Setup};
+use crate::profile::{Aggregate, Borrowed, CounterQuality, MetricValue, Setup};
 use crate::{Error, Result};
 
 /// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
@@ -51,6 +51,9 @@ pub struct LaunchRecord {
     pub shape: LaunchShape,
     /// A theoretical occupancy that the vendor's tool wrote.
     pub recorded_occupancy_pct: Option<f64>,
+    /// What came from an attached profile.
+    pub borrowed: Option<Borrowed>,
+    /// Ids that start with `derived.` are computed from the others.
     pub metrics: IndexMap<String, MetricValue>,
     /// Set where counters were matched to the launch by time.
     pub counters: Option<CounterQuality>,
@@ -79,6 +82,7 @@ impl Analysis {
             recorded_occupancy_pct: profile.metrics.number(index, THEORETICAL_OCCUPANCY),
             counters: profile.counter_qualities.get(index).copied().flatten(),
             slice_id: profile.slice_ids.get(index).copied().flatten(),
+            borrowed: self.borrowed(index),
             metrics: profile.metrics.of(index).map(|(id, value)| (id.to_owned(), value)).collect(),
         })
     }

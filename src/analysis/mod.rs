@@ -1,9 +1,12 @@
 //! Answers questions about a profile: which kernels cost the time, and what limits each.
 
+mod attach;
+mod derived;
 mod details;
 mod groups;
 mod kernels;
 mod launch;
+mod occupancy_records;
 mod occupancy_view;
 mod readings;
 mod short_names;
@@ -19,6 +22,7 @@ pub use details::{Details, Fact, SectionOptions};
 pub use groups::Subject;
 pub use kernels::{Configuration, KernelQuery, KernelTotals};
 pub use launch::{LaunchRecord, LaunchShape};
+pub use occupancy_records::OccupancyThread;
 pub use occupancy_view::{LimitBar, OccupancyView};
 pub use statistics::Timing;
 pub use summary::{DeviceSummary, Summary};
@@ -40,14 +44,17 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(profile: Profile, registry: Arc<SectionRegistry>) -> Self {
+    pub fn new(mut profile: Profile, registry: Arc<SectionRegistry>) -> Self {
+        derived::add_to(&mut profile);
         Self { groups: Groups::of(&profile), profile, registry, table: None }
     }
 
     /// Says which GPU ran the kernels, where the profile does not.
     pub fn set_device(&mut self, name: &str) -> Result<()> {
         self.table = None;
-        self.profile.set_device(name)
+        self.profile.set_device(name)?;
+        derived::add_to(&mut self.profile);
+        Ok(())
     }
 
     pub fn into_profile(self) -> Profile {
@@ -78,7 +85,9 @@ impl Analysis {
     /// In the words of the GPU's vendor.
     fn occupancy(&self, setup: &Setup) -> Option<Occupancy> {
         let calculator = self.calculator(setup)?;
-        Some(calculator.occupancy(Terminology::of_vendor(calculator.vendor())))
+        let mut occupancy = calculator.occupancy(Terminology::of_vendor(calculator.vendor()));
+        occupancy.notes.extend(setup.shape.corrections(self.profile.gpu_of(setup)));
+        Some(occupancy)
     }
 
     fn terms(&self, id: Option<&str>) -> Result<(&str, &Terminology)> {

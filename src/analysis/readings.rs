@@ -2,7 +2,7 @@
 //!
 //! Ids are those of Perfetto's compute plugin, so that a section written for it finds its data in any profile.
 
-use super::Analysis;
+use super::{Analysis, derived};
 use crate::device::{Terminology, Vendor};
 use crate::occupancy::Occupancy;
 use crate::profile::{MetricValue, Setup, Shape};
@@ -42,14 +42,24 @@ const NSIGHT_IDS: [(&str, &str); 16] = [
     ("launch__occupancy_limit_barriers", BARRIER_LIMIT),
 ];
 
+/// Derived figures that belong beside the theoretical occupancy.
+const ACHIEVED_IDS: [(&str, &str); 2] = [
+    ("derived.achieved_occupancy_pct", "sm__warps_active.avg.pct_of_peak_sustained_active"),
+    ("derived.resident_waves_per_unit", "sm__warps_active.avg.per_cycle_active"),
+];
+
 impl Analysis {
     pub(super) fn readings(&self, setup: &Setup, launch: Option<usize>, terms: &Terminology) -> Readings {
         let mut sheet = Sheet(Readings::new());
         if let Some(launch) = launch {
             for (id, value) in self.profile.metrics.of(launch) {
-                sheet.0.insert(id.to_owned(), Reading { is_metric: true, ..Reading::new(value, Recorded) });
+                let origin = if id.starts_with(derived::PREFIX) { Computed } else { Recorded };
+                sheet.0.insert(id.to_owned(), Reading { is_metric: true, ..Reading::new(value, origin) });
             }
             sheet.adopt_nsight_ids();
+            for (derived_id, id) in ACHIEVED_IDS {
+                sheet.put(id, sheet.number(derived_id), Computed);
+            }
             sheet.put(DURATION, self.profile.launches.durations_ns[launch].map(|ns| ns as f64), Recorded);
         }
         sheet.put_shape(&setup.shape);
@@ -186,6 +196,8 @@ impl Sheet {
             ("registers_per_thread", shape.registers),
             ("accum_registers_per_thread", shape.accum_registers),
             ("scalar_registers_per_warp", shape.scalar_registers),
+            ("scratch_bytes", shape.scratch_bytes),
+            ("spill_bytes", shape.spill_bytes),
             ("shared_mem_per_block", shape.shared_memory.total()),
             ("shared_mem_static", fixed),
             ("shared_mem_dynamic", dynamic),

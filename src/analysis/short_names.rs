@@ -96,7 +96,12 @@ fn join(Parts { head, is_cut, marks, .. }: Parts) -> ShortName {
 /// Cuts a long word between its parts, and also returns what was cut off.
 fn cut(word: &str) -> (String, &str) {
     let Some((limit, _)) = word.char_indices().nth(MAX_HEAD_CHARS) else { return (word.to_owned(), "") };
-    let at = word[..limit].rfind('_').into_iter().chain(word_starts(&word[..limit]).rev()).find(|&at| at > limit / 2).unwrap_or(limit);
+    let at = word[..limit]
+        .rfind('_')
+        .into_iter()
+        .chain(word_starts(&word[..limit]).rev())
+        .find(|&at| at > limit / 2)
+        .unwrap_or(limit);
     (format!("{}…", &word[..at]), &word[at..])
 }
 
@@ -115,14 +120,18 @@ fn split(name: &str) -> Parts<'_> {
     match operation {
         // CUTLASS calls every kernel this.
         Some(at) if matches!(base, "Kernel" | "Kernel2") => base = words.remove(at),
-        _ if base == "kernel" && !namespaces.is_empty() => base = &path[namespaces.rfind("::").map_or(0, |at| at + 2)..],
-        Some(at) if GENERIC_KERNELS.iter().any(|part| base.contains(part)) => {
-            marks.push(words[at])
+        _ if base == "kernel" && !namespaces.is_empty() => {
+            base = &path[namespaces.rfind("::").map_or(0, |at| at + 2)..]
         }
+        Some(at) if GENERIC_KERNELS.iter().any(|part| base.contains(part)) => marks.push(words[at]),
         _ => {}
     }
     let (head, rest) = cut(base);
-    let words = pieces_of(rest).into_iter().chain(words).chain(namespaces.split("::")).filter(|word| !word.is_empty());
+    let words = pieces_of(rest)
+        .into_iter()
+        .chain(words)
+        .chain(namespaces.split("::"))
+        .filter(|word| !word.is_empty());
     Parts { head, is_cut: !rest.is_empty(), marks, words: words.collect() }
 }
 
@@ -148,7 +157,9 @@ fn pieces_of(rest: &str) -> Vec<&str> {
 
 fn word_starts(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     let bytes = text.as_bytes();
-    (1..bytes.len()).filter(|&at| bytes[at] == b'_' || (bytes[at].is_ascii_uppercase() && !bytes[at - 1].is_ascii_uppercase()))
+    (1..bytes.len()).filter(|&at| {
+        bytes[at] == b'_' || (bytes[at].is_ascii_uppercase() && !bytes[at - 1].is_ascii_uppercase())
+    })
 }
 
 /// Names and numbers, without their namespaces.
@@ -181,7 +192,10 @@ mod tests {
             "cutlass_80_gemm_nn",
         ];
         assert_eq!(short(&names), expected);
-        assert_eq!(short(&["std::enable_if<(((8)>(0))), void>::type a::gemvx::kernel<int>(int)"]), ["gemvx::kernel"]);
+        assert_eq!(
+            short(&["std::enable_if<(((8)>(0))), void>::type a::gemvx::kernel<int>(int)"]),
+            ["gemvx::kernel"]
+        );
     }
 
     #[test]

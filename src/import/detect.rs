@@ -5,8 +5,14 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
+use super::rcp::OccupancyFile;
+use super::rocprof::agents::{AgentTable, RocmInfoText};
+use super::rocprof::csv::DispatchTable;
+use super::rocprof::stats::StatsTable;
+use super::rocprof::{v1_json, v3_json};
 use super::text::{LineReader, TableReader, has_header};
 use super::trace_json::{self, TraceReader};
+use super::unitrace::{chrome, report};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
 use super::{Reader, Source, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
@@ -24,10 +30,19 @@ const FORMATS: &[Format] = &[
     (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
     (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
+    (v3_json::Results::recognises, |source| Box::new(v3_json::Results::new(source))),
+    (v1_json::Trace::recognises, |source| Box::new(TraceReader::new(v1_json::Trace::new(source)))),
+    (chrome::Trace::recognises, |source| Box::new(TraceReader::new(chrome::Trace::new(source)))),
     (trace_json::recognises, |source| Box::new(TraceReader::new(kineto::Trace::new(source.catalogue.clone())))),
     (has_header::<ncu::Csv>, |source| Box::new(TableReader::reading(ncu::Csv::new(source.catalogue.clone())))),
     (has_header::<nsys::GpuTrace>, |source| Box::new(TableReader::reading(nsys::GpuTrace::new(source.catalogue.clone())))),
     (ncu::Text::recognises, |source| Box::new(LineReader::new(ncu::Text::new(source.catalogue.clone())))),
+    (has_header::<DispatchTable>, |source| Box::new(TableReader::reading(DispatchTable::new(source)))),
+    (has_header::<AgentTable>, |source| Box::new(TableReader::reading(AgentTable::new(source)))),
+    (has_header::<StatsTable>, |source| Box::new(TableReader::reading(StatsTable::new(source)))),
+    (OccupancyFile::recognises, |source| Box::new(LineReader::new(OccupancyFile::new(source)))),
+    (report::Report::recognises, |source| Box::new(LineReader::new(report::Report::new(source)))),
+    (RocmInfoText::recognises, |source| Box::new(LineReader::new(RocmInfoText::new(source)))),
 ];
 
 const HEAD_BYTES: usize = 64 << 10;

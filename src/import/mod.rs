@@ -7,12 +7,15 @@ mod ncu;
 mod nsys;
 mod nvidia;
 pub mod perfetto;
+mod rcp;
+mod rocprof;
 mod rows;
 mod run;
 pub mod sql;
 mod sqlite;
 mod text;
 mod trace_json;
+mod unitrace;
 mod unread;
 mod wrappers;
 mod xla;
@@ -24,7 +27,7 @@ use std::sync::Arc;
 
 use crate::device::Catalogue;
 use crate::profile::Profile;
-use crate::{Error, Result};
+use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
@@ -52,6 +55,8 @@ pub struct Importer {
     /// About the last of `files`.
     conversation: Option<Conversation>,
     files: Vec<run::File>,
+    refused: Vec<run::Refused>,
+    is_file_refused: bool,
 }
 
 impl Importer {
@@ -62,6 +67,8 @@ impl Importer {
             open: None,
             conversation: None,
             files: Vec::new(),
+            refused: Vec::new(),
+            is_file_refused: false,
         }
     }
 
@@ -70,9 +77,10 @@ impl Importer {
         Self { counter_rules, ..self }
     }
 
-    /// The name appears in messages.
+    /// The name, which may be a path, appears in messages and tells apart files of the same layout.
     pub fn begin_file(&mut self, name: Option<&str>) -> Result<()> {
         self.settle()?;
+        self.is_file_refused = false;
         let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
         let source = Rc::new(Source {
             catalogue,
@@ -85,15 +93,38 @@ impl Importer {
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.is_file_refused {
+            return Ok(());
+        }
         let (source, reader) =
             self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
-        reader.feed(bytes).map_err(|error| error.in_file(source.name.as_deref()))
+        let Err(error) = reader.feed(bytes) else { return Ok(()) };
+        let name = source.name.clone();
+        self.refuse_file(name, error)
+    }
+
+    /// Whether the current file has proved to be no profile, so that its other chunks need not be read.
+    /// `finish` then fails, unless another file is one.
+    pub fn is_file_refused(&self) -> bool {
+        self.is_file_refused
+    }
+
+    fn refuse_file(&mut self, name: Option<String>, error: Error) -> Result<()> {
+        if error.code != ErrorCode::NotAProfile {
+            return Err(error.in_file(name.as_deref()));
+        }
+        (self.open, self.is_file_refused) = (None, true);
+        self.refused.push(run::Refused { name, error });
+        Ok(())
     }
 
     /// Gives the bytes back if the file is an SQLite database. Open them, and `answer` each `next_query`.
     pub fn end_file(&mut self) -> Result<Option<Vec<u8>>> {
         let Some((source, reader)) = self.open.take() else { return Ok(None) };
-        let profile = reader.finish().map_err(|error| error.in_file(source.name.as_deref()))?;
+        let profile = match reader.finish() {
+            Ok(profile) => profile,
+            Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
+        };
         self.files.push(run::File { name: source.name.clone(), profile });
         let (bytes, catalogue) = (source.database.take(), self.catalogue.clone());
         self.conversation =
@@ -106,9 +137,14 @@ impl Importer {
         let (Some(conversation), Some(file)) = (&mut self.conversation, self.files.last_mut()) else {
             return Ok(None);
         };
-        match conversation.step().map_err(|error| error.in_file(file.name.as_deref()))? {
-            Step::Run(query) => Ok(Some(query)),
-            Step::Done(profile) => {
+        match conversation.step() {
+            Ok(Step::Run(query)) => Ok(Some(query)),
+            Err(error) => {
+                self.conversation = None;
+                let name = self.files.pop().and_then(|file| file.name);
+                self.refuse_file(name, error).map(|()| None)
+            }
+            Ok(Step::Done(profile)) => {
                 let wrappers = std::mem::replace(&mut file.profile, *profile);
                 file.profile.warnings.append(wrappers.warnings);
                 self.conversation = None;
@@ -125,7 +161,8 @@ impl Importer {
 
     pub fn finish(mut self) -> Result<Profile> {
         self.settle()?;
-        run::combine(self.files)
+        self.files.iter_mut().for_each(|file| file.profile.judge_register_counts());
+        run::combine(self.files, self.refused)
     }
 
     fn settle(&mut self) -> Result<()> {

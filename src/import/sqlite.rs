@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::detect::not_a_profile;
+use super::rocprof::rocpd;
 use super::sql::{ColumnKind, Database};
 use super::{Reader, Source, nsys};
 use crate::device::Catalogue;
@@ -73,6 +74,9 @@ pub(super) async fn read(database: Database, catalogue: Arc<Catalogue>) -> Resul
     let tables = Tables((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect());
     if nsys::recognises(&tables) {
         return nsys::read(&database, &tables, catalogue).await;
+    }
+    if rocpd::recognises(&tables) {
+        return rocpd::read(&database, &tables, catalogue).await;
     }
     Err(not_a_profile("an SQLite database without a profiler's tables"))
 }

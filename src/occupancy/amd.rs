@@ -9,6 +9,8 @@ use crate::device::{Agprs, AmdHardware};
 
 const MAX_GROUP_SIZE: u32 = 1024;
 const MAX_AGPRS: u32 = 256;
+/// That of gfx6 and gfx7.
+const EARLY_SGPR_FILE: u32 = 512;
 /// In a shared file, AGPRs start at a multiple of this.
 const AGPR_ALIGNMENT: u32 = 4;
 
@@ -105,6 +107,9 @@ pub(super) fn compiler_limits(unit: &AmdHardware, kernel: &Resources) -> Option<
     let per_simd = |groups: u32| (groups * waves).div_ceil(unit.simds).clamp(1, unit.max_waves_per_simd);
     let by_slots = wave_slots(unit) / waves;
     let by_sgprs = match kernel.scalar_registers {
+        count if unit.sgprs.is_some_and(|sgprs| sgprs.file == EARLY_SGPR_FILE) => {
+            (EARLY_SGPR_FILE / count.max(1).next_multiple_of(8)).max(5)
+        }
         0..=80 => 10,
         81..=88 => 9,
         89..=100 => 8,

@@ -16,6 +16,8 @@ pub enum DeviceOrigin {
     Assumed,
     /// By the user.
     Chosen,
+    /// From an attached profile.
+    Attached,
 }
 
 /// One GPU that ran kernels.
@@ -31,6 +33,17 @@ pub(crate) struct Gpu {
     /// SMs, CUs or Xe-cores.
     pub units: Option<u32>,
     pub origin: DeviceOrigin,
+    pub specifications: Specifications,
+}
+
+/// What the file says of the GPU's rates, for metrics that are derived from counters.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Specifications {
+    pub clock_mhz: Option<u32>,
+    pub compute_dies: Option<u32>,
+    pub l2_channels: Option<u32>,
+    pub lds_banks: Option<u32>,
+    pub memory_bytes_per_second: Option<f64>,
 }
 
 impl Gpu {
@@ -47,6 +60,12 @@ impl Gpu {
         self.vendor = self.architecture.as_ref().map(|architecture| architecture.vendor()).or(self.vendor);
         self.units = self.units.or(product.map(Product::units_per_device));
         self.name = self.name.take().or_else(|| (!name.is_empty()).then(|| name.to_owned()));
+    }
+
+    /// Keeps its place in the run.
+    pub fn take_model(&mut self, model: &Gpu, origin: DeviceOrigin) {
+        let (name, vendor) = (self.name.take().or(model.name.clone()), model.vendor.or(self.vendor));
+        *self = Self { index: self.index, rank: self.rank, name, vendor, origin, ..model.clone() };
     }
 
     pub(super) fn choose(&mut self, architecture: &Arc<Architecture>, product: Option<&Product>) {

@@ -64,6 +64,15 @@ impl Launches {
         self.setups.len()
     }
 
+    /// How many launches one record stands for.
+    pub fn count_of(&self, index: usize) -> u64 {
+        self.aggregates.get(&index).map_or(1, |aggregate| aggregate.count.into())
+    }
+
+    pub fn count(&self) -> u64 {
+        (0..self.len()).map(|index| self.count_of(index)).sum()
+    }
+
     /// Returns the launch's index.
     pub fn push(&mut self, launch: Launch) -> Result<usize> {
         let index = self.len();

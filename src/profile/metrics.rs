@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Interner};
@@ -43,9 +46,11 @@ enum Stored {
 pub(crate) struct Metrics {
     ids: Interner<String>,
     texts: Interner<String>,
-    /// Each launch's values, ascending by interned id.
-    by_launch: Vec<Vec<(Id<String>, Stored)>>,
+    by_launch: Vec<Values>,
 }
+
+/// Ascending by interned id. Launches that borrow from one record share them.
+type Values = Arc<Vec<(Id<String>, Stored)>>;
 
 impl Metrics {
     pub fn intern(&mut self, id: &str) -> Id<String> {
@@ -66,13 +71,51 @@ impl Metrics {
             MetricValue::Text(text) => Stored::Text(self.texts.intern(text.as_str())),
         };
         if self.by_launch.len() <= launch {
-            self.by_launch.resize_with(launch + 1, Vec::new);
+            self.by_launch.resize(launch + 1, Values::default());
         }
-        let values = &mut self.by_launch[launch];
+        let values = Arc::make_mut(&mut self.by_launch[launch]);
         match values.binary_search_by_key(&id.index(), |(id, _)| id.index()) {
             Ok(at) => values[at].1 = stored,
             Err(at) => values.insert(at, (id, stored)),
         }
+    }
+
+    /// Adds to each launch the wanted values that it lacks, from the other's launch that it is paired with.
+    pub fn fill_from(&mut self, other: &Self, pairs: &[(usize, usize)], is_wanted: impl Fn(&str) -> bool) {
+        // The old values are kept alive, so that their address stays theirs.
+        let mut filled: HashMap<_, (Values, Values)> = HashMap::default();
+        let last =
+            pairs.iter().filter(|&&(_, record)| record < other.launches()).map(|&(launch, _)| launch).max();
+        self.by_launch.resize(last.map_or(0, |last| last + 1).max(self.launches()), Values::default());
+        for &(launch, record) in pairs.iter().filter(|&&(_, record)| record < other.launches()) {
+            let old = self.by_launch[launch].clone();
+            let key = ((!old.is_empty()).then_some(Arc::as_ptr(&old)), record);
+            if let Some((_, new)) = filled.get(&key) {
+                self.by_launch[launch] = new.clone();
+                continue;
+            }
+            for (id, value) in other.of(record) {
+                if is_wanted(id) && self.get(launch, id).is_none() {
+                    self.set(launch, id, &value);
+                }
+            }
+            filled.insert(key, (old, self.by_launch[launch].clone()));
+        }
+    }
+
+    pub fn retain(&mut self, launch: usize, is_kept: impl Fn(&str) -> bool) {
+        if let Some(values) = self.by_launch.get_mut(launch).filter(|values| !values.is_empty()) {
+            Arc::make_mut(values).retain(|&(id, _)| is_kept(&self.ids[id]));
+        }
+    }
+
+    /// No launch from this index on has a metric.
+    pub fn launches(&self) -> usize {
+        self.by_launch.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.ids.iter().map(String::as_str)
     }
 
     /// Whether any launch has it.
@@ -91,7 +134,7 @@ impl Metrics {
     }
 
     pub fn of(&self, launch: usize) -> impl Iterator<Item = (&str, MetricValue)> {
-        let values = self.by_launch.get(launch).into_iter().flatten();
+        let values = self.by_launch.get(launch).into_iter().flat_map(|values| values.iter());
         values.map(|&(id, stored)| (self.ids[id].as_str(), self.value(stored)))
     }
 

@@ -1,24 +1,34 @@
 //! The one model that every format is read into.
 
+mod borrowing;
 mod gpu;
 mod interner;
 mod kernel;
 mod launches;
 mod metrics;
+mod occupancy_record;
+mod part;
+mod registers;
 mod setup;
+mod signature;
 mod warning;
 
 use std::sync::Arc;
 
+pub use borrowing::{Attachment, Borrowed};
 pub use gpu::DeviceOrigin;
-pub(crate) use gpu::Gpu;
+pub(crate) use gpu::{Gpu, Specifications};
 pub(crate) use interner::{Id, Interner};
 pub(crate) use kernel::{Kernel, Kernels};
 pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
 pub(crate) use metrics::Metrics;
 pub use metrics::{CounterQuality, MetricValue};
+pub use occupancy_record::OccupancyRecord;
+use part::Part;
+pub(crate) use registers::RegisterCount;
 pub(crate) use setup::{Setup, Shape, SharedMemory};
+use signature::Signature;
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};
 
@@ -41,6 +51,10 @@ pub struct Profile {
     pub(crate) counter_qualities: Vec<Option<CounterQuality>>,
     /// By launch, the slice of the host's timeline; empty without a host.
     pub(crate) slice_ids: Vec<Option<u32>>,
+    /// By launch; empty until a profile is attached.
+    pub(crate) borrowed: Vec<Option<Borrowed>>,
+    pub(crate) occupancy_records: Vec<OccupancyRecord>,
+    pub(crate) part: Part,
     pub(crate) warnings: Warnings,
 }
 
@@ -57,6 +71,9 @@ impl Profile {
             metrics: Metrics::default(),
             counter_qualities: Vec::new(),
             slice_ids: Vec::new(),
+            borrowed: Vec::new(),
+            occupancy_records: Vec::new(),
+            part: Part::default(),
             warnings: Warnings::default(),
         }
     }
@@ -83,26 +100,56 @@ impl Profile {
 
     /// Adds the launches of another file, such as another rank's, after ours.
     pub(crate) fn append(&mut self, other: Profile) -> Result<()> {
-        let gpus: Vec<_> = other.gpus.iter().map(|gpu| self.add_gpu(gpu.clone())).collect();
+        self.append_some(other, |_| true)
+    }
+
+    pub(crate) fn append_some(&mut self, other: Profile, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
         let operators: Vec<_> = other.operators.iter().map(|name| self.operators.intern(name)).collect();
+        // A setup without launches, as in a compiler's log, is kept.
+        let mut is_needed = vec![other.launches.len() == 0; other.setups.len()];
+        let wanted: Vec<_> = (0..other.launches.len()).filter(|&index| is_wanted(index)).collect();
+        wanted.iter().for_each(|&index| is_needed[other.launches.setups[index].index()] = true);
         let mut setups = Vec::new();
-        for setup in other.setups.iter() {
-            let kernel = self.kernels.intern(&other.kernels[setup.kernel].raw_name);
-            setups.push(self.setups.intern(&Setup { kernel, gpu: gpus[setup.gpu.index()], ..setup.clone() }));
+        for (setup, is_needed) in other.setups.iter().zip(is_needed) {
+            setups.push(is_needed.then(|| {
+                let kernel = self.kernels.intern(&other.kernels[setup.kernel].raw_name);
+                let gpu = self.add_gpu(other.gpu_of(setup).clone());
+                self.setups.intern(&Setup { kernel, gpu, ..setup.clone() })
+            }));
         }
-        self.counter_qualities.resize(self.launches.len(), None);
-        self.counter_qualities.extend(&other.counter_qualities);
-        for index in 0..other.launches.len() {
+        let mut records = other.occupancy_records.into_iter().peekable();
+        for index in wanted {
             let launch = other.launches.get(index);
-            let setup = setups[launch.setup.index()];
+            let Some(setup) = setups[launch.setup.index()] else { continue };
             let operator = launch.operator.map(|id| operators[id.index()]);
             let added = self.launches.push(Launch { setup, operator, ..launch })?;
             for (id, value) in other.metrics.of(index) {
                 self.metrics.set(added, id, &value);
             }
+            if let Some(&quality) = other.counter_qualities.get(index) {
+                self.counter_qualities.resize(added, None);
+                self.counter_qualities.push(quality);
+            }
+            while let Some(record) = records.next_if(|record| record.launch <= index) {
+                self.occupancy_records
+                    .extend((record.launch == index).then_some(OccupancyRecord { launch: added, ..record }));
+            }
         }
         self.warnings.append(other.warnings);
         Ok(())
+    }
+
+    /// Changes the setup of each launch. Setups that no launch has any more are gone.
+    pub(crate) fn revise_setups(&mut self, mut revise: impl FnMut(usize, &mut Setup)) {
+        if self.launches.len() == 0 {
+            return;
+        }
+        let old = std::mem::take(&mut self.setups);
+        for (launch, id) in self.launches.setups.iter_mut().enumerate() {
+            let mut setup = old[*id].clone();
+            revise(launch, &mut setup);
+            *id = self.setups.intern(&setup);
+        }
     }
 
     /// Says which GPU ran the kernels. What the profile itself records of its GPUs stays.

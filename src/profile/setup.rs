@@ -1,5 +1,4 @@
-use super::{Gpu, Id, Kernel};
-use crate::device::Vendor;
+use super::{Gpu, Id, Kernel, RegisterCount};
 use crate::occupancy::{Input, OccupancyConfig};
 
 /// A launch configuration: all that the launches of one kernel with one shape on one GPU have in common.
@@ -19,6 +18,11 @@ pub(crate) struct Shape {
     pub registers: Option<u32>,
     pub accum_registers: Option<u32>,
     pub scalar_registers: Option<u32>,
+    pub register_count: RegisterCount,
+    /// Private memory: per work-item on AMD, per hardware thread on Intel.
+    pub scratch_bytes: Option<u32>,
+    /// Intel: per hardware thread.
+    pub spill_bytes: Option<u32>,
     pub shared_memory: SharedMemory,
     /// How far the static and the dynamic part may be off, where a tool printed them rounded.
     pub shared_memory_rounding_bytes: [u32; 2],
@@ -103,10 +107,55 @@ impl Shape {
         ((bytes / 1024.0).round() * 1024.0) as u32
     }
 
+    /// Some formats keep only the product of the axes.
+    fn is_flat(&self) -> bool {
+        [self.grid, self.block].into_iter().flatten().all(|[_, y, z]| y == 1 && z == 1)
+    }
+
+    /// Whether both could be the same launch of the same build.
+    pub fn fits(&self, other: &Self) -> bool {
+        let is_flat = self.is_flat() || other.is_flat();
+        let agree = |ours: Option<[u32; 3]>, theirs: Option<[u32; 3]>| {
+            ours.is_none()
+                || theirs.is_none()
+                || ours == theirs
+                || (is_flat && volume(ours) == volume(theirs))
+        };
+        agree(self.grid, other.grid)
+            && agree(self.block, other.block)
+            && self.registers.zip(other.registers).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+
+    /// Takes what it lacks from another record of the same launch.
+    pub fn completed_by(&self, other: &Self) -> Self {
+        let (sizes, other_sizes) =
+            if self.is_flat() && !other.is_flat() { (other, self) } else { (self, other) };
+        let has_more_registers =
+            self.registers.is_none() || (self.accum_registers.is_none() && other.accum_registers.is_some());
+        let registers = if has_more_registers { other } else { self };
+        let has_more_memory = self.shared_memory.total().is_none() && other.shared_memory.total().is_some();
+        let memory = if has_more_memory { other } else { self };
+        Self {
+            grid: sizes.grid.or(other_sizes.grid),
+            block: sizes.block.or(other_sizes.block),
+            registers: registers.registers,
+            accum_registers: registers.accum_registers,
+            scalar_registers: registers.scalar_registers,
+            register_count: registers.register_count,
+            scratch_bytes: self.scratch_bytes.or(other.scratch_bytes),
+            spill_bytes: self.spill_bytes.or(other.spill_bytes),
+            shared_memory: memory.shared_memory,
+            shared_memory_rounding_bytes: memory.shared_memory_rounding_bytes,
+            barriers: self.barriers.or(other.barriers),
+            warp_size: self.warp_size.or(other.warp_size),
+            ..self.clone()
+        }
+    }
+
     /// `None` without an architecture or a block size.
     pub fn occupancy_config(&self, gpu: &Gpu) -> Option<OccupancyConfig> {
         let architecture = gpu.architecture.as_ref()?;
-        let vendor = architecture.vendor();
+        let registers = self.corrected_registers(architecture);
         let if_known = |value: Option<u32>| value.map_or(Input::Absent, Input::Known);
         let (shared_memory_bytes, dynamic_shared_memory_bytes) = match self.likely_shared_memory() {
             SharedMemory::Split { fixed, dynamic } => (fixed.into(), dynamic.into()),
@@ -115,9 +164,9 @@ impl Shape {
         Some(OccupancyConfig {
             arch: Some(architecture.name.clone()),
             block_size: Some(self.block_size()?),
-            registers_per_thread: self.registers.into(),
-            accum_registers: if_known(self.accum_registers),
-            scalar_registers: if_known(self.scalar_registers.filter(|_| vendor == Vendor::Amd)),
+            registers_per_thread: registers.vector,
+            accum_registers: registers.accum,
+            scalar_registers: registers.scalar,
             shared_memory_bytes,
             dynamic_shared_memory_bytes,
             configured_shared_memory_bytes: self.binding_pool_bytes,

@@ -23,6 +23,10 @@ pub enum WarningCode {
     DeviceIgnored,
     /// Files that may not belong together were added up.
     RepeatedRank,
+    /// Several files were found to hold the same launches.
+    Joined,
+    /// Files or records that were left out.
+    Unused,
 }
 
 /// Something that the reader of the numbers should know.
@@ -56,6 +60,17 @@ impl Warnings {
 
     pub fn has(&self, code: WarningCode) -> bool {
         self.0.iter().any(|warning| warning.code == code)
+    }
+
+    pub fn remove(&mut self, code: WarningCode) {
+        self.0.retain(|warning| warning.code != code);
+    }
+
+    /// Those of an attached profile that still matter to the values taken from it.
+    pub fn about_damage(mut self) -> Self {
+        self.0.retain(|warning| matches!(warning.code, WarningCode::Truncated | WarningCode::Damaged));
+        self.name_file("The attached profile");
+        self
     }
 
     pub fn name_file(&mut self, name: &str) {

@@ -16,14 +16,26 @@ const BUILTIN_SECTIONS: &[&str] = &[
     include_str!("builtin/memory_workload.json"),
     include_str!("builtin/scheduler.json"),
     include_str!("builtin/warp_stalls.json"),
+    include_str!("builtin/derived_throughput.json"),
+    include_str!("builtin/derived_occupancy.json"),
+    include_str!("builtin/derived_memory.json"),
 ];
 
 const BUILTIN_ROLES: &[(&str, &[&str])] = &[
     ("duration", &["gpu__time_duration.sum", "GRBM_TIME_DUR_max"]),
     ("cycles", &["gpc__cycles_elapsed.max", "GRBM_GUI_ACTIVE_avr"]),
     ("frequency", &["gpc__cycles_elapsed.avg.per_second", "GRBM_GUI_ACTIVE_avr_per_second"]),
-    ("compute_throughput", &["sm__throughput.avg.pct_of_peak_sustained_elapsed"]),
-    ("memory_throughput", &["gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"]),
+    (
+        "compute_throughput",
+        &["sm__throughput.avg.pct_of_peak_sustained_elapsed", "derived.compute_throughput_pct"],
+    ),
+    (
+        "memory_throughput",
+        &[
+            "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed",
+            "derived.memory_throughput_pct",
+        ],
+    ),
 ];
 
 /// Sections, well-known metrics and terminologies. The default has no sections or metrics.

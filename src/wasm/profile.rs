@@ -43,6 +43,11 @@ impl Importer {
         self.0.answer(Ok(columns.0));
     }
 
+    #[wasm_bindgen(js_name = isFileRefused)]
+    pub fn is_file_refused(&self) -> bool {
+        self.0.is_file_refused()
+    }
+
     pub fn refuse(&mut self, cause: String) {
         self.0.answer(Err(cause));
     }
@@ -99,6 +104,20 @@ impl Profile {
     #[wasm_bindgen(js_name = relativeNs)]
     pub fn relative_ns(&self, timestamp_ns: i64) -> f64 {
         self.0.relative_ns(timestamp_ns)
+    }
+
+    pub fn attach(&mut self, other: Profile) -> Js {
+        to_js(&self.0.attach(other.0.into_profile())?)
+    }
+
+    #[wasm_bindgen(js_name = occupancyThreads)]
+    pub fn occupancy_threads(&self) -> Js {
+        to_js(&self.0.occupancy_threads())
+    }
+
+    #[wasm_bindgen(js_name = occupancyRecord)]
+    pub fn occupancy_record(&self, thread_id: &str, index: &str) -> Js {
+        to_js(self.0.occupancy_record(json::parse("threadId", thread_id)?, json::parse("index", index)?)?)
     }
 
     #[wasm_bindgen(js_name = setDevice)]

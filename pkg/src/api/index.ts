@@ -8,6 +8,7 @@ export type { Row, Section, Table, TerminologyInput, Wording } from './registry.
 export type { Bytes, FileSource, Source } from './source.js';
 export type {
   Advice,
+  Attachment,
   Cliff,
   Configuration,
   Curve,
@@ -19,6 +20,8 @@ export type {
   LaunchRows,
   Occupancy,
   OccupancyConfig,
+  OccupancyRecord,
+  OccupancyThread,
   Report,
   ReportOptions,
   RowView,

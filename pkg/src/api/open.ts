@@ -78,6 +78,7 @@ async function feed(
         }
         signal?.throwIfAborted();
       }
+      if (importer.isFileRefused()) break;
     }
     const database = importer.endFile();
     if (database) await answerQueries(importer, database, signal);

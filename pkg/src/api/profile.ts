@@ -1,9 +1,12 @@
 import type { Profile as CoreProfile } from '../../generated/core.js';
 import type {
+  Attachment,
   Details,
   KernelQuery,
   KernelTotals,
   Launch,
+  OccupancyRecord,
+  OccupancyThread,
   ReportOptions,
   SectionOptions,
   SectionView,
@@ -14,7 +17,9 @@ import type {
 } from '../model.js';
 import { argument } from './core.js';
 import { failure } from './errors.js';
+import { readFiles, type OpenOptions } from './open.js';
 import { coreRegistry, type SectionRegistry } from './registry.js';
+import type { Source } from './source.js';
 
 /** An open profile. Results are plain data, and stay valid after `free()`. */
 export class Profile {
@@ -54,6 +59,28 @@ export class Profile {
   /** Says which GPU ran the kernels, by product or architecture. What the profile itself records stays. */
   setDevice(name: string): void {
     this.#core().setDevice(argument(name));
+  }
+
+  /** Gives launches the counters of another profile of the same program, matched by kernel name and launch shape. */
+  async attach(
+    source: Source,
+    options: Pick<OpenOptions, 'onProgress' | 'signal'> = {},
+  ): Promise<Attachment> {
+    this.#core();
+    const other = await readFiles(source, { ...options, registry: this.#registry });
+    // It may have been freed meanwhile.
+    if (!this.#handle) other.free();
+    return this.#core().attach(other) as Attachment;
+  }
+
+  /** The host threads of a CodeXL or RCP `.occupancy` file; empty for other formats. */
+  occupancyThreads(): OccupancyThread[] {
+    return this.#core().occupancyThreads() as OccupancyThread[];
+  }
+
+  /** Every field of one row of such a file. `index` counts from 0 within the thread. */
+  occupancyRecord(threadId: number, index: number): OccupancyRecord {
+    return this.#core().occupancyRecord(argument(threadId), argument(index)) as OccupancyRecord;
   }
 
   /** Releases the memory. Calling it again does nothing. */

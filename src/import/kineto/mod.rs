@@ -77,7 +77,8 @@ impl Arguments {
                 self.shape.shared_memory = unsigned(value).map_or(SharedMemory::Unknown, SharedMemory::Total);
             }
             b"est. achieved occupancy %" | b"theoretical occupancy %" => {
-                self.shape.framework_estimate_pct = unsigned(value).or_else(|| number(value).map(|pct| pct.round() as u32));
+                self.shape.framework_estimate_pct =
+                    unsigned(value).or_else(|| number(value).map(|pct| pct.round() as u32));
             }
             _ => return false,
         }
@@ -240,8 +241,11 @@ impl Trace {
 impl Dialect for Trace {
     #[inline]
     fn event(&mut self, bytes: &[u8]) -> Result<()> {
-        let is_wanted = |category: &[u8], name: &[u8]| Category::of(category).is_some_and(|kind| kind != Category::Call || is_launch(name));
-        let event = Event::parse_complete(bytes, is_wanted).unwrap_or_else(|| Event::parse(bytes, |category| Category::of(category).is_some()));
+        let is_wanted = |category: &[u8], name: &[u8]| {
+            Category::of(category).is_some_and(|kind| kind != Category::Call || is_launch(name))
+        };
+        let event = Event::parse_complete(bytes, is_wanted)
+            .unwrap_or_else(|| Event::parse(bytes, |category| Category::of(category).is_some()));
         self.events += u64::from(!event.phase.is_empty());
         match (Category::of(event.category), event.phase) {
             (Some(Category::Operator), b"X") => self.operators.add(&event),
@@ -278,7 +282,8 @@ impl Dialect for Trace {
                 self.profile.add_gpu(gpu)
             });
             DEVICES.check(gpus.len())?;
-            let ingredients = (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
+            let ingredients =
+                (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
             let setup = *setups.entry(ingredients).or_insert_with(|| {
                 let shape = Self::shape_of(&self.shapes, kernel, call);
                 self.profile.setups.intern(&Setup { kernel: names[kernel.name.index()], gpu, shape })

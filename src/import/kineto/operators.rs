@@ -62,7 +62,8 @@ impl Operators {
         }
         OPERATORS.check(self.all.len() + 1)?;
         let first = event.args().expect(b"\"External id\":").and_then(Fields::value);
-        let anywhere = || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
+        let anywhere =
+            || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
         let start = Moment::of(event);
         self.all.push(Operator {
             start,

@@ -9,7 +9,8 @@ use crate::device::{Catalogue, Vendor};
 use crate::import::CounterRules;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{
-    CounterQuality, Gpu, Id, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode,
+    CounterQuality, Gpu, Id, Launch, MetricValue, Profile, RegisterCount, Setup, Shape, SharedMemory,
+    WarningCode,
 };
 
 pub(super) type Args = Vec<(String, MetricValue)>;
@@ -120,6 +121,8 @@ impl Capture {
             registers: whole(args, &["VGPR_Count"]),
             accum_registers: whole(args, &["Accum_VGPR_Count"]),
             scalar_registers: whole(args, &["SGPR_Count"]),
+            register_count: RegisterCount::Allocated,
+            scratch_bytes: whole(args, &["Scratch_Size", "private_segment_size"]),
             shared_memory: lds.map_or(SharedMemory::Unknown, SharedMemory::Total),
             ..Shape::default()
         };

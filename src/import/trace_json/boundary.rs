@@ -54,9 +54,9 @@ pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
     let mut depth = 0_u32;
     for block in (0..bytes.len()).step_by(64) {
         let mut braces = match bytes[block..].first_chunk() {
- Some(chunk) => braces_in(chunk),
- None => braces_in(&padded(&bytes[block..])),
-};
+            Some(chunk) => braces_in(chunk),
+            None => braces_in(&padded(&bytes[block..])),
+        };
         while braces != 0 {
             let after = block + braces.trailing_zeros() as usize + 1;
             braces &= braces - 1;

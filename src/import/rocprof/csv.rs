@@ -1,0 +1,93 @@
+//! Tables of dispatches: a row for each with its counters as columns, or a row for each dispatch and counter.
+
+use foldhash::HashSet;
+
+use super::columns::{BOOKKEEPING, Field, TITLES, dispatch};
+use super::dispatches::Dispatches;
+use super::file_name;
+use crate::Result;
+use crate::import::Source;
+use crate::import::text::{Header, Row, TableFormat};
+use crate::profile::{Id, MetricValue, Profile};
+
+pub(in crate::import) struct DispatchTable {
+    dispatches: Dispatches,
+    columns: [Option<usize>; TITLES.len()],
+    counters: Vec<(usize, Id<String>)>,
+}
+
+impl DispatchTable {
+    pub fn new(source: &Source) -> Self {
+        let mut dispatches = Dispatches::new("rocprof-v1-csv", source.catalogue.clone());
+        dispatches.profile.part.holds_all_passes = file_name(source).starts_with("pmc_perf.csv");
+        Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new() }
+    }
+
+    fn column(&self, field: Field) -> Option<usize> {
+        self.columns[field as usize]
+    }
+}
+
+impl TableFormat for DispatchTable {
+    fn is_header(header: &Header) -> bool {
+        let has = |field: Field| header.any(TITLES[field as usize]).is_some();
+        has(Field::Name) && (has(Field::GroupX) || header.has_all(&["BeginNs", "EndNs"]))
+    }
+
+    fn header(&mut self, header: &Header) -> Result<()> {
+        self.columns = TITLES.map(|titles| header.any(titles));
+        let known = TITLES.iter().copied().flatten().chain(BOOKKEEPING);
+        let known: HashSet<_> = known.filter_map(|title| header.column(title)).collect();
+        // Joining passes leaves copies such as `obj_1`; but `SQC_DCACHE_REQ_READ_1` is a counter.
+        let is_copy = |title: &str| {
+            let (stem, suffix) = title.rsplit_once(['_', '.']).unwrap_or_default();
+            suffix.parse::<u32>().is_ok() && header.column(stem).is_some()
+        };
+        let profile = &mut self.dispatches.profile;
+        let titles = header.titles().iter().enumerate();
+        let counters = titles.filter(|&(column, title)| {
+            !title.is_empty()
+                && !known.contains(&column)
+                && header.column(title) == Some(column)
+                && !is_copy(title)
+        });
+        self.counters = counters.map(|(column, title)| (column, profile.metrics.intern(title))).collect();
+        profile.part.holds_all_passes |= header.any(&["obj_1", "Wave_Size_1", "Correlation_ID_1"]).is_some();
+        profile.format = if profile.part.holds_all_passes {
+            // Its times are from another pass than its DispatchNs.
+            self.columns[Field::Queued as usize] = None;
+            "rocprofiler-compute"
+        } else if header.any(&["Agent_Id", "Counter_Name"]).is_some() {
+            "rocprofv3-csv"
+        } else if header.column("Dispatch_ID").is_some() {
+            "rocprofv2-csv"
+        } else {
+            "rocprof-v1-csv"
+        };
+        Ok(())
+    }
+
+    fn row(&mut self, row: &Row) -> Result<()> {
+        let Some(name) = row.text(self.column(Field::Name)) else {
+            self.dispatches.unreadable += 1;
+            return Ok(());
+        };
+        let dispatch = dispatch(name, |field| Some(row.text(self.column(field)?).unwrap_or_default()));
+        if let Some(column) = self.column(Field::CounterName) {
+            let launch = self.dispatches.find_or_add(dispatch)?;
+            let counter = row.text(column).zip(row.number(self.column(Field::CounterValue))?);
+            return counter.map_or(Ok(()), |(name, value)| self.dispatches.count(launch, name, value));
+        }
+        let launch = self.dispatches.add(dispatch)?;
+        for &(column, id) in &self.counters {
+            if let Some(value) = row.number(column)? {
+                self.dispatches.profile.metrics.set_interned(launch, id, &MetricValue::Number(value));
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Profile> {
+        Ok(self.dispatches.finish())
+    }
+}

@@ -1,0 +1,98 @@
+//! rocprofv3's SQLite database. The table with the command line and the environment is never queried.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::agents::Agent;
+use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
+use crate::Result;
+use crate::device::Catalogue;
+use crate::import::sql::ColumnKind::{Integer, Real, Text};
+use crate::import::sql::Database;
+use crate::import::sqlite::Tables;
+use crate::limits::DEVICES;
+use crate::profile::{Profile, RegisterCount, Shape, SharedMemory};
+
+// Ids count within one process, which `guid` names; a merged database holds several.
+const AGENTS: &str =
+    "SELECT absolute_index, name, product_name, extdata FROM rocpd_info_agent WHERE type = 'GPU'";
+const DISPATCHES: &str = "SELECT K.guid, COALESCE(NULLIF(S.display_name, ''), S.kernel_name, 'kernel ' || K.kernel_id), \
+    K.dispatch_id, A.absolute_index, K.stream_id, K.start, K.\"end\", K.grid_size_x, K.grid_size_y, K.grid_size_z, \
+    K.workgroup_size_x, K.workgroup_size_y, K.workgroup_size_z, K.group_segment_size, K.private_segment_size, \
+    S.arch_vgpr_count, S.accum_vgpr_count, S.sgpr_count, K.event_id \
+    FROM rocpd_kernel_dispatch K \
+    LEFT JOIN rocpd_info_kernel_symbol S ON S.id = K.kernel_id AND S.guid = K.guid \
+    LEFT JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid \
+    ORDER BY K.guid, K.id";
+const COUNTERS: &str = "SELECT E.guid, E.event_id, P.name, SUM(E.value) FROM rocpd_pmc_event E \
+    JOIN rocpd_info_pmc P ON P.id = E.pmc_id AND P.guid = E.guid GROUP BY E.guid, E.event_id, P.name";
+
+pub(in crate::import) fn recognises(tables: &Tables) -> bool {
+    tables.has("rocpd_kernel_dispatch")
+}
+
+pub(in crate::import) async fn read(
+    database: &Database,
+    tables: &Tables,
+    catalogue: Arc<Catalogue>,
+) -> Result<Profile> {
+    let mut dispatches = Dispatches::new("rocpd-sqlite", catalogue.clone());
+    let agents = database.query(AGENTS, &[Integer, Text, Text, Text]).await?;
+    let listed = &mut dispatches.profile.part.listed_gpus;
+    for row in 0..agents.len() {
+        let text = |column| agents.text(row, column).map(str::to_owned);
+        let details =
+            agents.text(row, 3).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let agent = Agent {
+            logical_node_id: agents.integer(row, 0),
+            name: text(1),
+            product_name: text(2),
+            ..details
+        };
+        listed.extend(agent.gpu(&catalogue).filter(|gpu| !listed.contains(gpu)));
+        DEVICES.check(listed.len())?;
+    }
+
+    let rows = database.query(DISPATCHES, &[[Text; 2].as_slice(), &[Integer; 17]].concat()).await?;
+    let mut by_event = HashMap::default();
+    for row in 0..rows.len() {
+        let count = |column| rows.integer::<u32>(row, column);
+        let axes = |x| Some([rows.integer(row, x)?, rows.integer(row, x + 1)?, rows.integer(row, x + 2)?]);
+        let (grid, block) = grid_in_groups(axes(7), axes(10));
+        let launch = dispatches.add(Dispatch {
+            name: rows.text(row, 1).unwrap_or("kernel"),
+            id: rows.integer(row, 2),
+            process: None,
+            gpu: count(3),
+            stream: count(4),
+            times: Times::between(rows.integer(row, 5), rows.integer(row, 6)),
+            shape: Shape {
+                grid,
+                block,
+                shared_memory: count(13).map_or(SharedMemory::Unknown, SharedMemory::Total),
+                scratch_bytes: count(14),
+                registers: count(15),
+                accum_registers: count(16),
+                scalar_registers: count(17),
+                register_count: RegisterCount::Allocated,
+                ..Shape::default()
+            },
+        })?;
+        by_event.extend(rows.integer::<i64>(row, 18).map(|event| ((rows.text(row, 0), event), launch)));
+    }
+
+    if tables.has("rocpd_pmc_event") && tables.has("rocpd_info_pmc") {
+        let counters = database.query(COUNTERS, &[Text, Integer, Text, Real]).await?;
+        for row in 0..counters.len() {
+            let launch =
+                counters.integer(row, 1).and_then(|event| by_event.get(&(counters.text(row, 0), event)));
+            if let (Some(&launch), Some(name), Some(value)) =
+                (launch, counters.text(row, 2), counters.real(row, 3))
+            {
+                dispatches.count(launch, name, value)?;
+            }
+        }
+    }
+    Ok(dispatches.finish())
+}

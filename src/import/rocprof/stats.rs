@@ -1,0 +1,75 @@
+//! The totals per kernel that `--stats` writes.
+
+use super::agents::unnamed_gpu;
+use super::file_name;
+use crate::Result;
+use crate::import::Source;
+use crate::import::detect::not_a_profile;
+use crate::import::text::{Header, Row, TableFormat};
+use crate::limits::NAME_BYTES;
+use crate::profile::{Aggregate, Launch, Profile, Setup, Shape};
+
+const TITLES: [&str; 5] = ["Name", "Calls", "TotalDurationNs", "MinNs", "MaxNs"];
+/// Totals of API calls and copies have the same layout, so only the file's name tells them apart.
+#[rustfmt::skip]
+const OTHER_DOMAINS: [&str; 10] = [
+    "api_stats", "hip_stats", "hsa_stats", "copy_stats", "domain_stats", "marker_stats", "memory_stats",
+    "allocation_stats", "roctx_stats", "kfd_stats",
+];
+
+pub(in crate::import) struct StatsTable {
+    profile: Profile,
+    is_of_kernels: bool,
+    columns: [Option<usize>; 5],
+}
+
+impl StatsTable {
+    pub fn new(source: &Source) -> Self {
+        let name = file_name(source);
+        let is_of_kernels = !OTHER_DOMAINS.iter().any(|domain| name.contains(domain));
+        Self {
+            profile: Profile::new("rocprof-v1-csv", source.catalogue.clone()),
+            is_of_kernels,
+            columns: [None; 5],
+        }
+    }
+}
+
+impl TableFormat for StatsTable {
+    fn is_header(header: &Header) -> bool {
+        header.has_all(&["Name", "Calls", "TotalDurationNs", "AverageNs"])
+    }
+
+    fn header(&mut self, header: &Header) -> Result<()> {
+        self.columns = TITLES.map(|title| header.column(title));
+        if header.column("MinNs").is_some() {
+            self.profile.format = "rocprofv3-csv";
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, row: &Row) -> Result<()> {
+        let [name, calls, total, min, max] = self.columns;
+        let calls = row.integer::<u32>(calls).filter(|&count| count > 0);
+        let Some((name, count)) = row.text(name).zip(calls) else { return Ok(()) };
+        NAME_BYTES.check(name.len())?;
+        let profile = &mut self.profile;
+        let (kernel, gpu) = (profile.kernels.intern(name), profile.add_gpu(unnamed_gpu(None)));
+        let ns = |column| row.number(column).map(|ns| ns.filter(|&ns| ns >= 0.0));
+        let (total_duration_ns, min_duration_ns, max_duration_ns) = (ns(total)?, ns(min)?, ns(max)?);
+        profile.launches.push(Launch {
+            duration_ns: total_duration_ns.map(|ns| (ns / f64::from(count)).round() as i64),
+            aggregate_of: Some(Aggregate { count, total_duration_ns, min_duration_ns, max_duration_ns }),
+            ..Launch::of(profile.setups.intern(&Setup { kernel, gpu, shape: Shape::default() }))
+        })?;
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Profile> {
+        if self.is_of_kernels {
+            Ok(self.profile)
+        } else {
+            Err(not_a_profile("a summary of API calls or copies"))
+        }
+    }
+}

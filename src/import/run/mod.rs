@@ -1,0 +1,204 @@
+//! Makes one profile of the files of one run. `docs/runs.md` has the rules.
+
+mod devices;
+mod merging;
+
+use std::collections::BTreeSet;
+
+use crate::profile::{Profile, WarningCode, Warnings};
+use crate::text::{counted, listed};
+use crate::{Error, ErrorCode, Result};
+
+const NAMES_IN_A_MESSAGE: usize = 4;
+
+pub(super) struct File {
+    pub name: Option<String>,
+    pub profile: Profile,
+}
+
+/// A file that is not a profile. That is an error only if none is.
+pub(super) struct Refused {
+    pub name: Option<String>,
+    pub error: Error,
+}
+
+impl File {
+    fn path(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    fn label(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format!("a file in the format {}", self.profile.format))
+    }
+
+    /// The tool, whichever of its formats this is.
+    fn tool(&self) -> &str {
+        match self.profile.format {
+            "rocpd-sqlite" => "rocprofv3",
+            format => format.split('-').next().unwrap_or(format),
+        }
+    }
+
+    fn is_from_rocprof(&self) -> bool {
+        self.tool().starts_with("rocprof")
+    }
+
+    fn has_counters(&self) -> bool {
+        self.profile.metrics.ids().next().is_some()
+    }
+
+    fn is_summary(&self) -> bool {
+        self.profile.launches.len() > 0
+            && self.profile.launches.aggregates.len() == self.profile.launches.len()
+    }
+
+    fn rank(&self) -> Option<u32> {
+        self.profile.gpus.first()?.rank
+    }
+}
+
+pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
+    if files.len() > 1 {
+        for File { name, profile } in &mut files {
+            name.iter().for_each(|name| profile.warnings.name_file(name));
+        }
+    }
+    let (lists, files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| file.profile.part.is_device_list);
+    let (mut files, empty): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| file.profile.setups.len() > 0);
+    let mut warnings = Warnings::default();
+    let mut skipped: Vec<_> =
+        refused.iter().map(|file| file.name.clone().unwrap_or("an unnamed file".into())).collect();
+    let mut empty = empty.into_iter();
+    if files.is_empty() {
+        files.push(empty.next().ok_or_else(|| nothing_to_open(&lists, refused))?);
+    }
+    empty.for_each(|file| warnings.append(file.profile.warnings));
+    skipped.extend(devices::name_gpus(&mut files, lists, &mut warnings)?);
+
+    // A workload's own table has the times that its analysis uses.
+    files.sort_by_key(|file| !file.profile.part.holds_all_passes);
+    let (summaries, files): (Vec<_>, Vec<_>) = files.into_iter().partition(File::is_summary);
+    let files = merging::merge_all(files, merging::same_execution)?;
+    let files = merging::merge_all(files, merging::repeated_execution)?;
+    let mut whole = if files.is_empty() {
+        add_up(merging::merge_all(summaries, merging::repeated_execution)?)?
+    } else {
+        let sizes: Vec<_> = files.iter().map(|file| totals(&file.profile)).collect();
+        let mut whole = add_up(files)?;
+        summaries.into_iter().try_for_each(|summary| take_summary(&mut whole, &sizes, summary))?;
+        whole
+    }
+    .profile;
+
+    let more = skipped.len().saturating_sub(NAMES_IN_A_MESSAGE);
+    let names =
+        skipped.iter().take(NAMES_IN_A_MESSAGE).cloned().chain((more > 0).then(|| format!("{more} more")));
+    let count = skipped.len() as u64;
+    let message = format!(
+        "Skipped {} with no kernels to read: {}.",
+        counted(count, "file", "files"),
+        listed(names, "and")
+    );
+    warnings.add(WarningCode::Unused, message, count);
+    whole.warnings.append(warnings);
+    Ok(whole)
+}
+
+fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
+    if let Some(list) = lists.first() {
+        let message =
+            "This only describes GPUs. Open it together with the kernel trace or counters of its run.";
+        return Error::new(ErrorCode::NotAProfile, message).in_file(list.name.as_deref());
+    }
+    let count = refused.len();
+    match refused.into_iter().next().map(|file| file.error.in_file(file.name.as_deref())) {
+        Some(error) if count > 1 => {
+            Error::new(error.code, format!("None of the {count} files is a profile. {error}"))
+        }
+        error => error.unwrap_or_else(|| Error::invalid("source", "no file", "at least one")),
+    }
+}
+
+fn mixed_runs(one: &File, other: &File, reason: &str) -> Error {
+    let message = format!(
+        "{} and {} are not of one run: {reason}. Open one of them; a counter profile can then be attached to it.",
+        one.label(),
+        other.label()
+    );
+    Error::new(ErrorCode::MixedRuns, message)
+}
+
+/// Files of different launches: the ranks or processes of one job, if they belong together at all.
+fn add_up(files: Vec<File>) -> Result<File> {
+    let mut files = files.into_iter();
+    let mut whole = files.next().ok_or_else(|| Error::invalid("source", "no file", "at least one"))?;
+    let mut ranks = BTreeSet::from([whole.rank()]);
+    for file in files {
+        let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
+        let objection = if whole.profile.part.holds_all_passes {
+            Some("a workload holds all launches of its run, and these are others")
+        } else if whole.tool() != file.tool() {
+            Some("different tools recorded them")
+        } else if is_new_rank {
+            None
+        } else if !whole.profile.could_share_a_gpu_with(&file.profile) {
+            Some("they ran on different kinds of GPU")
+        } else {
+            (whole.has_counters() != file.has_counters())
+                .then_some("only one has counters, and their launches differ")
+        };
+        if let Some(reason) = objection {
+            return Err(mixed_runs(&whole, &file, reason));
+        }
+        if !is_new_rank {
+            let message = format!(
+                "The kernels of {} were added to those of {}, though nothing shows that they are of one run. \
+                 If they are not, open them one at a time.",
+                file.label(),
+                whole.label()
+            );
+            whole.profile.warnings.add(WarningCode::RepeatedRank, message, 1);
+        }
+        whole.profile.append(file.profile)?;
+    }
+    Ok(whole)
+}
+
+/// Launches and nanoseconds.
+fn totals(profile: &Profile) -> (u64, f64) {
+    let launches = &profile.launches;
+    let ns = |index| match launches.aggregates.get(&index) {
+        Some(aggregate) => aggregate.total_duration_ns,
+        None => launches.durations_ns[index].map(|ns| ns as f64),
+    };
+    (launches.count(), (0..launches.len()).filter_map(ns).sum())
+}
+
+/// A summary never adds launches, but one of the same launches may know their resources.
+fn take_summary(whole: &mut File, parts: &[(u64, f64)], summary: File) -> Result<()> {
+    let (count, ns) = totals(&summary.profile);
+    let agrees = |&(our_count, our_ns): &(u64, f64)| {
+        our_count == count && (our_ns - ns).abs() <= 0.001 * ns + count as f64
+    };
+    if parts.iter().any(agrees) || agrees(&totals(&whole.profile)) {
+        if summary.has_counters()
+            || summary.profile.setups.iter().any(|setup| setup.shape.shared_memory.total().is_some())
+        {
+            whole.profile.borrow_from(&summary.profile)?;
+        }
+        return Ok(());
+    }
+    let ours: BTreeSet<_> = whole.profile.signatures().into_iter().map(|signature| signature.base).collect();
+    if !summary.profile.signatures().iter().any(|signature| ours.contains(&signature.base)) {
+        return Err(mixed_runs(whole, &summary, "they have no kernel in common"));
+    }
+    let message = format!(
+        "The totals in {} differ from those of {}, so it was left out.",
+        summary.label(),
+        whole.label()
+    );
+    whole.profile.warnings.add(WarningCode::Unused, message, 1);
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Gives a timeline's launches what a profile of another execution knows of the same kernels.
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::{DeviceOrigin, Gpu, Id, Profile, Setup, Shape, Signature};
+use crate::device::Vendor;
+use crate::text::{counted, grouped};
+use crate::{Error, ErrorCode, Result};
+
+/// The launch keeps its own.
+const DURATION: &str = "gpu__time_duration.sum";
+
+/// What a launch took from an attached profile.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Borrowed {
+    /// The launch's index in the attached profile.
+    pub record: usize,
+    /// The time that it took there, which its rates refer to.
+    pub duration_ns: Option<f64>,
+    pub counters: bool,
+    pub registers: bool,
+    pub shared_memory: bool,
+    /// One of the two has no launch shape.
+    pub is_by_name_alone: bool,
+}
+
+/// How well an attached profile fitted.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Attachment {
+    pub matched_launches: u64,
+    pub unmatched_launches: u64,
+    /// Records of the attached profile whose kernel and shape match no launch.
+    pub unused_records: u64,
+    pub message: String,
+}
+
+impl Profile {
+    pub(crate) fn borrow_from(&mut self, other: &Profile) -> Result<Attachment> {
+        self.check_same_hardware(other)?;
+        let candidates = self.candidates_in(other);
+        let (ours, theirs) = (self.launches_by_setup(), other.launches_by_setup());
+        let mut records = vec![None; self.launches.len()];
+        for (launches, setups) in ours.iter().zip(&candidates) {
+            let mut offered: Vec<_> = setups.iter().flat_map(|&setup| &theirs[setup]).copied().collect();
+            offered.sort_unstable();
+            // With as many records as launches, the two runs are taken to be in step.
+            if offered.len() != launches.len() && !offered.is_empty() {
+                offered.sort_by_key(|&record| other.launches.durations_ns[record]);
+                offered = vec![offered[offered.len() / 2]; launches.len()];
+            }
+            launches.iter().zip(offered).for_each(|(&launch, record)| records[launch] = Some(record));
+        }
+        let pairs: Vec<_> =
+            records.iter().enumerate().filter_map(|(launch, record)| Some((launch, (*record)?))).collect();
+        self.mark_borrowed(other, &pairs);
+        self.metrics.fill_from(&other.metrics, &pairs, |id| id != DURATION);
+        self.fill_gpus(other, &pairs, Some(DeviceOrigin::Attached));
+        self.revise_setups(|launch, setup| {
+            if let Some(record) = records[launch] {
+                let lent = Shape { grid: None, block: None, ..other.setup_of(record).shape.clone() };
+                setup.shape = setup.shape.completed_by(&lent);
+            }
+        });
+
+        let used: HashSet<_> = candidates.into_iter().flatten().collect();
+        let unused = theirs.iter().enumerate().filter(|(setup, _)| !used.contains(setup));
+        let unused_records = unused.map(|(_, records)| records.len() as u64).sum();
+        let matched_launches: u64 = pairs.iter().map(|&(launch, _)| self.launches.count_of(launch)).sum();
+        let all = self.launches.count();
+        let mut message = format!(
+            "Matched {} of {} by kernel name and launch shape.",
+            grouped(matched_launches),
+            counted(all, "launch", "launches")
+        );
+        if unused_records > 0 {
+            message += &format!(
+                " {} of the attached profile matched none.",
+                counted(unused_records, "record", "records")
+            );
+        }
+        let names = |profile: &Profile| profile.gpus.iter().find_map(|gpu| gpu.name.clone());
+        if let Some((ours, theirs)) = names(self).zip(names(other)).filter(|(ours, theirs)| ours != theirs) {
+            message += &format!(" It was recorded on {theirs}, and this profile on {ours}.");
+        }
+        Ok(Attachment {
+            matched_launches,
+            unmatched_launches: all - matched_launches,
+            unused_records,
+            message,
+        })
+    }
+
+    fn check_same_hardware(&self, other: &Profile) -> Result<()> {
+        if self.could_share_a_gpu_with(other) {
+            return Ok(());
+        }
+        let describe = |profile: &Profile| {
+            let target = profile.gpus.iter().find_map(|gpu| Some(gpu.architecture.as_ref()?.name.clone()));
+            target.or(profile.vendor().map(|vendor| format!("a GPU by {vendor}"))).unwrap_or_default()
+        };
+        let message = format!(
+            "The attached profile ran on {} and this one on {}, so its counters do not describe these launches.",
+            describe(other),
+            describe(self)
+        );
+        Err(Error::new(ErrorCode::MixedRuns, message))
+    }
+
+    pub(crate) fn could_share_a_gpu_with(&self, other: &Profile) -> bool {
+        let could_be = |ours: &Gpu, theirs: &Gpu| match (&ours.architecture, &theirs.architecture) {
+            // PyTorch leaves out the last digit of an AMD target.
+            (Some(a), Some(b)) => a.name == b.name || (a.vendor() == Vendor::Amd && a.hardware == b.hardware),
+            _ => ours.vendor.zip(theirs.vendor).is_none_or(|(a, b)| a == b),
+        };
+        self.gpus.is_empty()
+            || other.gpus.is_empty()
+            || self.gpus.iter().any(|ours| other.gpus.iter().any(|theirs| could_be(ours, theirs)))
+    }
+
+    fn launches_by_setup(&self) -> Vec<Vec<usize>> {
+        let mut launches = vec![Vec::new(); self.setups.len()];
+        self.launches
+            .setups
+            .iter()
+            .enumerate()
+            .for_each(|(launch, setup)| launches[setup.index()].push(launch));
+        launches
+    }
+
+    pub(crate) fn signatures(&self) -> Vec<Signature> {
+        self.setups.iter().map(|setup| Signature::of(&self.kernels[setup.kernel].name)).collect()
+    }
+
+    /// For each of our setups, the other's that are the same kernel and shape. An ambiguous match is none.
+    fn candidates_in(&self, other: &Profile) -> Vec<Vec<usize>> {
+        let (ours, theirs) = (self.signatures(), other.signatures());
+        let mut by_base: HashMap<&str, Vec<usize>> = HashMap::default();
+        theirs
+            .iter()
+            .enumerate()
+            .for_each(|(index, signature)| by_base.entry(&signature.base).or_default().push(index));
+        let their_setup = |index: usize| &other.setups[Id::new(index)];
+        let their_name = |index: usize| &other.kernels[their_setup(index).kernel].name;
+        let find = |(setup, signature): (&Setup, &Signature)| {
+            let mut found = by_base.get(signature.base.as_str()).cloned().unwrap_or_default();
+            found.retain(|&index| {
+                setup.shape.fits(&their_setup(index).shape) && signature.fits(&theirs[index])
+            });
+            let name = &self.kernels[setup.kernel].name;
+            if found.iter().any(|&index| their_name(index) == name) {
+                found.retain(|&index| their_name(index) == name);
+            }
+            let identity = |index: usize| {
+                let shape = &their_setup(index).shape;
+                (their_name(index), shape.grid_size(), shape.block_size(), shape.registers)
+            };
+            if found.iter().all(|&index| identity(index) == identity(found[0])) { found } else { Vec::new() }
+        };
+        let mut candidates: Vec<_> = self.setups.iter().zip(&ours).map(find).collect();
+
+        // A bare name may fit several of our kernels.
+        let mut claimants: HashMap<usize, HashSet<&str>> = HashMap::default();
+        for (setup, found) in self.setups.iter().zip(&candidates) {
+            found.iter().for_each(|&index| {
+                _ = claimants.entry(index).or_default().insert(&self.kernels[setup.kernel].name)
+            });
+        }
+        for (setup, found) in self.setups.iter().zip(&mut candidates) {
+            found.retain(|index| {
+                claimants[index].len() == 1 || *their_name(*index) == self.kernels[setup.kernel].name
+            });
+        }
+        candidates
+    }
+
+    fn mark_borrowed(&mut self, other: &Profile, pairs: &[(usize, usize)]) {
+        self.borrowed.resize(self.launches.len(), None);
+        for &(launch, record) in pairs {
+            let (ours, theirs) = (&self.setup_of(launch).shape, &other.setup_of(record).shape);
+            let earlier = self.borrowed[launch];
+            let had = |what: fn(Borrowed) -> bool| earlier.is_some_and(what);
+            self.borrowed[launch] = Some(Borrowed {
+                record,
+                duration_ns: other.launches.durations_ns[record].map(|ns| ns as f64),
+                counters: had(|it| it.counters) || other.metrics.of(record).next().is_some(),
+                registers: had(|it| it.registers) || (ours.registers.is_none() && theirs.registers.is_some()),
+                shared_memory: had(|it| it.shared_memory)
+                    || (ours.shared_memory.total().is_none() && theirs.shared_memory.total().is_some()),
+                is_by_name_alone: ours.block.is_none() || theirs.block.is_none(),
+            });
+        }
+    }
+
+    /// Unknown GPUs take the model of the GPU that ran the paired launch.
+    pub(crate) fn fill_gpus(
+        &mut self,
+        other: &Profile,
+        pairs: &[(usize, usize)],
+        origin: Option<DeviceOrigin>,
+    ) {
+        for &(launch, record) in pairs {
+            let (index, theirs) = (self.setup_of(launch).gpu.index(), other.gpu_of(other.setup_of(record)));
+            let ours = &mut self.gpus[index];
+            if ours.architecture.is_none() && theirs.architecture.is_some() {
+                ours.take_model(theirs, origin.unwrap_or(theirs.origin));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What one file contributes to a run besides its launches.
+
+use super::{DeviceOrigin, Gpu, Profile, RegisterCount};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Part {
+    /// The GPUs of the machine, used or not. One without an index stands for all.
+    pub listed_gpus: Vec<Gpu>,
+    /// It has nothing else.
+    pub is_device_list: bool,
+    /// A workload's table, joined from many executions.
+    pub holds_all_passes: bool,
+}
+
+impl Profile {
+    /// Gives unknown GPUs their model from a machine's list, which `is_own` if it is surely of this run.
+    pub(crate) fn name_gpus(&mut self, listed: &[Gpu], is_own: bool) {
+        // Old files number GPUs from 0; later ones count the CPUs too.
+        let by_position =
+            self.setups.iter().any(|setup| setup.shape.register_count == RegisterCount::AllocatedByRocm5);
+        let is_like = |one: &Gpu, other: &Gpu| {
+            one.name == other.name && one.architecture == other.architecture && one.units == other.units
+        };
+        let only_model = listed.first().filter(|first| listed.iter().all(|gpu| is_like(gpu, first)));
+        for gpu in self.gpus.iter_mut().filter(|gpu| gpu.name.is_none() && gpu.architecture.is_none()) {
+            let at_position = gpu.index.and_then(|index| listed.get(index as usize)).filter(|_| by_position);
+            let found =
+                at_position.or_else(|| listed.iter().find(|it| it.index.is_none() || it.index == gpu.index));
+            if let Some(model) = found.or(only_model) {
+                let origin =
+                    if is_own && found.is_some() { DeviceOrigin::Recorded } else { DeviceOrigin::Assumed };
+                gpu.take_model(model, origin);
+            }
+        }
+    }
+}
