@@ -28,9 +28,35 @@ export type Aggregate = { count: number, totalDurationNs: number | null, minDura
 export type Aggregation = "sum" | "avg";
 
 /**
+ * How well an attached profile fitted.
+ */
+export type Attachment = { matchedLaunches: number, unmatchedLaunches: number,
+/**
+ * Records of the attached profile whose kernel and shape match no launch.
+ */
+unusedRecords: number, message: string, };
+
+/**
  * An input that the author of a kernel can change.
  */
 export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
+
+/**
+ * What a launch took from an attached profile.
+ */
+export type Borrowed = {
+/**
+ * The launch's index in the attached profile.
+ */
+record: number,
+/**
+ * The time that it took there, which its rates refer to.
+ */
+durationNs: number | null, counters: boolean, registers: boolean, sharedMemory: boolean,
+/**
+ * One of the two has no launch shape.
+ */
+isByNameAlone: boolean, };
 
 export type Cliff = { kind: CliffKind, axis: Axis,
 /**
@@ -142,7 +168,7 @@ notes: Array<string>, sections: Array<SectionView>, };
 /**
  * How we know which GPU this is.
  */
-export type DeviceOrigin = "recorded" | "assumed" | "chosen";
+export type DeviceOrigin = "recorded" | "assumed" | "chosen" | "attached";
 
 export type DeviceSummary = { name: string | null, arch: string | null, vendor: Vendor | null,
 /**
@@ -263,7 +289,15 @@ durationNs: number | null, aggregateOf: Aggregate | null,
 /**
  * A theoretical occupancy that the vendor's tool wrote.
  */
-recordedOccupancyPct: number | null, metrics: { [key in string]: MetricValue },
+recordedOccupancyPct: number | null,
+/**
+ * What came from an attached profile.
+ */
+borrowed: Borrowed | null,
+/**
+ * Ids that start with `derived.` are computed from the others.
+ */
+metrics: { [key in string]: MetricValue },
 /**
  * Set where counters were matched to the launch by time.
  */
@@ -424,6 +458,27 @@ gridSize?: number,
  */
 units?: number, };
 
+/**
+ * One row of a CodeXL or RCP `.occupancy` file, as recorded. Sizes count work-items, and limits count per CU.
+ */
+export type OccupancyRecord = {
+/**
+ * Its index among all launches.
+ */
+launch: number, threadId: number, kernelName: string, deviceName: string, computeUnits: number, maxWavesPerComputeUnit: number, maxWorkGroupsPerComputeUnit: number, maxVgprs: number, maxSgprs: number, maxLdsBytes: number, usedVgprs: number, usedSgprs: number, usedLdsBytes: number, wavefrontSize: number, workGroupSize: number, wavesPerWorkGroup: number, maxWorkGroupSize: number, maxWavesPerWorkGroup: number, globalWorkSize: number, maxGlobalWorkSize: number, wavesLimitedByVgprs: number, wavesLimitedBySgprs: number, wavesLimitedByLds: number, wavesLimitedByWorkGroup: number,
+/**
+ * `null` where the tool could not tell.
+ */
+occupancyPct: number | null,
+/**
+ * `null` in old files.
+ */
+graphicsIpVersion: number | null, simdsPerComputeUnit: number,
+/**
+ * The 7 of gfx7: the IP version, or else what the device's name implies.
+ */
+generation: number | null, };
+
 export type OccupancyReport = { schemaVersion: number, config: OccupancyConfig, advice: Advice, arch: string, activeBlocks: number, activeWarps: number, maxWarps: number, occupancyPct: number, limits: Limits,
 /**
  * Every resource tied for the lowest limit.
@@ -445,6 +500,8 @@ grid: GridFit | null,
  * The true occupancy may be lower, because the inputs in `missing` are unknown.
  */
 isUpperBound: boolean, missing: Array<MissingInput>, notes: Array<string>, };
+
+export type OccupancyThread = { threadId: number, recordCount: number, };
 
 /**
  * One calculation, with all that it takes to draw it.
@@ -638,4 +695,4 @@ export type Warning = { code: WarningCode, message: string,
  */
 count: number, };
 
-export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank";
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused";
