@@ -215,6 +215,7 @@ impl Analysis {
             notes.push(terms.render("A compiler knows neither the {block} size nor dynamic {sharedMem}. Attach this log to a trace to get both."));
             return notes;
         }
+        notes.extend(launch.and_then(|index| self.borrowing_note(index)).map(|note| terms.render(&note)));
         if lacks_registers || setup.shape.block.is_none() {
             notes.push(terms.render(&format!(
                 "A recording with `{resource_tool}` has {{block}} sizes and {{register.plural}}."

@@ -16,6 +16,7 @@ export type { Row, Section, Table, TerminologyInput, Wording } from './registry.
 export type { Bytes, FileSource, Source } from './source.js';
 export type {
   Advice,
+  Attachment,
   Cliff,
   Configuration,
   Curve,
@@ -31,6 +32,8 @@ export type {
   Occupancy,
   OccupancyConfig,
   PortedKernel,
+  OccupancyRecord,
+  OccupancyThread,
   Report,
   ReportOptions,
   RowView,
