@@ -46,7 +46,7 @@ export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory
  */
 export type Borrowed = {
 /**
- * The launch's index in the attached profile.
+ * The launch's index in the attached profile, or the kernel's in a compiler's log.
  */
 record: number,
 /**
@@ -134,7 +134,7 @@ grid: [number, number, number] | null, block: [number, number, number] | null,
 /**
  * As recorded; corrections go into `occupancy`.
  */
-registersPerThread: number | null,
+registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
 /**
  * Static plus dynamic.
  */
@@ -453,7 +453,7 @@ grid: [number, number, number] | null, block: [number, number, number] | null,
 /**
  * As recorded; corrections go into `occupancy`.
  */
-registersPerThread: number | null,
+registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
 /**
  * Static plus dynamic.
  */

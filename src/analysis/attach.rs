@@ -37,6 +37,10 @@ impl Analysis {
         let matched_by = if borrowed.is_by_name_alone { "name alone" } else { "name and launch shape" };
         let took =
             borrowed.duration_ns.map(|ns| format!(" It took {} there.", duration(ns))).unwrap_or_default();
+        if !borrowed.counters && self.profile.setup_of(launch).shape.compiled.is_some() {
+            let parts = listed(parts.into_iter().chain(["spills"]), "and");
+            return Some(format!("Borrowed from a compiler’s log, matched by name: {parts}."));
+        }
         (!parts.is_empty()).then(|| {
             format!(
                 "Borrowed from launch #{} of another file, matched by {matched_by}: {}.{took}",

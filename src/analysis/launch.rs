@@ -20,6 +20,8 @@ pub struct LaunchShape {
     pub block: Option<[u32; 3]>,
     /// As recorded; corrections go into `occupancy`.
     pub registers_per_thread: Option<u32>,
+    pub accum_registers: Option<u32>,
+    pub scalar_registers: Option<u32>,
     /// Static plus dynamic.
     pub shared_memory_bytes: Option<u32>,
     pub static_shared_memory_bytes: Option<u32>,
@@ -97,6 +99,8 @@ impl Analysis {
             grid: shape.grid,
             block: shape.block,
             registers_per_thread: shape.registers,
+            accum_registers: shape.accum_registers,
+            scalar_registers: shape.scalar_registers,
             shared_memory_bytes: shape.shared_memory.total(),
             static_shared_memory_bytes: shape.shared_memory.parts().0,
             compiled: shape.compiled,

@@ -37,13 +37,13 @@ const FORMATS: &[Format] = &[
     (has_header::<ncu::Csv>, |source| Box::new(TableReader::reading(ncu::Csv::new(source.catalogue.clone())))),
     (has_header::<nsys::GpuTrace>, |source| Box::new(TableReader::reading(nsys::GpuTrace::new(source.catalogue.clone())))),
     (ncu::Text::recognises, |source| Box::new(LineReader::new(ncu::Text::new(source.catalogue.clone())))),
-    (compiler::recognises, |source| Box::new(LineReader::new(compiler::Log::new(source.catalogue.clone())))),
     (has_header::<DispatchTable>, |source| Box::new(TableReader::reading(DispatchTable::new(source)))),
     (has_header::<AgentTable>, |source| Box::new(TableReader::reading(AgentTable::new(source)))),
     (has_header::<StatsTable>, |source| Box::new(TableReader::reading(StatsTable::new(source)))),
     (OccupancyFile::recognises, |source| Box::new(LineReader::new(OccupancyFile::new(source)))),
     (report::Report::recognises, |source| Box::new(LineReader::new(report::Report::new(source)))),
     (RocmInfoText::recognises, |source| Box::new(LineReader::new(RocmInfoText::new(source)))),
+    (compiler::recognises, |source| Box::new(LineReader::new(compiler::Log::new(source.catalogue.clone())))),
 ];
 
 const HEAD_BYTES: usize = 64 << 10;
@@ -115,7 +115,11 @@ fn refusal(head: &[u8], name: Option<&str>) -> Error {
 }
 
 pub(super) fn not_a_profile(what: &str) -> Error {
-    let message = format!("This is {what}, not a profile that warplens reads. {}", kineto::HOW_TO_RECORD);
+    let message = format!(
+        "This is {what}, not a profile that warplens reads: those of PyTorch, JAX, Perfetto, Nsight Compute and Systems, \
+         rocprof and unitrace, and compilers' resource logs. {}",
+        kineto::HOW_TO_RECORD
+    );
     Error::new(ErrorCode::NotAProfile, message)
 }
 

@@ -17,7 +17,7 @@ const DURATION: &str = "gpu__time_duration.sum";
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Borrowed {
-    /// The launch's index in the attached profile.
+    /// The launch's index in the attached profile, or the kernel's in a compiler's log.
     pub record: usize,
     /// The time that it took there, which its rates refer to.
     pub duration_ns: Option<f64>,
@@ -44,6 +44,11 @@ pub struct Attachment {
 impl Profile {
     pub(crate) fn borrow_from(&mut self, other: &Profile) -> Result<Attachment> {
         self.check_same_hardware(other)?;
+        if self.launches.len() == 0 {
+            return Err(Error::invalid("attach", "a profile without launches", "a trace to attach to"));
+        } else if other.is_compiler_log() {
+            return Ok(self.borrow_from_log(other));
+        }
         let candidates = self.candidates_in(other);
         let (ours, theirs) = (self.launches_by_setup(), other.launches_by_setup());
         let mut records = vec![None; self.launches.len()];

@@ -1,6 +1,7 @@
 //! The one model that every format is read into.
 
 mod borrowing;
+mod compiler_log;
 mod gpu;
 mod interner;
 mod kernel;
@@ -24,10 +25,10 @@ pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
 pub(crate) use metrics::Metrics;
 pub use metrics::{CounterQuality, MetricValue};
-pub use setup::Compiled;
 pub use occupancy_record::OccupancyRecord;
 use part::Part;
 pub(crate) use registers::RegisterCount;
+pub use setup::Compiled;
 pub(crate) use setup::{Setup, Shape, SharedMemory};
 use signature::Signature;
 pub(crate) use warning::Warnings;

@@ -1,5 +1,12 @@
 import type { IntelCatalogue as CoreIntelCatalogue } from '../../generated/core.js';
-import type { Capability, Constant, DeviceMatch, IntelDevice, Instruction, ScaleType } from '../model.js';
+import type {
+  Capability,
+  Constant,
+  IntelDeviceMatch,
+  IntelDevice,
+  Instruction,
+  ScaleType,
+} from '../model.js';
 import { argument, core } from './core.js';
 import { bytesOfText } from './source.js';
 
@@ -40,13 +47,13 @@ export class IntelCatalogue {
     return this.#core.yaml();
   }
 
-  devices(): DeviceMatch[] {
-    return this.#core.devices() as DeviceMatch[];
+  devices(): IntelDeviceMatch[] {
+    return this.#core.devices() as IntelDeviceMatch[];
   }
 
   /** By PCI id (`0x56a0`), acronym, group or IP version. */
-  lookup(query: string): DeviceMatch[] {
-    return this.#core.lookup(query) as DeviceMatch[];
+  lookup(query: string): IntelDeviceMatch[] {
+    return this.#core.lookup(query) as IntelDeviceMatch[];
   }
 }
 

@@ -77,6 +77,10 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
     empty.for_each(|file| warnings.append(file.profile.warnings));
     skipped.extend(devices::name_gpus(&mut files, lists, &mut warnings)?);
 
+    let has_launches = files.iter().any(|file| file.profile.launches.len() > 0);
+    let (logs, mut files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| has_launches && file.profile.is_compiler_log());
+
     // A workload's own table has the times that its analysis uses.
     files.sort_by_key(|file| !file.profile.part.holds_all_passes);
     let (summaries, files): (Vec<_>, Vec<_>) = files.into_iter().partition(File::is_summary);
@@ -91,6 +95,16 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         whole
     }
     .profile;
+
+    for log in logs {
+        let attachment =
+            whole.borrow_from(&log.profile).map_err(|error| error.in_file(log.name.as_deref()))?;
+        warnings.add(
+            WarningCode::Unused,
+            format!("{}: {}", log.label(), attachment.message),
+            attachment.unused_records,
+        );
+    }
 
     let more = skipped.len().saturating_sub(NAMES_IN_A_MESSAGE);
     let names =

@@ -1,0 +1,102 @@
+//! Gives launches the resources that a compiler's log has for their kernels.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Attachment, Borrowed, Id, Profile, Setup, Shape, SharedMemory, Signature};
+use crate::text::{counted, grouped};
+
+impl Profile {
+    pub(crate) fn is_compiler_log(&self) -> bool {
+        self.launches.len() == 0 && self.setups.iter().any(|setup| setup.shape.compiled.is_some())
+    }
+
+    pub(super) fn borrow_from_log(&mut self, log: &Profile) -> Attachment {
+        let entries = self.entries_in(log);
+        let entry_of: Vec<_> = self.launches.setups.iter().map(|setup| entries[setup.index()]).collect();
+        let shape_of = |entry: usize| &log.setups[Id::new(entry)].shape;
+        self.borrowed.resize(self.launches.len(), None);
+        let mut matched_launches = 0;
+        for (launch, record) in
+            entry_of.iter().enumerate().filter_map(|(launch, entry)| Some((launch, (*entry)?)))
+        {
+            let ours = &self.setup_of(launch).shape;
+            let (registers, shared_memory) = (ours.registers.is_none(), ours.shared_memory.total().is_none());
+            let borrowed = Borrowed {
+                record,
+                duration_ns: None,
+                counters: false,
+                registers,
+                shared_memory,
+                is_by_name_alone: true,
+            };
+            self.borrowed[launch].get_or_insert(borrowed);
+            matched_launches += self.launches.count_of(launch);
+        }
+        self.revise_setups(|launch, setup| {
+            entry_of[launch].into_iter().for_each(|entry| setup.shape.take_compiled(shape_of(entry)))
+        });
+
+        let unused_records =
+            (log.setups.len() - entries.iter().flatten().collect::<HashSet<_>>().len()) as u64;
+        let all = self.launches.count();
+        let message = format!(
+            "Matched {} of {} by kernel name. {} of the log matched none.",
+            grouped(matched_launches),
+            counted(all, "launch", "launches"),
+            counted(unused_records, "kernel", "kernels"),
+        );
+        Attachment { matched_launches, unmatched_launches: all - matched_launches, unused_records, message }
+    }
+
+    /// For each of our setups, the log's entry for that kernel on that architecture. Entries that disagree give none.
+    fn entries_in(&self, log: &Profile) -> Vec<Option<usize>> {
+        let theirs = log.signatures();
+        let mut by_base: HashMap<&str, Vec<usize>> = HashMap::default();
+        theirs
+            .iter()
+            .enumerate()
+            .for_each(|(entry, signature)| by_base.entry(&signature.base).or_default().push(entry));
+        let entry = |index: usize| &log.setups[Id::new(index)];
+        let find = |(setup, signature): (&Setup, Signature)| {
+            let is_same_build = |&&index: &&usize| {
+                let architectures = self
+                    .gpu_of(setup)
+                    .architecture
+                    .as_ref()
+                    .zip(log.gpu_of(entry(index)).architecture.as_ref());
+                // On NVIDIA, another register count means another build. The driver reports at least 16.
+                let counts = setup
+                    .shape
+                    .registers
+                    .zip(entry(index).shape.registers)
+                    .filter(|_| log.format == "ptxas-log");
+                theirs[index].fits(&signature)
+                    && architectures.is_none_or(|(ours, theirs)| ours.name == theirs.name)
+                    && counts.is_none_or(|(ours, theirs)| ours.max(16) == theirs.max(16))
+            };
+            let mut found = by_base.get(signature.base.as_str())?.iter().filter(is_same_build);
+            let first = *found.next()?;
+            found.all(|&other| entry(other).shape == entry(first).shape).then_some(first)
+        };
+        self.setups.iter().zip(self.signatures()).map(find).collect()
+    }
+}
+
+impl Shape {
+    /// What was recorded stays. A compiler knows the static shared memory alone.
+    fn take_compiled(&mut self, entry: &Shape) {
+        if self.registers.is_none() {
+            (self.registers, self.accum_registers, self.scalar_registers) =
+                (entry.registers, entry.accum_registers, entry.scalar_registers);
+            self.register_count = entry.register_count;
+        }
+        if self.shared_memory.total().is_none() {
+            self.shared_memory = SharedMemory::Split {
+                fixed: entry.shared_memory.parts().0,
+                dynamic: self.shared_memory.parts().1,
+            };
+        }
+        self.barriers = self.barriers.or(entry.barriers);
+        self.compiled = entry.compiled;
+    }
+}

@@ -1,0 +1,203 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { afterAll, describe, expect, test } from 'vitest';
+import * as api from 'warplens';
+import { scratch, warplens } from '../support/command.mjs';
+import { launch, trace } from '../support/pytorch.mjs';
+
+const { ArchitectureCatalogue, describeDevice, IntelCatalogue, loadCatalogue, occupancy, openProfile } = api;
+const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
+const files = scratch();
+afterAll(files.remove);
+
+test.each([
+  ['NVIDIA H100 80GB HBM3', 'sm_90', 132],
+  ['sm_90a', 'sm_90'],
+  ['CC_80', 'sm_80'],
+  ['8.6', 'sm_86'],
+  ['gfx90a:sramecc+:xnack-', 'gfx90a'],
+  ['mi300x', 'gfx942', 304],
+  ['AMDInstinctMI210', 'gfx90a', 104],
+  ['0x56a0', 'xe-hpg'],
+  ['dg2', 'xe-hpg'],
+  ['12.55.8', 'xe-hpg'],
+])('%s is %s', (name, arch, units) => {
+  const device = describeDevice(name);
+  expect([device.arch, device.product?.units]).toEqual([arch, units]);
+});
+
+test.each([
+  ['H100', /may be NVIDIA H100 80GB HBM3, NVIDIA H100 PCIe or NVIDIA H100 NVL/],
+  ['xe', /may be .*xe-hpc/],
+  ['MI300Z', /not known. The nearest are .*MI300X/],
+  ['RTX 2080', /not known/],
+  ['NVIDIA A10G', /not known/],
+  ['AMD Radeon Graphics', /not known/],
+  ['', /not known/],
+])('%j is not guessed', (name, message) => {
+  expect(() => describeDevice(name)).toThrow(message);
+});
+
+const DEVICE_FILE = readFileSync(new URL('../../examples/devices.yaml', import.meta.url), 'utf8');
+
+test.each([
+  ['schemaVersion: 1', 'schemaVersion: 2', /line \d+, key schemaVersion: .*later warplens/],
+  ['partitions: 4', 'partitions: 0', /line \d+, key architectures\[0\]: partitions is 0/],
+  ['maxBlocks', 'maxBlock', /line \d+, key architectures\[0\]: unknown field `maxBlock`/],
+  ['units: 200', 'units: many', /line \d+, key products\[0\].units/],
+  ['arch: sm_999', 'arch: sm_998', /line \d+, key products\[0\].arch/],
+])('a device file with %s as %s changes nothing', (good, bad, message) => {
+  expect(() => loadCatalogue(DEVICE_FILE.replace(good, bad))).toThrow(message);
+  expect(() => describeDevice('sm_999')).toThrow(/not known/);
+});
+
+test('a device file serves the calculator, the readers and the command', async () => {
+  expect(loadCatalogue(DEVICE_FILE)).toBe('1 architecture and 1 product');
+  expect(occupancy({ device: 'Made-up X1', blockSize: 256, registersPerThread: 32 })).toMatchObject({
+    activeWarps: 48,
+  });
+  const deviceProperties = [{ id: 0, name: 'Made-up X1', computeMajor: 99, computeMinor: 9, numSms: 150 }];
+  const profile = await openProfile(trace([launch({ name: 'k', ts: 10, dur: 1 })], { deviceProperties }));
+  expect(profile.summary().devices).toMatchObject([{ arch: 'sm_999', units: 150 }]);
+  const { stdout } = warplens('devices', 'X1', 'H200', '--catalogue', files.write('mine.yaml', DEVICE_FILE));
+  expect(stdout).toMatch(/SMs +200 +132/);
+});
+
+test("Intel's catalogue is built, merged and printed", () => {
+  const mine = IntelCatalogue.fromDevices([
+    { ipVersion: '12.55.8', pciIds: [0xabcd], releaseGroup: 'xe-hpg' },
+  ]);
+  loadCatalogue(mine.toYaml());
+  expect(describeDevice('0xabcd').arch).toBe('xe-hpg');
+  const texts = ['current', 'legacy'].map((name) => fixture(`ocloc/${name}.yaml`));
+  const paths = texts.map((text, index) => files.write(`${index}.yaml`, text));
+  expect(warplens('devices', 'concat', ...paths).stdout).toBe(
+    IntelCatalogue.concat(...texts.map(IntelCatalogue.fromYaml)).toYaml(),
+  );
+  expect(warplens('devices', 'merge', ...paths).stdout.match(/^\S+/gm)).toEqual(['ocloc:']);
+});
+
+test('capabilities and instructions are added, found and written', () => {
+  const catalogue = new ArchitectureCatalogue();
+  catalogue.addCapability('gfx942', 'HasMFMA');
+  catalogue.addInstruction('gfx942', { name: 's_made_up', isBranch: true });
+  const copy = new ArchitectureCatalogue().load(catalogue.toMessagePack());
+  expect([
+    copy.hasCapability('gfx942', 'HasMFMA'),
+    copy.getInstruction('gfx942', 's_made_up').isBranch,
+  ]).toEqual([true, true]);
+  copy.addCapability('gfx942', 'HasMadeUp');
+  expect(() => copy.toMessagePack()).toThrow(/HasMadeUp/);
+  const builtin = ArchitectureCatalogue.builtin();
+  expect([64, 65].map((i32) => builtin.isInlineConstant('gfx942', { i32 }))).toEqual([true, false]);
+  expect(builtin.scaleBlockSizes('gfx950')).toEqual([32]);
+});
+
+test('every architecture of the calculator has capabilities', () => {
+  const builtin = ArchitectureCatalogue.builtin().targets();
+  const names = api
+    .searchDevices()
+    .flatMap(({ name, arch }) => (name === arch && name !== 'sm_999' ? [name] : []));
+  expect(names.filter((name) => !builtin.includes(name))).toEqual([]);
+});
+
+test('on other GPUs, registers carry over only within a vendor', () => {
+  const rows = api.occupancyOnDevices({
+    arch: 'sm_90',
+    blockSize: 256,
+    registersPerThread: 64,
+    sharedMemoryBytes: 32768,
+  });
+  const on = (name) => rows.find(({ device }) => device.endsWith(name));
+  expect([on('Tesla T4').occupancyText, on('MI300X').occupancyText]).toEqual(['50%', '≤ 25%']);
+});
+
+test('the chart stands alone, marks the limit and keeps a name as text', () => {
+  const html = api.occupancyChart(
+    { arch: 'gfx942', blockSize: 256, registersPerThread: 128, scalarRegisters: 32 },
+    { title: '<b>' },
+  );
+  expect(html.match(/<figure[^>]*><figcaption>\w+/g).map((tag) => tag.includes('limiting'))).toEqual([
+    false,
+    true,
+    false,
+    false,
+  ]);
+  expect(html).toContain('<h1>&lt;b&gt;</h1>');
+  expect(html).not.toMatch(/<script|https?:/);
+  const record = warplens(
+    'occupancy',
+    files.write('a.occupancy', fixture('made-up/rcp.occupancy')),
+    '--html',
+  );
+  expect(record.stdout).toMatch(/Occupancy on gfx\d/);
+});
+
+describe('compiler logs', () => {
+  test.each([
+    ['as printed', (text) => text],
+    [
+      'with CRLF and colours',
+      (text) => text.replaceAll('\n', '\r\n').replaceAll('ptxas info', '1>\x1b[1mptxas info\x1b[0m'),
+    ],
+    ['without a last line end', (text) => text.trimEnd()],
+  ])('ptxas, %s', async (_, vary) => {
+    const kernels = (await openProfile(Buffer.from(vary(String(fixture('made-up/ptxas.txt')))))).kernels();
+    const [gemm] = kernels[0].configurations;
+    expect(kernels.map(({ name }) => name)).toEqual(['gemm(float*)', 'copy']);
+    expect(gemm).toMatchObject({
+      registersPerThread: 128,
+      staticSharedMemoryBytes: 4096,
+      compiled: { spillStoreBytes: 620 },
+    });
+    expect(gemm.occupancyByBlockSize.find(({ value }) => value === 256).occupancyPct).toBe(25);
+  });
+
+  test('remarks turn the upper bound of a ROCm trace into a figure', async () => {
+    const sizes = { correlation: 1, grid: [4096, 1, 1], block: [256, 1, 1], 'shared memory': 1024 };
+    const events = [
+      { ph: 'X', cat: 'cuda_runtime', name: 'hipLaunchKernel', ts: 1, dur: 1, args: sizes },
+      { ph: 'X', cat: 'kernel', name: 'gemm(float*)', ts: 5, dur: 1, args: { correlation: 1 } },
+    ];
+    const profile = await openProfile(trace(events, {}), { device: 'MI300X' });
+    expect(profile.launch(0).occupancy).toMatchObject({ isUpperBound: true });
+    expect(await profile.attach(fixture('made-up/remarks.txt'))).toMatchObject({ matchedLaunches: 1 });
+    expect(profile.launch(0)).toMatchObject({
+      sharedMemoryBytes: 3072,
+      occupancy: { isUpperBound: false, occupancyPct: 50 },
+    });
+  });
+
+  const REMARKS = new URL('../../../shared/corpus/remarks/', import.meta.url);
+
+  test.runIf(existsSync(REMARKS))(
+    "waves per SIMD equal the compiler's, where real remarks lie beside the checkout",
+    async () => {
+      for (const file of readdirSync(REMARKS).filter((name) => /^(clang|llc)/.test(name))) {
+        const [arch] = file.match(/gfx\w+/);
+        const text = readFileSync(new URL(file, REMARKS));
+        const kernels = (await openProfile(text, { device: arch })).kernels();
+        expect(kernels.length).toBe(4);
+        for (const {
+          name,
+          configurations: [kernel],
+        } of kernels) {
+          const {
+            registersPerThread,
+            accumRegisters,
+            scalarRegisters,
+            staticSharedMemoryBytes: sharedMemoryBytes,
+          } = kernel;
+          const config = {
+            arch,
+            blockSize: name === 'spills' ? 1024 : 256,
+            registersPerThread,
+            accumRegisters,
+            scalarRegisters,
+            sharedMemoryBytes,
+          };
+          expect(occupancy(config).wavesPerSimd, `${file} ${name}`).toBe(kernel.compiled.wavesPerSimd);
+        }
+      }
+    },
+  );
+});
