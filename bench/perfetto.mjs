@@ -4,6 +4,8 @@ import { loadTrace, openPerfetto, perfettoUi, withholdFiles } from '../tests/bro
 import { scratch, serve } from '../tests/support/command.mjs';
 import { computePackets, traceOf } from '../tests/support/compute-trace.mjs';
 
+import { median } from './median.mjs';
+
 const SIZES = [1_000, 10_000, 50_000];
 const IDS = Array.from({ length: 40 }, (_, index) => `made_up_counter_${index}`);
 const RUNS = 3;
@@ -44,8 +46,6 @@ async function measure() {
   }
   return { tableMs, scansMs: performance.now() - start };
 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 const files = scratch();
 const server = await serve('--perfetto', perfettoUi('v55-engine'));

@@ -9,7 +9,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 const CATALOGUE = new URL('../src/device/capabilities/data/amd.msgpack', import.meta.url);
 const VERDICTS = new URL('../tests/fixtures/inline-constants.tsv', import.meta.url);
 
-const TARGETS = `gfx803 gfx900 gfx902 gfx906 gfx908 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 gfx1012
+const TARGETS = `gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705
+  gfx803 gfx900 gfx902 gfx906 gfx908 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 gfx1012
   gfx1030 gfx1031 gfx1032 gfx1034 gfx1035 gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152
   gfx1153 gfx1200 gfx1201 gfx1250 gfx1251`.split(/\s+/);
 
@@ -175,13 +176,14 @@ function probeInlineConstants(target) {
 }
 
 function verdictTable() {
-  const inline = new Map(TARGETS.map((target) => [target, probeInlineConstants(target)]));
+  const modern = TARGETS.filter((target) => !/^gfx[67]/.test(target));
+  const inline = new Map(modern.map((target) => [target, probeInlineConstants(target)]));
   const constants = Object.entries(VALUES).flatMap(([type, values]) =>
     values.map((value) => `${type}\t${value}`),
   );
   const rows = constants.map((constant) => {
-    const targets = TARGETS.filter((target) => inline.get(target).includes(constant));
-    return `${constant}\t${targets.length === TARGETS.length ? 'all' : targets.join(' ') || 'none'}\n`;
+    const targets = modern.filter((target) => inline.get(target).includes(constant));
+    return `${constant}\t${targets.length === modern.length ? 'all' : targets.join(' ') || 'none'}\n`;
   });
   const version = execFileSync('llvm-mc-22', ['--version'], { encoding: 'utf8' }).match(/version (\S+)/)[1];
   return `# Type, value and the targets on which llvm-mc ${version} encodes it inline. Written by scripts/probe-amd-targets.mjs.\n${rows.join('')}`;

@@ -94,7 +94,7 @@ impl Analysis {
         let parts = [
             Some(listed(models, "and")).filter(|models| !models.is_empty()),
             Some(counted(self.groups.all.len() as u64, "kernel", "kernels")),
-            Some(counted(whole.count, "launch", "launches")),
+            (whole.count > 0).then(|| counted(whole.count, "launch", "launches")),
             whole.total().map(|ns| format!("{} of kernel time", duration(ns))),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

@@ -121,6 +121,47 @@ test('every sample opens', async () => {
   }
 });
 
+test('a kernel opens in the calculator, whose state is in the address', async () => {
+  await page.getByRole('link', { name: 'Open in the calculator' }).click();
+  await expectText(page.locator('.pf-wl-figures'), /^Occupancy25%/);
+  expect(await page.locator('.pf-wl-table').count()).toBe(0);
+  await page.getByLabel('Bytes of shared memory', { exact: true }).fill('0');
+  await page.reload();
+  await expectText(page.locator('.pf-wl-figures'), /^Occupancy50%/);
+  await page.getByRole('button', { name: 'AMD Instinct MI300X' }).click();
+  await page.getByLabel('VGPRs per work-item, slider').fill('128');
+  await page.getByLabel('SGPRs per wavefront', { exact: true }).fill('32');
+  await expectText(page.locator('.pf-wl-limiting'), 'VGPRs4 · limit');
+  await page.getByRole('link', { name: 'Profile' }).click();
+  await row(page, 'gemm').waitFor();
+});
+
+test('devices are found, compared and added', async () => {
+  await page.getByRole('link', { name: 'Devices' }).click();
+  await page.getByLabel('Search GPUs').fill('0x56a0');
+  await page.getByRole('button', { name: 'Intel(R) Arc(TM) A770 Graphics' }).click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByText('Load a catalogue file').click(),
+  ]);
+  await chooser.setFiles(join(ROOT, 'examples/devices.yaml'));
+  await page.getByLabel('Compare with').selectOption('Made-up X1');
+  await expectText(page.locator('.listing tr'), /^Xe-cores32200$/m);
+});
+
+test('a pasted log is attached to the open trace', async () => {
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    const log =
+      "ptxas info : Compiling entry function 'copy' for 'sm_80'\nptxas info : Used 32 registers, used 0 barriers\n";
+    clipboardData.setData('text/plain', log);
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await expectText(page.getByRole('status'), 'Matched 1 of 4 launches');
+  await row(page, 'copy').click();
+  await expectText(page.locator('.pf-wl-details'), 'Borrowed from a compiler’s log');
+});
+
 test('the example of another viewer feeds rows and follows picks', async () => {
   cpSync(join(ROOT, 'examples/viewer'), files.folder, { recursive: true });
   cpSync(join(ROOT, 'pkg/dist'), join(files.folder, 'node_modules/warplens/pkg/dist'), { recursive: true });

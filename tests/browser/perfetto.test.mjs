@@ -136,6 +136,32 @@ describe('v52 with the script tag', () => {
     await expect.poll(() => column(page.locator('.pf-details-shell'), 'total')).toEqual(['300 µs', '200 µs']);
   });
 
+  test('a counter profile is attached', async () => {
+    const text = 'copy (4320, 1, 1)x(256, 1, 1), Context 1, Stream 7, Device 0, CC 8.0';
+    const rule = `${'-'.repeat(23)} ----------- ------------`;
+    const line = (label, unit, value) => `${label.padEnd(23)} ${unit.padStart(11)} ${value.padStart(12)}`;
+    const rows = [line('Memory Throughput', '%', '91.50'), line('Compute (SM) Throughput', '%', '12.00')];
+    const table = [
+      'Section: GPU Speed Of Light Throughput',
+      rule,
+      line('Metric Name', 'Metric Unit', 'Metric Value'),
+      rule,
+      ...rows,
+      rule,
+    ];
+    await page.evaluate(() => window.app.commands.runCommand('dev.warplens.Kernels#Show'));
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      page.getByText('Attach…').click(),
+    ]);
+    await chooser.setFiles(
+      files.write('ncu.txt', `  ${text}\n${table.map((each) => `    ${each}\n`).join('')}`),
+    );
+    await expectText(page.locator('.pf-wl-notice'), 'Matched 1 of 4 launches');
+    await selectSlice(300_000);
+    await expectText(metric(page, COMPUTE), 'Compute Throughput12%');
+  });
+
   test('reads from the file the counters that this engine mixes up', expectOwnCounters);
 
   test('a trace without kernels is left alone, and the last one is freed', async () => {

@@ -92,12 +92,12 @@ test('capabilities and instructions are added, found and written', () => {
   expect(builtin.scaleBlockSizes('gfx950')).toEqual([32]);
 });
 
-test('every architecture of the calculator has capabilities', () => {
+test('every target of the calculator has capabilities; whole generations have none', () => {
   const builtin = ArchitectureCatalogue.builtin().targets();
   const names = api
     .searchDevices()
     .flatMap(({ name, arch }) => (name === arch && name !== 'sm_999' ? [name] : []));
-  expect(names.filter((name) => !builtin.includes(name))).toEqual([]);
+  expect(names.filter((name) => !builtin.includes(name))).toEqual(['gfx6', 'gfx7', 'gfx8', 'gfx9']);
 });
 
 test('on other GPUs, registers carry over only within a vendor', () => {

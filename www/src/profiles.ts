@@ -48,7 +48,7 @@ export function openPasted(text: string): void {
 
 export function profilePage(): m.Children {
   return [
-    m('.profile', { class: openName ? '' : 'empty', oncreate: ({ dom }) => dom.append(element) }),
+    m('section.profile', { class: openName ? '' : 'empty', oncreate: ({ dom }) => dom.append(element) }),
     !openName && welcomeView(),
   ];
 }

@@ -119,7 +119,7 @@ export class ArchitectureCatalogue {
     return this.#core.instructions(target) as Instruction[];
   }
 
-  /** As in `{ f32: 0.5 }` or `{ i32: 64 }`. `null` for a target that is not AMD's. */
+  /** As in `{ f32: 0.5 }` or `{ i32: 64 }`. `null` for a target that is not AMD's from gfx8 on. */
   isInlineConstant(target: string, constant: Constant): boolean | null {
     return this.#core.isInlineConstant(target, argument(constant)) as boolean | null;
   }

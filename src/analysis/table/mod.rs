@@ -191,13 +191,24 @@ impl Analysis {
         Ok(page)
     }
 
-    /// Columns of counters appear only in a profile that has them.
+    /// A column appears only in a profile that has its kind of data.
     fn columns(&self, terms: &Terminology) -> Vec<ColumnHeader> {
         let is_recorded =
             |role| self.registry.well_known_metric_id(role, |id| self.profile.metrics.has(id)).is_some();
         let shown = Column::ALL.into_iter().filter(|(id, ..)| id.role().is_none_or(is_recorded));
         let has_compiled = self.profile.setups.iter().any(|setup| setup.shape.compiled.is_some());
-        let shown = shown.filter(|(id, ..)| *id != Column::Spills || has_compiled);
+        let shown = shown.filter(|(id, ..)| match id {
+            Column::Spills => has_compiled,
+            Column::Operator => self.profile.operators.len() > 0,
+            Column::Share
+            | Column::Total
+            | Column::Count
+            | Column::Mean
+            | Column::Spread
+            | Column::Grid
+            | Column::Block => self.profile.launches.len() > 0,
+            _ => true,
+        });
         let header = |(id, label, description): (Column, _, _)| ColumnHeader {
             id,
             label: terms.render(label),

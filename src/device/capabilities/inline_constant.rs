@@ -39,20 +39,22 @@ const F32: FloatFormat = FloatFormat { width: 32, fraction_bits: 23, inverse_two
 const F64: FloatFormat = FloatFormat { width: 64, fraction_bits: 52, inverse_two_pi: 0x3fc4_5f30_6dc9_c882 };
 
 impl Architecture {
-    /// `None` for a target that is not AMD's.
+    /// `None` for a target that is not AMD's, or is older than gfx8, whose constants differ.
     pub fn is_inline_constant(&self, constant: Constant) -> Option<bool> {
-        self.target.id.starts_with("gfx").then(|| match constant {
-            Constant::I32(value) => F32.are_bits_inline(value.cast_unsigned().into()),
-            Constant::U32(value) => F32.are_bits_inline(value.into()),
-            Constant::I64(value) => F64.are_bits_inline(value.cast_unsigned()),
-            Constant::U64(value) => F64.are_bits_inline(value),
-            Constant::F16(value) => F16.is_inline(value),
-            Constant::Bf16(value) => {
-                self.has_bf16_operands() && (value == PRINTED_INVERSE_TWO_PI || BF16.is_inline(value))
-            }
-            Constant::F32(value) => F32.is_inline(value),
-            Constant::F64(value) => F64.is_inline(value),
-        })
+        self.target.id.strip_prefix("gfx").is_some_and(|version| !version.starts_with(['6', '7'])).then(
+            || match constant {
+                Constant::I32(value) => F32.are_bits_inline(value.cast_unsigned().into()),
+                Constant::U32(value) => F32.are_bits_inline(value.into()),
+                Constant::I64(value) => F64.are_bits_inline(value.cast_unsigned()),
+                Constant::U64(value) => F64.are_bits_inline(value),
+                Constant::F16(value) => F16.is_inline(value),
+                Constant::Bf16(value) => {
+                    self.has_bf16_operands() && (value == PRINTED_INVERSE_TWO_PI || BF16.is_inline(value))
+                }
+                Constant::F32(value) => F32.is_inline(value),
+                Constant::F64(value) => F64.is_inline(value),
+            },
+        )
     }
 
     /// rocRoller's files do not record this, so the built-in entry answers for them.
