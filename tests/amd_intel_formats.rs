@@ -54,6 +54,13 @@ fn counter_rows_of_one_dispatch_are_one_launch() {
 }
 
 #[test]
+fn what_cannot_be_read_is_named() {
+    assert!(warns(&open(COUNTERS.replace("1.500000", "#REF!")), WarningCode::Damaged));
+    let error = open_in_chunks(&[("file", TRACE.replace("Kernel_Name", "Other"))], usize::MAX).err();
+    assert!(error.is_some_and(|error| error.message.contains("Kernel_Name")));
+}
+
+#[test]
 fn registers_stay_as_recorded_and_corrections_are_explained() {
     let with = |registers: &str| TRACE.replace(",100,0,32,", registers);
     for (file, target, inputs, note) in [

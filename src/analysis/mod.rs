@@ -1,7 +1,7 @@
 //! Answers questions about a profile: which kernels cost the time, and what limits each.
 
-mod compiled;
 mod attach;
+mod compiled;
 mod derived;
 mod details;
 mod device_info;

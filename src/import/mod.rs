@@ -162,7 +162,6 @@ impl Importer {
 
     pub fn finish(mut self) -> Result<Profile> {
         self.settle()?;
-        self.files.iter_mut().for_each(|file| file.profile.judge_register_counts());
         run::combine(self.files, self.refused)
     }
 

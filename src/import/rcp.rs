@@ -35,7 +35,8 @@ pub(super) struct OccupancyFile {
 }
 
 fn is_header(line: &str) -> bool {
-    line.trim_start_matches(['"', ' ']).starts_with("Thread ID") && line.contains("Number of VGPR used")
+    let line = line.replace('\u{a0}', " ");
+    line.contains("Thread ID") && line.contains("Number of VGPR used")
 }
 
 impl OccupancyFile {

@@ -156,6 +156,7 @@ impl Capture {
 
     pub fn finish(self) -> Profile {
         let Self { mut profile, tracks, gpus, descriptions, .. } = self;
+        profile.judge_register_counts();
         let mut spans = vec![Vec::new(); profile.gpus.len()];
         for launch in 0..profile.launches.len() {
             if let (Some(start), Some(ns)) =

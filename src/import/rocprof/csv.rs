@@ -5,22 +5,24 @@ use foldhash::HashSet;
 use super::columns::{BOOKKEEPING, Field, TITLES, dispatch};
 use super::dispatches::Dispatches;
 use super::file_name;
-use crate::Result;
 use crate::import::Source;
 use crate::import::text::{Header, Row, TableFormat};
-use crate::profile::{Id, MetricValue, Profile};
+use crate::profile::{Id, MetricValue, Profile, WarningCode};
+use crate::text::counted;
+use crate::{Error, ErrorCode, Result};
 
 pub(in crate::import) struct DispatchTable {
     dispatches: Dispatches,
     columns: [Option<usize>; TITLES.len()],
     counters: Vec<(usize, Id<String>)>,
+    unreadable_values: u64,
 }
 
 impl DispatchTable {
     pub fn new(source: &Source) -> Self {
         let mut dispatches = Dispatches::new("rocprof-v1-csv", source.catalogue.clone());
         dispatches.profile.part.holds_all_passes = file_name(source).starts_with("pmc_perf.csv");
-        Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new() }
+        Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new(), unreadable_values: 0 }
     }
 
     fn column(&self, field: Field) -> Option<usize> {
@@ -31,11 +33,21 @@ impl DispatchTable {
 impl TableFormat for DispatchTable {
     fn is_header(header: &Header) -> bool {
         let has = |field: Field| header.any(TITLES[field as usize]).is_some();
-        has(Field::Name) && (has(Field::GroupX) || header.has_all(&["BeginNs", "EndNs"]))
+        let has_times =
+            header.has_all(&["BeginNs", "EndNs"]) || header.has_all(&["Dispatch_Id", "Start_Timestamp"]);
+        // One of the three may be missing, so that the message can say what is.
+        [has(Field::Name), has(Field::GroupX), has_times].into_iter().filter(|&is_there| is_there).count()
+            >= 2
     }
 
     fn header(&mut self, header: &Header) -> Result<()> {
         self.columns = TITLES.map(|titles| header.any(titles));
+        if self.column(Field::Name).is_none() {
+            return Err(Error::new(
+                ErrorCode::Malformed,
+                "This table of dispatches lacks the column Kernel_Name.",
+            ));
+        }
         let known = TITLES.iter().copied().flatten().chain(BOOKKEEPING);
         let known: HashSet<_> = known.filter_map(|title| header.column(title)).collect();
         // Joining passes leaves copies such as `obj_1`; but `SQC_DCACHE_REQ_READ_1` is a counter.
@@ -76,18 +88,28 @@ impl TableFormat for DispatchTable {
         if let Some(column) = self.column(Field::CounterName) {
             let launch = self.dispatches.find_or_add(dispatch)?;
             let counter = row.text(column).zip(row.number(self.column(Field::CounterValue))?);
+            self.unreadable_values += u64::from(counter.is_none());
             return counter.map_or(Ok(()), |(name, value)| self.dispatches.count(launch, name, value));
         }
         let launch = self.dispatches.add(dispatch)?;
         for &(column, id) in &self.counters {
             if let Some(value) = row.number(column)? {
                 self.dispatches.profile.metrics.set_interned(launch, id, &MetricValue::Number(value));
+            } else {
+                self.unreadable_values += u64::from(row.text(column).is_some());
             }
         }
         Ok(())
     }
 
     fn finish(self) -> Result<Profile> {
-        Ok(self.dispatches.finish())
+        let mut profile = self.dispatches.finish();
+        let values = counted(self.unreadable_values, "counter value that is", "counter values that are");
+        profile.warnings.add(
+            WarningCode::Damaged,
+            format!("Skipped {values} not a number."),
+            self.unreadable_values,
+        );
+        Ok(profile)
     }
 }

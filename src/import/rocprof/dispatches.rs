@@ -104,8 +104,14 @@ impl Dispatches {
         let Some(key) = dispatch.id.map(|id| (dispatch.process, dispatch.gpu, id)) else {
             return self.add(dispatch);
         };
-        let name_of = |launch: usize| &self.profile.kernels[self.profile.setup_of(launch).kernel].raw_name;
-        if let Some(&launch) = self.by_id.get(&key).filter(|&&launch| name_of(launch) == dispatch.name) {
+        // Files that were put together may use an id twice.
+        let is_same = |&&launch: &&usize| match dispatch.times {
+            Times::Known { start_ns, .. } if self.profile.launches.starts_ns[launch] == Some(start_ns) => {
+                true
+            }
+            _ => self.profile.kernels[self.profile.setup_of(launch).kernel].raw_name == dispatch.name,
+        };
+        if let Some(&launch) = self.by_id.get(&key).filter(is_same) {
             return Ok(launch);
         }
         let launch = self.add(dispatch)?;
@@ -139,12 +145,13 @@ impl Dispatches {
             self.name_accumulator();
         }
         let mut profile = self.profile;
+        profile.judge_register_counts();
         let listed = std::mem::take(&mut profile.part.listed_gpus);
         profile.name_gpus(&listed, true);
         let launches = |count: u64| counted(count, "launch", "launches");
         let warnings = &mut profile.warnings;
         let message = format!(
-            "The timestamps of {} are rounded, as a spreadsheet leaves them, or out of order, so the duration is unknown.",
+            "The timestamps of {} are unreadable, out of order, or rounded as a spreadsheet leaves them, so the duration is unknown.",
             launches(self.destroyed)
         );
         warnings.add(WarningCode::NoDuration, message, self.destroyed);

@@ -275,6 +275,7 @@ impl Report {
 
 impl LineFormat for Report {
     fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
+        let text = text.replace('\u{a0}', " ");
         let line = text.trim();
         let is_read = if let Some(parts) = timeline_parts(line) {
             self.take_command(parts).is_some()
