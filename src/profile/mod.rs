@@ -1,6 +1,7 @@
 //! The one model that every format is read into.
 
 mod borrowing;
+mod compiler_log;
 mod gpu;
 mod interner;
 mod kernel;
