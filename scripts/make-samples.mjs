@@ -1,4 +1,4 @@
-// Writes the page's made-up samples. They have the layout of real PyTorch traces; no GPU produced their numbers.
+// Writes the page's made-up samples. They have the layout of real profiles; no GPU produced their numbers.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -50,11 +50,6 @@ const GPUS = {
     call: { cat: 'cuda_runtime', name: 'hipLaunchKernel' },
     args: (sizes, _, bytes) => [{ ...sizes, 'shared memory': bytes }, sizes],
   },
-  max1100: {
-    device: { name: 'Intel(R) Data Center GPU Max 1100' },
-    call: { cat: 'xpu_runtime', name: 'urEnqueueKernelLaunch' },
-    args: () => [{}, { 'sycl queue': 1 }],
-  },
 };
 
 function trace({ device, call, args }) {
@@ -97,3 +92,26 @@ for (const [name, gpu] of Object.entries(GPUS)) {
   const path = join(ROOT, `www/public/samples/made-up-${name}.pt.trace.json.gz`);
   writeFileSync(path, gzipSync(JSON.stringify(trace(gpu))));
 }
+
+/** PyTorch records no launch sizes on Intel, so that sample is a summary of unitrace. */
+function unitraceSummary() {
+  const rows = LAYER.map(([, name, us, blocks, threads, registers, bytes]) => {
+    const [kernel, ns] = [`"${name}[SIMD32 {${blocks}; 1; 1} {${threads}; 1; 1}]"`, us * 1000];
+    const share = (100 * us) / LAYER.reduce((sum, step) => sum + step[2], 0);
+    return {
+      timing: [kernel, LAYERS, LAYERS * ns, share.toFixed(2), ns, ns - 500, ns + 500],
+      properties: [kernel, 'JIT', 32, 4, bytes, 0, 0, registers > 128 ? 256 : 128],
+    };
+  });
+  const table = (header, key) => [header, ...rows.map((row) => row[key].join(', '))].join('\n');
+  const properties = 'Compiled, SIMD, Number of Arguments, SLM Per Work Group, Private Memory Per Thread';
+  return [
+    '=== Device Timing Summary ===',
+    '== L0 Backend ==',
+    table('Kernel, Calls, Time (ns), Time (%), Average (ns), Min (ns), Max (ns)', 'timing'),
+    '=== Kernel Properties ===',
+    table(`Kernel, ${properties}, Spill Memory Per Thread, Register File Size Per Thread`, 'properties'),
+  ].join('\n\n');
+}
+
+writeFileSync(join(ROOT, 'www/public/samples/made-up-max1100.unitrace.txt'), `${unitraceSummary()}\n`);

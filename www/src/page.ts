@@ -12,7 +12,7 @@ import {
   openPasted,
   openPicked,
   openSample,
-  openUrls,
+  openQuery,
   profilePage,
   viewer,
 } from './profiles.js';
@@ -112,5 +112,4 @@ addEventListener('paste', ({ target, clipboardData }) => {
   if (text && !(target instanceof HTMLInputElement) && !TOOLS.has(route().page)) openPasted(text);
 });
 
-const urls = new URLSearchParams(location.search).getAll('url');
-if (urls.length > 0) openUrls(urls);
+openQuery(new URLSearchParams(location.search));

@@ -23,6 +23,8 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
     if (!first) return;
     if (!search || location.search !== search) location.hash = '';
     if (!(await viewer.open(files))) return;
+    const device = new URLSearchParams(search).get('device');
+    if (device) viewer.workspace?.setDevice(device);
     openName = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
     document.title = `${openName} · warplens`;
     history.replaceState(null, '', location.pathname + search + location.hash);
@@ -32,11 +34,13 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
   }
 }
 
-export function openUrls(urls: string[]): void {
-  void open(Promise.all(urls.map(fetchFile)), `?${new URLSearchParams(urls.map((url) => ['url', url]))}`);
+/** Opens each `url` of a query, on its `device` if the files name none. */
+export function openQuery(query: URLSearchParams): void {
+  void open(Promise.all(query.getAll('url').map(fetchFile)), `?${query}`);
 }
 
-export const openSample = ({ file }: Sample): void => openUrls([`samples/${file}`]);
+export const openSample = ({ file, device }: Sample): void =>
+  openQuery(new URLSearchParams({ url: `samples/${file}`, ...(device && { device }) }));
 export const openPicked = (): void => void open(pickFiles());
 
 /** Text goes with an open trace, and is opened by itself otherwise. */

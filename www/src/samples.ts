@@ -2,6 +2,8 @@ export interface Sample {
   title: string;
   description: string;
   file: string;
+  /** For a format that does not name its GPU. */
+  device?: string;
 }
 
 export const SAMPLES: Sample[] = [
@@ -13,7 +15,8 @@ export const SAMPLES: Sample[] = [
   },
   {
     title: 'Intel Max 1100',
-    description: 'A PyTorch trace on XPU. Made up.',
-    file: 'made-up-max1100.pt.trace.json.gz',
+    description: 'A unitrace summary. Made up.',
+    file: 'made-up-max1100.unitrace.txt',
+    device: 'Intel(R) Data Center GPU Max 1100',
   },
 ];
