@@ -10,7 +10,8 @@ const MAX_MARKS: usize = 5;
 const FILLER: [&str; 8] =
     ["void", "const", "lambda", "operator", "anonymous", "namespace", "struct", "class"];
 /// Templates that many different operations pass through, so that their arguments are the real name.
-const GENERIC_KERNELS: [&str; 4] = ["elementwise", "reduce_kernel", "multi_tensor_apply", "device_kernel"];
+const GENERIC_KERNELS: [&str; 5] =
+    ["elementwise", "reduce_kernel", "multi_tensor_apply", "device_kernel", "kentry"];
 /// Their arguments that are only plumbing.
 const PLUMBING: [&str; 12] = [
     "TensorIterator",
@@ -64,7 +65,11 @@ pub(super) fn shorten(names: &[&str]) -> Vec<ShortName> {
         };
         let marks: IndexMap<usize, _> = clash.iter().map(|&index| (index, word(index, fork))).collect();
         clashes.extend(clashing(clash, |index| marks[&index]));
-        marks.into_iter().for_each(|(index, mark)| parts[index].marks.extend(mark));
+        for (index, mark) in marks {
+            // The operation is shown already; a number may well come twice.
+            let shown = &mut parts[index].marks;
+            shown.extend(mark.filter(|mark| mark.len() <= 6 || shown.first() != Some(mark)));
+        }
     }
     let mut short: Vec<ShortName> = parts.into_iter().map(join).collect();
     for clash in clashing(0..short.len(), |index| short[index].whole()) {
@@ -114,8 +119,10 @@ fn split(name: &str) -> Parts<'_> {
     let (namespaces, mut base) =
         path.rsplit_once("::").filter(|(_, base)| !base.is_empty()).unwrap_or(("", path));
     let mut words = words_of(arguments);
-    let operation =
-        words.iter().position(|word| word.len() > 6 && !PLUMBING.iter().any(|part| word.contains(part)));
+    // Short words are types and numbers, but for reductions such as `MaxOps`.
+    let operation = words.iter().position(|word| {
+        (word.len() > 6 || word.ends_with("Ops")) && !PLUMBING.iter().any(|part| word.contains(part))
+    });
     let mut marks = Vec::new();
     match operation {
         // CUTLASS calls every kernel this.
@@ -196,6 +203,23 @@ mod tests {
             short(&["std::enable_if<(((8)>(0))), void>::type a::gemvx::kernel<int>(int)"]),
             ["gemvx::kernel"]
         );
+    }
+
+    #[test]
+    fn the_operation_is_shown_once_however_short() {
+        let names = [
+            "void at::reduce_kernel<128, 4, at::ReduceOp<float, at::MaxOps<float>, unsigned int> >(int)",
+            "void ck_tile::kentry<1, ck_tile::Rmsnorm2dFwd<float> >(int)",
+            "void at::elementwise_kernel<4, at::AddFunctor<float> >(int)",
+            "void at::elementwise_kernel<4, at::BUnaryFunctor<at::AddFunctor<float> > >(int)",
+        ];
+        let expected = [
+            "reduce_kernel<MaxOps>",
+            "kentry<Rmsnorm2dFwd>",
+            "elementwise_kernel<AddFunctor>",
+            "elementwise_kernel<AddFunctor, BUnaryFunctor>",
+        ];
+        assert_eq!(short(&names), expected);
     }
 
     #[test]
