@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use super::ValueOrigin;
 use super::units::number_text;
 use crate::profile::MetricValue;
 use crate::text::percent;
@@ -22,7 +23,14 @@ pub struct Difference {
 
 impl Difference {
     /// Upper bounds are shown side by side, since their difference says nothing.
-    pub(super) fn between(ours: Option<&MetricValue>, baseline: Option<MetricValue>, is_exact: bool) -> Self {
+    pub(super) fn between(
+        ours: Option<&MetricValue>,
+        baseline: Option<MetricValue>,
+        origins: [Option<ValueOrigin>; 2],
+    ) -> Self {
+        let [is_ours_bound, is_baseline_bound] =
+            origins.map(|origin| origin == Some(ValueOrigin::UpperBound));
+        let is_exact = !is_ours_bound && !is_baseline_bound;
         let numbers = ours.and_then(MetricValue::number).zip(baseline.as_ref().and_then(MetricValue::number));
         let numbers = numbers.filter(|_| is_exact);
         let delta = numbers.map(|(ours, base)| ours - base);
@@ -38,9 +46,26 @@ impl Difference {
                     delta_pct.map_or("from 0".to_owned(), |pct| format!("{sign}{}", percent(pct.abs())));
                 format!("{sign}{} ({relative})", number_text(delta.abs()))
             }
-            (Some(MetricValue::Number(number)), None) => format!("baseline: {}", number_text(*number)),
+            (Some(MetricValue::Number(number)), None) => {
+                format!("baseline: {}{}", if is_baseline_bound { "≤ " } else { "" }, number_text(*number))
+            }
             (Some(MetricValue::Text(text)), None) => format!("baseline: {text}"),
         };
         Self { value: baseline, delta, delta_pct, is_same, text }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_baseline_that_is_an_upper_bound_is_marked() {
+        let (ours, baseline) = (MetricValue::Number(50.0), MetricValue::Number(100.0));
+        let text = |origins: [ValueOrigin; 2]| {
+            Difference::between(Some(&ours), Some(baseline.clone()), origins.map(Some)).text
+        };
+        assert_eq!(text([ValueOrigin::Computed, ValueOrigin::UpperBound]), "baseline: ≤ 100");
+        assert_eq!(text([ValueOrigin::UpperBound, ValueOrigin::Computed]), "baseline: 100");
     }
 }

@@ -158,7 +158,8 @@ impl Renderer<'_> {
             id: id.to_owned(),
             label: if label.is_empty() { id.to_owned() } else { label },
             baseline: is_compared.then(|| {
-                Difference::between(value.as_ref(), base.map(scaled), is_exact(reading) && is_exact(base))
+                let origins = [reading, base].map(|reading| reading.map(|reading| reading.origin));
+                Difference::between(value.as_ref(), base.map(scaled), origins)
             }),
             value,
             text,
