@@ -88,6 +88,49 @@ fn what_is_skipped_is_counted() {
 }
 
 #[test]
+fn a_kernel_torn_into_the_event_before_it_is_counted() {
+    let args = format!(r#"{SHAPE},"est. achieved occupancy %":25"#);
+    let victim = event("kernel", &"long_name".repeat(20), 100, 2, &args);
+    let starts = [
+        r#"{"ph":"f","id":1,"cat":"ac2"#,
+        r#"{"ph":"X","cat":"cuda_runtime","name":"cudaMemsetAsync","pid":1,"t"#,
+    ];
+    for start in starts {
+        let analysis = open(&trace(&[kernel("a"), format!("{start}{}", &victim[40..]), kernel("b")], A100));
+        assert_eq!(names(&analysis), ["a", "b"]);
+        assert_eq!(warnings(&analysis), [WarningCode::Damaged], "{start}");
+    }
+}
+
+#[test]
+fn an_odd_device_property_costs_only_itself() {
+    let devices =
+        r#""deviceProperties":[{"id":0.0,"name":null,"computeMajor":"8","computeMinor":0,"numSms":108.0}]"#;
+    let device = open(&trace(&[kernel("k")], devices)).summary().devices.remove(0);
+    assert_eq!((device.arch.as_deref(), device.units), (Some("sm_80"), Some(108)));
+}
+
+#[test]
+fn a_cut_before_the_kernels_is_not_blamed_on_the_recording() {
+    let text = trace(&[event("cpu_op", "op", 1, 1, ""), kernel("k")], A100);
+    let warnings = open(&text[..text.find("kernel").unwrap()]).summary().warnings;
+    assert!(warnings[0].message.starts_with("No GPU kernel comes before the cut"), "{warnings:?}");
+}
+
+#[test]
+fn a_broken_packet_length_keeps_the_kernels_before_it() {
+    let field = |tag: &[u8], body: &[u8]| [tag, &[body.len() as u8], body].concat();
+    // A track event that begins a slice, with its category and name.
+    let slice =
+        [&b"\x48\x01"[..], &field(b"\xb2\x01", b"kernel_dispatch"), &field(b"\xba\x01", b"k")].concat();
+    let packet = field(b"\x0a", &[&b"\x40\x01\x50\x01"[..], &field(b"\x5a", &slice)].concat());
+    let bytes = [&packet.repeat(10)[..], b"\x0a\xff\xff\xff\xff\x07 lost"].concat();
+    let analysis = open_files(&[&bytes], 4096).unwrap();
+    assert_eq!(analysis.summary().launch_count, 10);
+    assert!(warnings(&analysis).contains(&WarningCode::Truncated));
+}
+
+#[test]
 fn an_id_that_repeats_the_correlation_names_no_operator() {
     let ids = r#""External id":7,"correlation":7"#;
     let events = [

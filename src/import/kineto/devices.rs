@@ -2,27 +2,43 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde_json::Value;
 
 use crate::device::{Architecture, Catalogue, Hardware, Vendor};
 use crate::import::trace_json::{Fields, unsigned};
 use crate::profile::{DeviceOrigin, Gpu};
 
-/// The aliases are the spellings of May 2021, and XPU's.
-#[derive(Clone, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Default, PartialEq)]
 struct Properties {
     id: Option<u32>,
     name: String,
-    #[serde(alias = "major")]
     compute_major: Option<u32>,
-    #[serde(alias = "minor")]
     compute_minor: Option<u32>,
-    #[serde(alias = "multiProcessorCount")]
     num_sms: Option<u32>,
     warp_size: Option<u32>,
-    #[serde(alias = "maxThreadsPerMultiProcessor")]
     max_threads_per_multiprocessor: Option<u32>,
+}
+
+impl Properties {
+    /// An odd value costs only its own field. The second spellings are those of May 2021, and XPU's.
+    fn of(device: &Value) -> Self {
+        let count = |keys: &[&str]| {
+            let value = keys.iter().find_map(|key| device.get(key))?;
+            unsigned(value.to_string().trim_matches('"').as_bytes())
+        };
+        Self {
+            id: count(&["id"]),
+            name: device["name"].as_str().unwrap_or_default().to_owned(),
+            compute_major: count(&["computeMajor", "major"]),
+            compute_minor: count(&["computeMinor", "minor"]),
+            num_sms: count(&["numSms", "multiProcessorCount"]),
+            warp_size: count(&["warpSize"]),
+            max_threads_per_multiprocessor: count(&[
+                "maxThreadsPerMultiprocessor",
+                "maxThreadsPerMultiProcessor",
+            ]),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -37,7 +53,9 @@ impl Host {
     pub fn property(&mut self, key: &[u8], value: &[u8]) {
         match key {
             b"deviceProperties" | b"computeProperties" => {
-                self.listed = serde_json::from_slice(value).unwrap_or_default()
+                let devices: Vec<Value> = serde_json::from_slice(value).unwrap_or_default();
+                self.listed =
+                    devices.iter().filter(|device| device.is_object()).map(Properties::of).collect();
             }
             b"distributedInfo" => {
                 self.rank =

@@ -51,6 +51,17 @@ fn is_launch(call: &[u8]) -> bool {
     call.windows(6).any(|window| matches!(window, b"Launch" | b"Kernel"))
 }
 
+/// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
+#[inline]
+fn holds_torn_kernel(bytes: &[u8]) -> bool {
+    /// A kernel's arguments alone are about this long, and most other events are shorter.
+    const SHORTEST_BYTES: usize = 280;
+    // The sign is in a kernel's occupancy estimate and rare elsewhere, so few events get the slower search.
+    bytes.len() >= SHORTEST_BYTES
+        && memchr::memchr(b'%', bytes).is_some()
+        && memchr::memmem::find(bytes, b"occupancy %\"").is_some()
+}
+
 /// The `args` of a kernel or of its launch call.
 #[derive(Default)]
 struct Arguments {
@@ -115,6 +126,7 @@ pub(super) struct Trace {
     events: u64,
     ranges: u64,
     unreadable_kernels: u64,
+    is_cut_off: bool,
 }
 
 impl Trace {
@@ -130,6 +142,7 @@ impl Trace {
             events: 0,
             ranges: 0,
             unreadable_kernels: 0,
+            is_cut_off: false,
         }
     }
 
@@ -220,7 +233,15 @@ impl Trace {
         let message = "This trace was recorded in counter mode, which has no kernel times or launch sizes. \
             Record again without profiler_metrics to see what costs the time.";
         warnings.add(WarningCode::NoDuration, message, self.ranges);
-        if self.kernels.is_empty() {
+        if self.kernels.is_empty() && (self.is_cut_off || self.unreadable_kernels > 0) {
+            // Advice on recording would send the user after the wrong cause.
+            let message = if self.is_cut_off {
+                "No GPU kernel comes before the cut, and PyTorch writes kernels last. Copy or export the trace again."
+            } else {
+                "None of this trace's GPU kernels could be read. Copy or export it again."
+            };
+            warnings.add(WarningCode::NoKernels, message, 1);
+        } else if self.kernels.is_empty() {
             let events = counted(self.events, "event", "events");
             let what = if self.operators.is_empty() {
                 format!(
@@ -249,20 +270,27 @@ impl Dialect for Trace {
         self.events += u64::from(!event.phase.is_empty());
         match (Category::of(event.category), event.phase) {
             (Some(Category::Operator), b"X") => self.operators.add(&event),
-            (Some(Category::Call), b"X") => self.add_call(&event),
+            (Some(Category::Call), b"X") => {
+                self.unreadable_kernels += u64::from(holds_torn_kernel(bytes));
+                self.add_call(&event)
+            }
             (Some(kind @ (Category::Kernel | Category::Range)), b"X") => {
                 self.add_kernel(&event, kind == Category::Range)
             }
-            (Some(Category::Kernel), b"") => {
-                self.unreadable_kernels += 1;
+            (category, phase) => {
+                let has_bad_phase = category == Some(Category::Kernel) && phase.len() != 1;
+                self.unreadable_kernels += u64::from(has_bad_phase || holds_torn_kernel(bytes));
                 Ok(())
             }
-            _ => Ok(()),
         }
     }
 
     fn property(&mut self, key: &[u8], value: &[u8]) {
         self.host.property(key, value);
+    }
+
+    fn note_cut_off(&mut self) {
+        self.is_cut_off = true;
     }
 
     fn is_trace(&self) -> bool {

@@ -114,6 +114,10 @@ impl Reader for FileReader {
         pending.extend_from_slice(bytes);
         let rest = self.take_all(&pending, 0)?;
         match frame(rest) {
+            // Such a length is most likely damage, which must not cost the kernels before it.
+            Frame::Partial { length, .. } if length > RECORD_BYTES.most && self.packets.has_kernels() => {
+                self.is_lost = true;
+            }
             Frame::Partial { length, .. } => RECORD_BYTES.check(length)?,
             _ => self.is_lost = !rest.is_empty(),
         }

@@ -211,6 +211,10 @@ impl Packets {
         packet.counters.map_or(Ok(()), |event| self.take_counters(&event, key, first_gpu, (clock, ns)))
     }
 
+    pub fn has_kernels(&self) -> bool {
+        self.capture.profile.launches.len() > 0
+    }
+
     fn take_slice(&mut self, event: &TrackEvent, key: (u32, u32), ns: i64) -> Result<()> {
         let sequence = &self.sequences[&key];
         let open = self.open_slices.entry(event.track.unwrap_or(key.1.into())).or_default();

@@ -28,6 +28,8 @@ pub(super) trait Dialect {
     fn property(&mut self, key: &[u8], value: &[u8]);
     /// Whether anything so far belongs to a trace.
     fn is_trace(&self) -> bool;
+    /// Called before `finish` if the file ends early.
+    fn note_cut_off(&mut self) {}
     fn finish(self) -> Result<Profile>;
 }
 
@@ -74,6 +76,9 @@ impl<D: Dialect> Reader for TraceReader<D> {
                 "JSON with no trace events"
             };
             return Err(not_a_profile(what));
+        }
+        if ending.is_cut_off {
+            dialect.note_cut_off();
         }
         let mut profile = dialect.finish()?;
         if let Some(first) = ending.first_damage_at {
