@@ -17,7 +17,7 @@ const WASM_OPT_FLAGS = ['-O1', ...FEATURES.map((feature) => `--enable-${feature}
 export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {}) {
   const compiled = compile();
   const staging = join(dirname(compiled), 'bindgen');
-  cargo(['run', '--quiet', '--package', 'warplens-bindgen', '--', compiled, staging]);
+  cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
 
   const module = join(staging, 'core_bg.wasm');
   publish(optimise ? optimised(module) : module, 'core_bg.wasm');

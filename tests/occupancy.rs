@@ -46,6 +46,7 @@ proptest! {
         let calculator = calculator(&base);
         for cliff in calculator.advice(Terminology::of_vendor(Vendor::Nvidia)).cliffs {
             let at = |value| match cliff.axis {
+                _ if !cliff.together_with.is_empty() => None,
                 Axis::SharedMemory => Some(blocks(&config(arch, size, registers, value))),
                 Axis::Registers if calculator.vendor() != Vendor::Intel => Some(blocks(&config(arch, size, value, bytes))),
                 _ => None,

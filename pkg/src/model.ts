@@ -79,7 +79,11 @@ distance: number,
 /**
  * The first value on the other side.
  */
-beyond: CurvePoint, message: string, };
+beyond: CurvePoint,
+/**
+ * Where limiters are tied: the other resources that must fall too, and by how much.
+ */
+togetherWith: Array<[Axis, number]>, message: string, };
 
 export type CliffKind = "gain" | "loss";
 

@@ -131,7 +131,7 @@ impl Analysis {
         }
         match (subject, statistics.mean(), statistics.share_pct(&self.groups.totals.whole)) {
             (Subject::Launch(_), Some(ns), _) => format!("This launch takes {}; {clause}.", duration(ns)),
-            (_, _, Some(share)) => format!("Takes {} of {} time; {clause}.", percent(share), terms.gpu.name),
+            (_, _, Some(share)) => format!("Takes {} of all kernel time; {clause}.", percent(share)),
             _ => format!("{}.", capitalised(&clause)),
         }
     }

@@ -12,6 +12,8 @@ const SMALL_GRID_WAVES: f64 = 0.8;
 pub(super) enum Verdict {
     UnknownGpu,
     UnknownSize,
+    /// Such kernels take few multiprocessors on purpose.
+    Communication,
     /// The recorded values are ones that the architecture does not accept.
     Implausible,
     /// From a compiler's log: at the best block size.
@@ -27,6 +29,9 @@ impl Analysis {
     pub(super) fn verdict(&self, setup: &Setup, terms: &Terminology) -> Verdict {
         if let Some((config, calculator)) = self.at_best_block_size(setup) {
             return Verdict::NotLaunched(calculator.occupancy(terms), config.block_size.unwrap_or(0));
+        }
+        if is_communication(&self.profile.kernels[setup.kernel].name) {
+            return Verdict::Communication;
         }
         let Some(occupancy) = self.calculator(setup).map(|calculator| calculator.occupancy(terms)) else {
             return match (setup.shape.block, &self.profile.gpu_of(setup).architecture) {
@@ -49,11 +54,28 @@ impl Analysis {
     }
 }
 
+fn is_communication(name: &str) -> bool {
+    const MARKS: [&str; 8] = [
+        "nccl",
+        "rccl",
+        "oneccl",
+        "allreduce",
+        "allgather",
+        "reducescatter",
+        "alltoall",
+        "crossdevicereduce",
+    ];
+    // Template arguments may name a collective that is only fused in.
+    let letters = name.split('<').next().unwrap_or(name).to_ascii_lowercase().replace('_', "");
+    MARKS.iter().any(|mark| letters.contains(mark))
+}
+
 impl Verdict {
     pub fn label(&self, terms: &Terminology) -> Option<String> {
         Some(match self {
             Self::UnknownGpu | Self::UnknownSize | Self::Implausible => return None,
             Self::NotLaunched(_, size) => format!("best at {size} {}", terms.thread.plural),
+            Self::Communication => "communication".into(),
             Self::Impossible(_) => "cannot launch".into(),
             Self::SmallGrid(_, grid) => {
                 format!("{} reaches {}", terms.grid.name, percent(grid.reachable_occupancy_pct))
@@ -66,12 +88,13 @@ impl Verdict {
         })
     }
 
-    /// Goes on from "Takes 12% of GPU time; ".
+    /// Goes on from "Takes 12% of all kernel time; ".
     pub fn clause(&self, terms: &Terminology) -> String {
         let Terminology { block, sm, warp, .. } = terms;
         let blocks = |count: u64| counted(count, &block.name, &block.plural);
         match self {
             Self::UnknownGpu => terms.render("choose the {gpu} to see its occupancy"),
+            Self::Communication => terms.render("by its name it communicates, so its time includes waiting for other {gpu.plural}, and occupancy says little"),
             Self::UnknownSize => {
                 terms.render("its {block} size was not recorded, so its occupancy is unknown")
             }
@@ -102,6 +125,10 @@ impl Verdict {
                 } else {
                     format!(" of a possible {}", percent(occupancy.occupancy_pct))
                 },
+            ),
+            Self::UpperBound(occupancy) if occupancy.active_warps == occupancy.max_warps => format!(
+                "its occupancy is unknown, as the profile lacks its {}",
+                listed(occupancy.missing.iter().map(|input| input.label(terms)), "and"),
             ),
             Self::UpperBound(occupancy) => format!(
                 "its occupancy is at most {}, and may be lower, as the profile lacks its {}",

@@ -169,7 +169,7 @@ impl Calculator {
 
     pub fn advice(&self, terms: &Terminology) -> Advice {
         // The driver picks its pool to suit the other resources, so holding it fixed would hide the real fix.
-        let free = Self { kernel: Resources { configured_pool_bytes: None, ..self.kernel }, ..self.clone() };
+        let free = self.with(Resources { configured_pool_bytes: None, ..self.kernel });
         let terms = self.terms(terms);
         let (best_block_size, best_active_blocks) = free.best_block_size();
         Advice {
@@ -180,6 +180,10 @@ impl Calculator {
             curves: free.axes().map(|axis| free.curve(axis, &terms)).collect(),
             is_upper_bound: !self.missing.is_empty(),
         }
+    }
+
+    pub(super) fn with(&self, kernel: Resources) -> Self {
+        Self { kernel, ..self.clone() }
     }
 
     pub(super) fn limits_of(&self, kernel: &Resources) -> Limits {

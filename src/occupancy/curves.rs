@@ -29,6 +29,11 @@ impl Axis {
         }
     }
 
+    /// The least that a kernel can use.
+    pub(super) fn least(self) -> u32 {
+        u32::from(self != Self::SharedMemory)
+    }
+
     pub(super) fn set(self, kernel: Resources, value: u32) -> Resources {
         match self {
             Self::BlockSize => Resources { block_size: value, ..kernel },
@@ -97,7 +102,7 @@ impl Calculator {
     /// The largest value that leaves room for `blocks`. More of a resource never fits more blocks, so this bisects.
     pub(super) fn most_allowing(&self, axis: Axis, blocks: u32) -> Option<u32> {
         let fits = |value| self.active_blocks(&axis.set(self.kernel, value)) >= blocks;
-        let (mut low, mut high) = (u32::from(axis != Axis::SharedMemory), self.largest(axis));
+        let (mut low, mut high) = (axis.least(), self.largest(axis));
         if !fits(low) {
             return None;
         }

@@ -162,7 +162,7 @@ impl Profile {
         if let Some(recorded) = open.iter().filter_map(|gpu| gpu.vendor).find(|&v| v != architecture.vendor())
         {
             let message =
-                format!("device: found {name:?}, expected one by {recorded}, whose tools wrote this profile");
+                format!("device: found {name:?}, expected an {recorded} GPU, as the profile is from one");
             return Err(Error::new(ErrorCode::UnknownDevice, message));
         }
         if open.is_empty() && has_gpus {

@@ -49,7 +49,7 @@ test('?url= shows the table, and the costliest kernel with its true occupancy', 
   expect(await column(page, 'limiter')).toEqual(['shared memory', 'no limit', 'registers']);
   await expectText(
     sentence(),
-    'Takes 60% of GPU time; it is limited by shared memory to 2 blocks per SM, an occupancy of 25%.',
+    'Takes 60% of all kernel time; it is limited by shared memory to 2 blocks per SM, an occupancy of 25%.',
   );
   await expectText(page.locator('.pf-wl-details'), /PyTorch’s estimate0%A false 0/);
   expect(await page.locator('.pf-wl-curve circle').count()).toBe(3);
@@ -117,7 +117,7 @@ test('every sample opens', async () => {
   for (const title of titles) {
     await page.goto(server.origin);
     await page.getByRole('button', { name: title }).click();
-    await expectText(sentence(), /^Takes [\d.]+% of GPU time/);
+    await expectText(sentence(), /^Takes [\d.]+% of all kernel time/);
   }
 });
 

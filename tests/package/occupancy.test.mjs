@@ -65,6 +65,13 @@ test('the nearest cliff each way', () => {
   ]);
 });
 
+test('tied limiters gain only together', () => {
+  const [gain] = occupancyAdvice({ ...H100, sharedMemoryBytes: 100_000 }).cliffs;
+  expect(gain.message).toBe(
+    '8 fewer registers and 23,200 fewer bytes of shared memory give 3 blocks instead of 2',
+  );
+});
+
 test('an unknown input gives an upper bound, and no cliffs', () => {
   const config = { arch: 'gfx1100', blockSize: 256, registersPerThread: null };
   expect(occupancy(config)).toMatchObject({ isUpperBound: true, missing: ['registersPerThread'] });

@@ -2,7 +2,7 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { occupancy, openProfile, openRows, SectionRegistry } from 'warplens';
 import * as compute from '../support/compute-trace.mjs';
-import { THREE_KERNELS, trace } from '../support/pytorch.mjs';
+import { launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
 
 const BYTES = trace(THREE_KERNELS);
 
@@ -48,6 +48,15 @@ test('kernels are filtered, sorted, paged and cut to a range', async () => {
   expect(totals({ filter: 'ATEN::copy' })).toEqual([300]);
   expect(totals({ sortBy: 'registers', limit: 2 })).toEqual([100, 600]);
   expect(totals({ rangeNs: [100_000, 700_000] })).toEqual([300, 200]);
+});
+
+test('a collective is not told that its grid is small', async () => {
+  const kernels = ['ncclDevKernel_AllReduce_Sum', 'sum'].map((name) =>
+    launch({ name, ts: 10, dur: 1, grid: 8 }),
+  );
+  expect((await openProfile(trace(kernels))).report()).toMatch(
+    /communication +nccl.*\n.*grid reaches 0.9% +sum/,
+  );
 });
 
 test('an unknown GPU is never guessed', async () => {

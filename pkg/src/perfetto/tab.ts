@@ -38,7 +38,9 @@ export class KernelsTab {
     // The host may have no bytes, or may not be allowed to give them out.
     const perfettoFile = await this.#trace.getTraceFile().catch(() => undefined);
     if (this.#isClosed) return;
+    const earlier = this.#viewer.workspace;
     const isOpen = await this.#viewer.load({ perfettoFile }, queryRunner(this.#trace.engine));
+    if (isOpen && earlier) this.#viewer.workspace?.resume(earlier);
     if (this.#viewer.workspace?.overview.summary.kernelCount) this.#install();
     else if (isOpen && !this.#isInstalled) this.#viewer.destroy();
     this.#followed = this.#area = undefined;

@@ -33,6 +33,7 @@ export class Workspace {
   error: string | undefined;
   /** What became of the last attachment. */
   attached: string | undefined;
+  readonly #attachments: Source[] = [];
   readonly #enqueue = latestOnly();
   #subject: Subject | undefined;
 
@@ -96,6 +97,13 @@ export class Workspace {
     return launch === null ? undefined : this.session.ask('launch', launch);
   }
 
+  /** Takes over the user's choices from an earlier reading of the same trace. */
+  resume(earlier: Workspace): void {
+    this.baseline = earlier.baseline;
+    if (earlier.chosenDevice) this.setDevice(earlier.chosenDevice);
+    for (const files of earlier.#attachments) void this.attach(files);
+  }
+
   pin(details: Details | undefined): void {
     this.baseline =
       details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
@@ -118,6 +126,7 @@ export class Workspace {
     return this.attempt(async () => {
       try {
         this.attached = (await this.session.ask('attach', files)).message;
+        this.#attachments.push(files);
       } catch (error) {
         this.attached = undefined;
         throw error;

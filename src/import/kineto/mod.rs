@@ -48,7 +48,9 @@ impl Category {
 /// Whether a call of this name may start a kernel.
 #[inline]
 fn is_launch(call: &[u8]) -> bool {
-    call.windows(6).any(|window| matches!(window, b"Launch" | b"Kernel"))
+    (0..call.len()).any(|at| {
+        matches!(call[at], b'K' | b'L') && matches!(call[at..].first_chunk(), Some(b"Launch" | b"Kernel"))
+    })
 }
 
 /// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
