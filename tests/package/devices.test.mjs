@@ -97,7 +97,7 @@ test('every target of the calculator has capabilities; whole generations have no
   const names = api
     .searchDevices()
     .flatMap(({ name, arch }) => (name === arch && name !== 'sm_999' ? [name] : []));
-  expect(names.filter((name) => !builtin.includes(name))).toEqual(['gfx6', 'gfx7', 'gfx8', 'gfx9']);
+  expect(names.filter((name) => !builtin.includes(name))).toEqual(['gfx6', 'gfx7', 'gfx8']);
 });
 
 test('on other GPUs, registers carry over only within a vendor', () => {
