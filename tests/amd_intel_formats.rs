@@ -116,6 +116,18 @@ fn rcp_rows_are_reachable_by_thread_and_our_occupancy_agrees() {
 }
 
 #[test]
+fn an_rcp_chip_with_fewer_slots_says_that_the_calculator_differs() {
+    let file = RCP.replace("Tahiti,32,40", "Tahiti,32,32").replace("Graphics IP", "Graphics\u{a0}IP");
+    let occupancy = open(file).launch(0).unwrap().shape.occupancy.unwrap();
+    assert_eq!(occupancy.max_warps, 32);
+    assert!(
+        occupancy.notes.concat().contains("The calculator counts the 40 of gfx6"),
+        "{:?}",
+        occupancy.notes
+    );
+}
+
+#[test]
 fn a_unitrace_report_joins_its_tables() {
     let analysis = open(UNITRACE);
     let [row] = &launches(&analysis)[..] else { panic!("copies are not kernels") };
@@ -143,6 +155,7 @@ fn text_saved_in_other_ways_reads_the_same() {
         let others = [
             text.replace('\n', "\r\n"),
             text.replace('\n', "\n\n"),
+            text.lines().map(|line| format!("\x1b[2K\x1b[?25l\x1b[1;32m{line}\x1b[0m\n")).collect(),
             format!("\u{feff}Run of Monday\n\n{text}"),
         ];
         for variant in others.map(String::into_bytes).into_iter().chain([utf16]) {

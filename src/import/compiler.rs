@@ -39,15 +39,6 @@ fn number_before(text: &str, unit: &str) -> Option<u32> {
     text.split_once(unit)?.0.split_whitespace().next_back()?.parse().ok()
 }
 
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split('\x1b');
-    let first = pieces.next().unwrap_or_default();
-    [first]
-        .into_iter()
-        .chain(pieces.map(|piece| piece.split_once(['m', 'K']).map_or(piece, |(_, rest)| rest)))
-        .collect()
-}
-
 impl Log {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self { profile: Profile::new("ptxas-log", catalogue), open: None, unfinished: 0 }
@@ -121,8 +112,7 @@ impl Log {
 
 impl LineFormat for Log {
     fn line(&mut self, line: Line) -> Result<()> {
-        let whole = without_colours(line.text);
-        let text = whole.split(" [-Rpass").next().unwrap_or_default();
+        let text = line.text.split(" [-Rpass").next().unwrap_or_default();
         if let Some((_, quoted)) = text.split_once(PTXAS_KERNEL) {
             let mut parts = quoted.split('\'');
             self.begin(parts.next().unwrap_or_default(), Vendor::Nvidia, parts.nth(1).unwrap_or_default())

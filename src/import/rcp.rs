@@ -34,8 +34,12 @@ pub(super) struct OccupancyFile {
     is_cut_off: bool,
 }
 
+fn with_plain_spaces(line: &str) -> String {
+    line.replace('\u{a0}', " ")
+}
+
 fn is_header(line: &str) -> bool {
-    let line = line.replace('\u{a0}', " ");
+    let line = with_plain_spaces(line);
     line.contains("Thread ID") && line.contains("Number of VGPR used")
 }
 
@@ -106,9 +110,13 @@ fn architecture(record: &OccupancyRecord, catalogue: &Catalogue) -> Option<Arc<A
     // Some chips hold fewer wavefronts than their generation.
     let per_simd = record.max_waves_per_compute_unit / hardware.simds;
     if (1..hardware.max_waves_per_simd).contains(&per_simd) {
+        let usual = hardware.simds * hardware.max_waves_per_simd;
         hardware.max_waves_per_simd = per_simd;
-        let most = record.max_waves_per_compute_unit;
-        architecture.note = Some(format!("The file says that a CU of this chip holds {most} wavefronts."));
+        architecture.note = Some(format!(
+            "The file says that a CU of this chip holds {} wavefronts. The calculator counts the {usual} of {}, \
+             so its answer for the same inputs can differ.",
+            record.max_waves_per_compute_unit, architecture.name
+        ));
     }
     Some(Arc::new(architecture))
 }
@@ -170,6 +178,7 @@ impl LineFormat for OccupancyFile {
                 _ => {}
             }
         } else if is_header(text) {
+            let text = with_plain_spaces(text);
             let later = ["Graphics IP", "SIMDs per CU"].iter().filter(|title| text.contains(**title));
             self.columns = Some(FEWEST_COLUMNS + later.count());
         } else if let Some(columns) = self.columns.filter(|_| text.contains(char::is_alphanumeric)) {

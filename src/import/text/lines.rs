@@ -7,7 +7,7 @@ use crate::profile::Profile;
 use crate::{Error, Result};
 
 pub(in crate::import) struct Line<'a> {
-    /// Without its line end.
+    /// Without its line end and colour codes.
     pub text: &'a str,
     /// False for a last line without a line end, which may be cut off.
     pub is_ended: bool,
@@ -22,7 +22,22 @@ pub(in crate::import) trait LineFormat {
 /// The lines of a file's first bytes, for recognising it. Binary data has none, but a program may print a stray NUL.
 pub(in crate::import) fn lines_of(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
     let text = if memchr::memmem::find(head, &[0, 0]).is_some() { &[] } else { head };
-    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(String::from_utf8_lossy)
+    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(without_colours)
+}
+
+/// Saved terminal output keeps its control sequences: `ESC [`, parameters, and a letter.
+fn without_colours(line: &[u8]) -> Cow<'_, str> {
+    let text = String::from_utf8_lossy(line);
+    if !line.contains(&0x1b) {
+        return text;
+    }
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| {
+        let end = piece.trim_start_matches(|c| matches!(c, ' '..='?'));
+        end.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(end)
+    });
+    [first].into_iter().chain(rest).collect()
 }
 
 /// Splits chunks at LF, CRLF or CR.
@@ -40,7 +55,7 @@ impl<F: LineFormat> LineReader<F> {
 
     fn pass_on(&mut self, is_ended: bool) -> Result<()> {
         self.lines += 1;
-        let text = String::from_utf8_lossy(&self.pending);
+        let text = without_colours(&self.pending);
         let result = self.format.line(Line { text: &text, is_ended });
         self.pending.clear();
         result.map_err(|error| Error::new(error.code, format!("line {}: {error}", self.lines)))
