@@ -178,6 +178,31 @@ fn a_cut_off_file_keeps_its_whole_records_and_no_part_of_a_number() {
 }
 
 #[test]
+fn a_side_table_is_no_damage_but_a_short_row_is() {
+    let side = "\"GPU ID\",\"GPU Name\",\"NUMA ID\",\"CPU Affinity\"\n\"0\",\"Made up\",\"0\",\"0-7\"\n";
+    let (start, rest) = NCU_CSV.split_at(NCU_CSV.find("\"1\",\"77\"").unwrap());
+    let analysis = open(format!("{start}{side}{rest}"));
+    assert_eq!((launches(&analysis), warnings(&analysis)), (launches(&open(NCU_CSV)), vec![]));
+    let short = format!("{start}{side}{rest}\"1\",\"77\",\"tile\",\"1\"\n");
+    assert_eq!(warnings(&open(short)), [WarningCode::Damaged]);
+}
+
+#[test]
+fn a_recorded_occupancy_says_why_ours_is_only_a_bound() {
+    let lines = NCU_CSV.split_inclusive('\n').filter(|line| !line.contains("Registers Per Thread"));
+    let rows = rows(&open(lines.collect::<String>()), 1);
+    let row = rows.iter().find(|row| row.id == "sm__maximum_warps_per_active_cycle_pct").unwrap();
+    assert!(row.note.as_ref().is_some_and(|note| note.contains("lacks the kernel’s registers")));
+}
+
+#[test]
+fn a_gpu_trace_counts_the_launches_that_lost_their_name() {
+    let analysis = open("GrdX,BlkX,Duration (ns),Name\n4,64,900,\n4,64,800,scale\n,,700,[CUDA memset]\n");
+    assert_eq!(launches(&analysis).len(), 1);
+    assert!(warnings(&analysis).contains(&WarningCode::Damaged));
+}
+
+#[test]
 fn a_lone_separator_is_read_only_where_nsight_leaves_no_doubt() {
     let csv = |unit: &str| {
         format!(

@@ -142,6 +142,28 @@ fn an_attached_profile_lends_counters_registers_and_its_gpu() {
 }
 
 #[test]
+fn the_gpu_may_be_chosen_after_attaching() {
+    let mut timeline = open_run(&[("trace.json", pytorch(0, &[("k", 16)]))]);
+    let counters = workload_table("k", "Start_Timestamp,End_Timestamp,TCC_REQ_sum", "5000,7000,10");
+    timeline.attach(open_run(&[("counters.csv", counters)]).into_profile()).unwrap();
+    timeline.set_device("gfx90a").unwrap();
+    assert_eq!(metric(&launches(&timeline)[0], "derived.l2_bytes_per_second"), Some(1280.0 / 2e-6));
+}
+
+#[test]
+fn a_derived_share_over_100_percent_has_a_note() {
+    let has_note = |accesses: u32| {
+        let titles = "Start_Timestamp,End_Timestamp,TCP_TOTAL_CACHE_ACCESSES_sum";
+        let table = workload_table("k", titles, &format!("5000,6000,{accesses}"));
+        let analysis = open_run(&[("w/pmc_perf.csv", table.as_str()), ("w/sysinfo.csv", SYSINFO)]);
+        let sections = analysis.sections(0, &SectionOptions::default()).unwrap();
+        let mut rows = sections.iter().flat_map(|section| &section.tables).flat_map(|table| &table.rows);
+        rows.find(|row| row.id == "derived.l1_bytes_pct").unwrap().note.is_some()
+    };
+    assert_eq!([3900, 4100].map(has_note), [false, true]);
+}
+
+#[test]
 fn a_bare_name_that_fits_two_kernels_matches_neither() {
     let mut timeline =
         open_run(&[("trace.json", pytorch(0, &[("void blur<4>(int)", 252), ("void blur<8>(int)", 252)]))]);

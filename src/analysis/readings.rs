@@ -8,7 +8,7 @@ use crate::occupancy::Occupancy;
 use crate::profile::{MetricValue, Setup, Shape};
 use crate::section::ValueOrigin::{self, Assumed, Computed, Recorded, UpperBound};
 use crate::section::{Reading, Readings};
-use crate::text::{bytes, grouped};
+use crate::text::{bytes, grouped, listed, percent};
 
 pub(super) const THEORETICAL_OCCUPANCY: &str = "sm__maximum_warps_per_active_cycle_pct";
 const DURATION: &str = "gpu__time_duration.sum";
@@ -54,7 +54,10 @@ impl Analysis {
         if let Some(launch) = launch {
             for (id, value) in self.profile.metrics.of(launch) {
                 let origin = if id.starts_with(derived::PREFIX) { Computed } else { Recorded };
-                sheet.0.insert(id.to_owned(), Reading { is_metric: true, ..Reading::new(value, origin) });
+                let note = value.number().and_then(|value| derived::caveat(id, value)).map(str::to_owned);
+                sheet
+                    .0
+                    .insert(id.to_owned(), Reading { is_metric: true, note, ..Reading::new(value, origin) });
             }
             sheet.adopt_nsight_ids();
             for (derived_id, id) in ACHIEVED_IDS {
@@ -68,6 +71,7 @@ impl Analysis {
         sheet.put("multiprocessor_count", units.or(self.profile.gpu_of(setup).units), Recorded);
         if let Some(occupancy) = &occupancy {
             sheet.put_occupancy(occupancy);
+            sheet.note_upper_bound(occupancy, terms);
             if self.profile.gpu_of(setup).vendor == Some(Vendor::Nvidia)
                 && occupancy.limits.barriers.is_some()
             {
@@ -153,6 +157,18 @@ impl Sheet {
                 reading.is_metric = false;
                 self.0.insert(id.to_owned(), adopted);
             }
+        }
+    }
+
+    /// The recorded occupancy is exact even where the profile lacks what ours needs.
+    fn note_upper_bound(&mut self, occupancy: &Occupancy, terms: &Terminology) {
+        let recorded = self.0.get_mut(THEORETICAL_OCCUPANCY).filter(|reading| reading.is_metric);
+        if let Some(recorded) = recorded.filter(|_| occupancy.is_upper_bound) {
+            recorded.note = Some(format!(
+                "Go by this recorded figure. Ours is only “at most {}”, as the profile lacks the kernel’s {}.",
+                percent(occupancy.occupancy_pct),
+                listed(occupancy.missing.iter().map(|input| input.label(terms)), "and")
+            ));
         }
     }
 

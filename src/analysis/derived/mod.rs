@@ -4,7 +4,7 @@ mod amd;
 mod intel;
 
 use crate::device::Vendor;
-use crate::profile::{MetricValue, Metrics, Profile};
+use crate::profile::{DeviceOrigin, MetricValue, Metrics, Profile};
 
 /// Starts the id of every derived metric.
 pub(super) const PREFIX: &str = "derived.";
@@ -53,17 +53,31 @@ fn share(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
     Some(100.0 * ratio(part, whole)?)
 }
 
-/// Replaces earlier results, but for those that came with an attached profile.
+/// Why a derived share of a peak is over 100%.
+pub(super) fn caveat(id: &str, value: f64) -> Option<&'static str> {
+    let name = id.strip_prefix(PREFIX)?.strip_suffix("_pct").filter(|_| value > 100.0)?;
+    Some(match name {
+        "l1_bytes" | "l2_bytes" | "memory_throughput" => {
+            "Over 100% because it is an estimate: every cache request counts as a whole line, and counters and times \
+             can come from different passes."
+        }
+        _ => {
+            "Over 100% because it is an estimate: the peak is nominal, and counters and times can come from different passes."
+        }
+    })
+}
+
+/// Replaces earlier results. Those that came with an attached profile stay until the user chooses the GPU.
 pub(super) fn add_to(profile: &mut Profile) {
     for launch in 0..profile.metrics.launches() {
         let gpu = profile.gpu_of(profile.setup_of(launch));
-        let is_borrowed =
-            profile.borrowed.get(launch).copied().flatten().is_some_and(|borrowed| borrowed.counters);
+        let borrowed = profile.borrowed.get(launch).copied().flatten().filter(|borrowed| borrowed.counters);
         let mut sheet = Sheet { metrics: &profile.metrics, launch, derived: Vec::new() };
-        match gpu.vendor {
-            _ if is_borrowed => continue,
+        match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
+            _ if borrowed.is_some() && gpu.origin != DeviceOrigin::Chosen => continue,
             Some(Vendor::Amd) => {
-                let seconds = profile.launches.durations_ns[launch].map(|ns| ns as f64 / 1e9);
+                let own_ns = profile.launches.durations_ns[launch].map(|ns| ns as f64);
+                let seconds = borrowed.map_or(own_ns, |borrowed| borrowed.duration_ns).map(|ns| ns / 1e9);
                 amd::derive(&mut sheet, &amd::Machine::of(gpu, &profile.catalogue), seconds);
             }
             Some(Vendor::Intel) => intel::derive(&mut sheet),

@@ -9,6 +9,7 @@ use crate::import::nvidia::{Device, axes, time_exponent};
 use crate::import::text::{Header, Row, TableFormat};
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{Gpu, Id, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
 /// A column whose title ends in its unit, with that unit's size in nanoseconds or bytes.
@@ -71,6 +72,7 @@ pub(in crate::import) struct GpuTrace {
     profile: Profile,
     columns: Columns,
     gpus: HashMap<String, Id<Gpu>>,
+    unnamed: u64,
 }
 
 impl GpuTrace {
@@ -79,6 +81,7 @@ impl GpuTrace {
             profile: Profile::new("nsys-csv", catalogue),
             columns: Columns::default(),
             gpus: HashMap::default(),
+            unnamed: 0,
         }
     }
 
@@ -126,7 +129,13 @@ impl TableFormat for GpuTrace {
         let columns = &self.columns;
         let grid = columns.grid.map(|column| row.integer(column));
         // Copies and fills have no grid.
-        let (Some(name), Some(_)) = (row.text(columns.name), grid[0]) else { return Ok(()) };
+        if row.text(columns.grid[0]).is_none_or(|cell| !cell.contains(|c: char| c.is_ascii_digit())) {
+            return Ok(());
+        }
+        let Some(name) = row.text(columns.name) else {
+            self.unnamed += 1;
+            return Ok(());
+        };
         NAME_BYTES.check(name.len())?;
         let read = |measure: Option<Measure>| measure.map_or(Ok(None), |measure| measure.read(row));
         let size = |part: usize| read(columns.shared_memory[part]).map(|bytes| u32::try_from(bytes?).ok());
@@ -154,7 +163,9 @@ impl TableFormat for GpuTrace {
             .map(drop)
     }
 
-    fn finish(self) -> Result<Profile> {
+    fn finish(mut self) -> Result<Profile> {
+        let message = format!("Skipped {} without a name.", counted(self.unnamed, "launch", "launches"));
+        self.profile.warnings.add(WarningCode::Damaged, message, self.unnamed);
         Ok(super::with_warnings(self.profile))
     }
 }

@@ -139,6 +139,11 @@ impl Cells {
     fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).filter_map(|column| self.get(column))
     }
+
+    /// The rows of every format have a number or an empty cell among their first few.
+    fn are_titles(&self) -> bool {
+        self.len() > 3 && self.iter().all(|cell| cell.starts_with(char::is_alphabetic))
+    }
 }
 
 /// Tries each separator on a line.
@@ -169,6 +174,8 @@ struct Table {
     cells: Cells,
     /// Some formats leave out the last cells of a row.
     fewest_cells: usize,
+    /// The width of another table amid this one's rows, such as Nsight Compute's list of NUMA nodes.
+    side_table: Option<usize>,
 }
 
 pub(in crate::import) struct TableReader<F> {
@@ -205,12 +212,13 @@ impl<F: TableFormat> TableReader<F> {
     fn take_header(&mut self, line: &str) -> Result<bool> {
         let Some((separator, header)) = self.search.find(line, F::is_header) else { return Ok(false) };
         self.format.header(&header)?;
-        self.table = Some(Table { fewest_cells: header.titles.len(), header, cells: Cells::new(separator) });
+        let (fewest_cells, cells) = (header.titles.len(), Cells::new(separator));
+        self.table = Some(Table { header, cells, fewest_cells, side_table: None });
         Ok(true)
     }
 
     fn take_record(&mut self, record: &str, is_ended: bool) -> Result<()> {
-        let Some(Table { header, cells, fewest_cells }) = &mut self.table else { return Ok(()) };
+        let Some(Table { header, cells, fewest_cells, side_table }) = &mut self.table else { return Ok(()) };
         let is_closed = cells.split(record.trim_start_matches(' '));
 
         let starts_like_a_row = record.starts_with(|c: char| c == '"' || c.is_ascii_digit());
@@ -221,13 +229,17 @@ impl<F: TableFormat> TableReader<F> {
         } else if !is_closed && (2 * cells.len() >= *fewest_cells || (starts_like_a_row && cells.len() > 0)) {
             RECORD_BYTES.check(record.len())?;
             self.open_record = format!("{record}\n");
+        } else if is_closed
+            && (*side_table == Some(cells.len()) || (cells.len() < *fewest_cells && cells.are_titles()))
+        {
+            *side_table = Some(cells.len());
         } else if !is_closed || 2 * cells.len() <= *fewest_cells {
             // Most such lines are the program's own output.
             self.damaged_rows += u64::from(starts_like_a_row && cells.len() > 3);
         } else if cells.iter().skip(header.titles.len()).any(|cell| !cell.is_empty()) {
             self.damaged_rows += 1;
         } else {
-            *fewest_cells = cells.len().min(*fewest_cells);
+            (*fewest_cells, *side_table) = (cells.len().min(*fewest_cells), None);
             let was_last_cell_empty =
                 mem::replace(&mut self.is_last_cell_empty, record.ends_with(char::from(cells.separator)));
             self.may_be_cut_off =
