@@ -114,10 +114,15 @@ fn split(name: &str) -> Parts<'_> {
     const ANONYMOUS: &str = "(anonymous namespace)";
     let name = without_return_type(name);
     let mut openers = name.match_indices(['<', '(']).map(|(at, _)| at);
-    let (path, arguments) =
-        name.split_at(openers.find(|&at| at > 0 && !name[at..].starts_with(ANONYMOUS)).unwrap_or(name.len()));
-    let (namespaces, mut base) =
-        path.rsplit_once("::").filter(|(_, base)| !base.is_empty()).unwrap_or(("", path));
+    let (path, arguments) = name.split_at(
+        openers
+            .find(|&at| at > 0 && !name[at..].starts_with(ANONYMOUS) && !name[..at].ends_with("{lambda"))
+            .unwrap_or(name.len()),
+    );
+    let (namespaces, mut base) = path
+        .rsplit_once("::")
+        .filter(|(_, base)| !base.is_empty() && !base.starts_with('{'))
+        .unwrap_or(("", path));
     let mut words = words_of(arguments);
     // Short words are types and numbers, but for reductions such as `MaxOps`.
     let operation = words.iter().position(|word| {
@@ -203,6 +208,7 @@ mod tests {
             short(&["std::enable_if<(((8)>(0))), void>::type a::gemvx::kernel<int>(int)"]),
             ["gemvx::kernel"]
         );
+        assert_eq!(short(&["main::{lambda(auto:1)#4}"]), ["main::{lambda(auto:1)#4}"]);
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! What holds a launch configuration's occupancy down, in a few words and in a sentence.
 
 use super::Analysis;
+use super::readings::THEORETICAL_OCCUPANCY;
 use crate::device::Terminology;
-use crate::occupancy::{GridFit, Occupancy};
+use crate::occupancy::{GridFit, Limiter, Occupancy};
 use crate::profile::Setup;
 use crate::text::{counted, grouped, listed, percent};
 
@@ -14,6 +15,8 @@ pub(super) enum Verdict {
     UnknownSize,
     /// Such kernels take few multiprocessors on purpose.
     Communication,
+    /// By the vendor's tool, where we have no figure or only a bound.
+    Recorded(f64, Vec<Limiter>),
     /// The recorded values are ones that the architecture does not accept.
     Implausible,
     /// From a compiler's log: at the best block size.
@@ -26,12 +29,48 @@ pub(super) enum Verdict {
 }
 
 impl Analysis {
+    /// The tool's own occupancy and limiters, where the profile lacks what we would compute them from.
+    pub(super) fn recorded_instead(&self, setup: &Setup) -> Option<(f64, Vec<Limiter>)> {
+        let launch =
+            *self.groups.totals.launches_of_setup[self.profile.setups.find(setup)?.index()].first()? as usize;
+        let number = |id: &str| self.profile.metrics.number(launch, id);
+        let pct = number(THEORETICAL_OCCUPANCY)
+            .filter(|_| self.occupancy(setup).is_none_or(|ours| ours.is_upper_bound))?;
+        let limit = |(limiter, id): (Limiter, &str)| {
+            Some((
+                limiter,
+                number(&format!("launch__occupancy_limit_{id}"))
+                    .or_else(|| number(&format!("occupancy_limit_{id}")))?,
+            ))
+        };
+        let ids = [
+            (Limiter::Registers, "registers"),
+            (Limiter::SharedMemory, "shared_mem"),
+            (Limiter::Warps, "warps"),
+            (Limiter::Blocks, "blocks"),
+            (Limiter::Barriers, "barriers"),
+        ];
+        let limits: Vec<_> = ids.into_iter().filter_map(limit).filter(|_| pct < 100.0).collect();
+        let lowest = limits.iter().map(|&(_, blocks)| blocks).reduce(f64::min);
+        Some((
+            pct,
+            limits
+                .into_iter()
+                .filter(|&(_, blocks)| Some(blocks) == lowest)
+                .map(|(limiter, _)| limiter)
+                .collect(),
+        ))
+    }
+
     pub(super) fn verdict(&self, setup: &Setup, terms: &Terminology) -> Verdict {
         if let Some((config, calculator)) = self.at_best_block_size(setup) {
             return Verdict::NotLaunched(calculator.occupancy(terms), config.block_size.unwrap_or(0));
         }
         if is_communication(&self.profile.kernels[setup.kernel].name) {
             return Verdict::Communication;
+        }
+        if let Some((pct, limiters)) = self.recorded_instead(setup) {
+            return Verdict::Recorded(pct, limiters);
         }
         let Some(occupancy) = self.calculator(setup).map(|calculator| calculator.occupancy(terms)) else {
             return match (setup.shape.block, &self.profile.gpu_of(setup).architecture) {
@@ -75,6 +114,10 @@ impl Verdict {
         Some(match self {
             Self::UnknownGpu | Self::UnknownSize | Self::Implausible => return None,
             Self::NotLaunched(_, size) => format!("best at {size} {}", terms.thread.plural),
+            Self::Recorded(_, limiters) if limiters.is_empty() => "as recorded".into(),
+            Self::Recorded(_, limiters) => {
+                limiters.iter().map(|limiter| limiter.label(terms)).collect::<Vec<_>>().join(", ")
+            }
             Self::Communication => "communication".into(),
             Self::Impossible(_) => "cannot launch".into(),
             Self::SmallGrid(_, grid) => {
@@ -95,6 +138,11 @@ impl Verdict {
         match self {
             Self::UnknownGpu => terms.render("choose the {gpu} to see its occupancy"),
             Self::Communication => terms.render("by its name it communicates, so its time includes waiting for other {gpu.plural}, and occupancy says little"),
+            Self::Recorded(pct, limiters) => {
+                let cause = (!limiters.is_empty()).then(|| listed(limiters.iter().map(|limiter| limiter.label(terms)), "and"));
+                let cause = cause.map(|cause| format!(", limited by {cause}")).unwrap_or_default();
+                format!("the profiler recorded an occupancy of {}{cause}", percent(*pct))
+            }
             Self::UnknownSize => {
                 terms.render("its {block} size was not recorded, so its occupancy is unknown")
             }

@@ -59,6 +59,17 @@ test('a collective is not told that its grid is small', async () => {
   );
 });
 
+test('a recorded occupancy wins over our upper bound', () => {
+  const metrics = {
+    sm__maximum_warps_per_active_cycle_pct: 25,
+    occupancy_limit_shared_mem: 2,
+    occupancy_limit_warps: 8,
+  };
+  expect(
+    openRows({ device: 'sm_80', launches: [{ name: 'k', block: [256, 1, 1], metrics }] }).report(),
+  ).toMatch(/ 25% +shared memory/);
+});
+
 test('an unknown GPU is never guessed', async () => {
   const profile = await openProfile(trace(THREE_KERNELS, {}));
   expect([profile.launch(0).occupancy, profile.summary().warnings[0].code]).toEqual([null, 'unknown-device']);

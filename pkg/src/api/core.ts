@@ -12,18 +12,20 @@ export async function initialize(source: WasmSource | Promise<WasmSource>): Prom
   isReady = true;
 }
 
+/** @internal */
 export function initializeNow(bytes: BufferSource): void {
   generated.initSync({ module: bytes });
   isReady = true;
 }
 
+/** @internal */
 export function core(): typeof generated {
   if (!isReady)
     throw failure('not-initialized', 'Call and await initialize(wasm) before using warplens/slim.');
   return generated;
 }
 
-/** An argument for the core. JSON has no NaN, and its `null` in that place would mean "unknown". */
+/** @internal An argument for the core. JSON has no NaN, and its `null` in that place would mean "unknown". */
 export function argument(value: unknown): string {
   return JSON.stringify(value ?? null, (_, member: unknown) => {
     if (typeof member === 'bigint') return Number(member);

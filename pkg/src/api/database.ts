@@ -8,6 +8,7 @@ import type { Profile } from './profile.js';
 import { coreRegistry } from './registry.js';
 import type { Source } from './source.js';
 
+/** @internal */
 export type RunQuery = (query: SqlQuery) => Promise<SqlColumn[]>;
 
 /** Makes a profile of launches that another program has already read. */
@@ -15,7 +16,7 @@ export function openRows(rows: LaunchRows, options: Pick<OpenOptions, 'device' |
   return adopt(core().profileOfRows(argument(rows), coreRegistry(options.registry)), options);
 }
 
-/** The trace that a Perfetto engine holds: from its file if there is one, and linked to its slices. */
+/** @internal The trace that a Perfetto engine holds: from its file if there is one, and linked to its slices. */
 export async function openPerfetto(
   run: RunQuery,
   file: Source | undefined,

@@ -33,6 +33,7 @@ export function occupancyChart(
   return calculate(config, options, (calculation) => calculation.html(options?.title ?? 'Occupancy'));
 }
 
+/** @internal */
 export function calculate<T>(
   config: OccupancyConfig,
   options: WordingOptions | undefined,

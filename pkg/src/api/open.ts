@@ -31,6 +31,7 @@ export async function openProfile(source: Source, options: OpenOptions = {}): Pr
   return adopt(await readFiles(source, options), options);
 }
 
+/** @internal */
 export async function readFiles(source: Source, options: OpenOptions): Promise<CoreProfile> {
   const importer = new (core().Importer)(coreRegistry(options.registry));
   try {
@@ -42,6 +43,7 @@ export async function readFiles(source: Source, options: OpenOptions): Promise<C
   return importer.finish(coreRegistry(options.registry));
 }
 
+/** @internal */
 export function adopt(handle: CoreProfile, { device, registry }: OpenOptions): Profile {
   const profile = new Profile(handle, registry);
   try {

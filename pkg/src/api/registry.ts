@@ -29,6 +29,7 @@ export type TerminologyInput = Omit<Terminology, 'providerName' | 'register'> & 
 const handles = new WeakMap<SectionRegistry, Registry>();
 let builtin: Registry | undefined;
 
+/** @internal */
 export function coreRegistry(registry: SectionRegistry | undefined): Registry {
   return (registry && handles.get(registry)) ?? (builtin ??= core().Registry.builtin());
 }

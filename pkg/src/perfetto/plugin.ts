@@ -13,6 +13,7 @@ export interface Registrations {
   registerAnalysisProvider(provider: AnalysisProvider | RenderingProvider): void;
 }
 
+/** @internal */
 export interface KernelsPlugin {
   readonly id: string;
   readonly description: string;
@@ -21,7 +22,7 @@ export interface KernelsPlugin {
   new (): Registrations & { onTraceLoad(trace: unknown): Promise<void> };
 }
 
-/** The core must be initialised before a trace loads. */
+/** @internal The core must be initialised before a trace loads. */
 export function createPlugin(connect: Connect): KernelsPlugin & { attach(trace: Trace): void } {
   const tabs = new Map<Trace, KernelsTab>();
   let registry: SectionRegistry | undefined;

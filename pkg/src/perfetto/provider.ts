@@ -30,6 +30,7 @@ export interface RenderingProvider {
   renderSectionAnalysis(context: Context & { section: SectionView; kernelData: Launch }): unknown;
 }
 
+/** @internal */
 export function extrasOf(provider: RenderingProvider, engine: Engine): Extras {
   const results = new Map<string, AnalysisResult>();
   const analysisCache: AnalysisCache = {

@@ -65,11 +65,14 @@ impl Node<'_> {
                 Some(if is_partial { format!("≥ {text}") } else { text })
             }
             Column::Occupancy => {
-                let is_bound = self.setups().any(|setup| {
-                    self.analysis
-                        .occupancy(setup)
-                        .map_or(setup.shape.compiled.is_some(), |o| o.is_upper_bound)
-                });
+                let is_bound = self
+                    .setups()
+                    .filter(|setup| self.analysis.recorded_instead(setup).is_none())
+                    .any(|setup| {
+                        self.analysis
+                            .occupancy(setup)
+                            .map_or(setup.shape.compiled.is_some(), |o| o.is_upper_bound)
+                    });
                 self.range(column, percent).map(|text| if is_bound { format!("≤ {text}") } else { text })
             }
             Column::Limiter => self.analysis.verdict(costliest, terms).label(terms),
@@ -92,6 +95,9 @@ impl Node<'_> {
             Column::Registers => setup.shape.registers.map(f64::from),
             Column::SharedMemory => setup.shape.shared_memory.at_least().map(f64::from),
             Column::Occupancy => {
+                if let Some((pct, _)) = self.analysis.recorded_instead(setup) {
+                    return Some(pct);
+                }
                 let calculator = self
                     .analysis
                     .calculator(setup)
