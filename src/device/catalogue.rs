@@ -46,7 +46,8 @@ impl Catalogue {
             self.intel.load(bytes)?;
             return Ok(counted(count as u64, "Intel IP version", "Intel IP versions"));
         }
-        if text.contains("Architectures") && !text.contains("schemaVersion") {
+        let is_rocroller_yaml = text.contains("Architectures") && !text.contains("schemaVersion");
+        if is_rocroller_yaml || capabilities::Catalogue::is_msgpack(bytes) {
             let loaded = capabilities::Catalogue::read(bytes)?;
             loaded
                 .architectures()
@@ -58,6 +59,10 @@ impl Catalogue {
         let file = DeviceFile::read(&text, |arch| self.architecture(arch).is_ok())?;
         let architectures = counted(file.architectures().count() as u64, "architecture", "architectures");
         let products = counted(file.products.len() as u64, "product", "products");
+        // "H100 PCIe" would otherwise hide "NVIDIA H100 PCIe" and leave it listed.
+        let replaced: Vec<_> =
+            file.products.iter().filter_map(|new| self.product(&new.name)).cloned().collect();
+        self.products.retain(|known| !replaced.contains(known));
         self.add(file);
         Ok(format!("{architectures} and {products}"))
     }

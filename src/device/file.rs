@@ -51,9 +51,20 @@ impl TryFrom<UncheckedRow> for Row {
     type Error = String;
 
     fn try_from(row: UncheckedRow) -> std::result::Result<Self, String> {
+        if row.names.is_empty() {
+            return Err("names is empty".into());
+        }
         row.limits.iter().try_for_each(|(key, value)| check(key, value))?;
         let hardware =
             Hardware::deserialize(Value::Object(row.limits.clone())).map_err(|error| error.to_string())?;
+        if let Hardware::Nvidia(sm) = &hardware
+            && sm.shared_memory_steps_kib.last().is_some_and(|&last| last != sm.shared_memory_kib)
+        {
+            return Err(format!(
+                "sharedMemoryStepsKib must end at sharedMemoryKib, {}",
+                sm.shared_memory_kib
+            ));
+        }
         Ok(Self(row, hardware))
     }
 }
@@ -84,7 +95,7 @@ fn check(key: &str, value: &Value) -> std::result::Result<(), String> {
         Value::Array(items) => items.iter().try_for_each(|item| check(key, item)),
         Value::Bool(_) if key == "hasWgp" => Ok(()),
         Value::String(_) if matches!(key, "vendor" | "agprs") => Ok(()),
-        Value::Null => Ok(()),
+        Value::Null if matches!(key, "barrierPool" | "sgprs") => Ok(()),
         _ if value.as_u64().is_some_and(|number| range.contains(&number)) => Ok(()),
         _ => Err(format!(
             "{key} is {value}, expected a whole number from {} to {}",
@@ -94,24 +105,46 @@ fn check(key: &str, value: &Value) -> std::result::Result<(), String> {
     }
 }
 
+/// The key at fault, and why.
+fn fault_of(product: &Product, is_arch_known: bool) -> Option<(&'static str, String)> {
+    let Product { name, arch, units, dies, .. } = product;
+    if name.trim().is_empty() {
+        return Some(("name", "found nothing, expected a name".into()));
+    }
+    if !is_arch_known {
+        return Some(("arch", format!("{arch:?} is neither built in nor in this file")));
+    }
+    if *units == 0 {
+        return Some(("units", "found 0, expected 1 or more".into()));
+    }
+    if let Some(dies) = dies.filter(|dies| !(1..=*units).contains(dies)) {
+        return Some(("dies", format!("found {dies}, expected 1 to {units}, the number of units")));
+    }
+    let figures = [
+        ("boostMhz", product.boost_mhz),
+        ("bandwidthGbPerSecond", product.bandwidth_gb_per_second),
+        ("fp32Tflops", product.fp32_tflops),
+        ("fp64Tflops", product.fp64_tflops),
+        ("fp16TensorTflops", product.fp16_tensor_tflops),
+    ];
+    figures.into_iter().find_map(|(key, figure)| {
+        let figure = figure.filter(|&figure| figure <= 0.0)?;
+        Some((key, format!("found {figure}, expected more than 0; leave out what is not known")))
+    })
+}
+
 impl DeviceFile {
     pub fn read(text: &str, is_known_arch: impl Fn(&str) -> bool) -> Result<Self> {
         let file: Self = yaml::read(text.as_bytes())?;
         for (index, product) in file.products.iter().enumerate() {
             let is_defined =
                 |arch: &str| file.architectures().any(|each| each.name.eq_ignore_ascii_case(arch));
-            let fault = match product {
-                Product { arch, .. } if !is_known_arch(arch) && !is_defined(arch) => {
-                    format!("arch: {arch:?} is neither built in nor in this file")
-                }
-                Product { units: 0, .. } => "units: found 0, expected 1 or more".to_owned(),
-                _ => continue,
-            };
-            let line = text.lines().position(|line| line.contains(&product.name)).unwrap_or(0) + 1;
-            return Err(Error::new(
-                ErrorCode::Malformed,
-                format!("line {line}, key products[{index}].{fault}"),
-            ));
+            let is_known = is_known_arch(&product.arch) || is_defined(&product.arch);
+            if let Some((key, fault)) = fault_of(product, is_known) {
+                let line = yaml::line_of(text.as_bytes(), "products", index, key).unwrap_or(1);
+                let message = format!("line {line}, key products[{index}].{key}: {fault}");
+                return Err(Error::new(ErrorCode::Malformed, message));
+            }
         }
         Ok(file)
     }

@@ -40,11 +40,11 @@ impl Catalogue {
 
     /// Reads rocRoller's YAML or MessagePack, told apart by content.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        if rocroller_msgpack::starts_with_map(bytes) {
-            rocroller_msgpack::read(bytes)
-        } else {
-            rocroller_yaml::read(bytes)
-        }
+        if Self::is_msgpack(bytes) { rocroller_msgpack::read(bytes) } else { rocroller_yaml::read(bytes) }
+    }
+
+    pub(super) fn is_msgpack(bytes: &[u8]) -> bool {
+        rocroller_msgpack::starts_with_map(bytes)
     }
 
     /// Adds the targets of a file, each replacing an earlier one whole. After an error nothing has changed.

@@ -13,7 +13,19 @@ use serde::de::DeserializeOwned;
 pub(crate) use deserializer::Pairs;
 pub(crate) use quote::{flow, scalar};
 
+use self::tree::{Node, Value};
 use crate::Result;
+
+/// The line of `list[index].key`, for a fault that shows only once the whole document is read.
+pub(crate) fn line_of(bytes: &[u8], list: &str, index: usize, key: &str) -> Option<u64> {
+    fn member<'a>(node: &'a Node, key: &str) -> Option<&'a Node> {
+        let Value::Mapping(entries) = &node.value else { return None };
+        entries.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+    let root = tree::parse(bytes).ok()?;
+    let Value::List(items) = &member(&root, list)?.value else { return None };
+    Some(member(items.get(index)?, key)?.line)
+}
 
 /// Reads one document in UTF-8, or in UTF-16 with a byte order mark.
 ///
