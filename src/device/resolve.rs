@@ -4,20 +4,32 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Architecture, Catalogue, Product, ocloc};
+use super::{Architecture, Catalogue, Product, Vendor, ocloc};
 use crate::text::listed;
 use crate::{Error, ErrorCode, Result};
 
-/// Drivers differ in which of these they print.
-const BRAND_WORDS: [&str; 10] =
-    ["nvidia", "amd", "intel", "tesla", "geforce", "instinct", "radeon", "graphics", "r", "tm"];
 /// With and without one of these, a name means two different GPUs.
 const MODEL_SUFFIXES: [&str; 5] = ["ti", "super", "xt", "xtx", "ada"];
 const SUGGESTIONS: usize = 3;
 
+fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn brand_of(word: &str) -> Option<Vendor> {
+    match word {
+        "nvidia" | "tesla" | "geforce" => Some(Vendor::Nvidia),
+        "amd" | "instinct" | "radeon" => Some(Vendor::Amd),
+        "intel" => Some(Vendor::Intel),
+        _ => None,
+    }
+}
+
+/// Without the words that some drivers print and others do not.
 fn model_words(name: &str) -> Vec<String> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
-    words.filter(|word| !word.is_empty() && !BRAND_WORDS.contains(&word.as_str())).collect()
+    words(name)
+        .filter(|word| brand_of(word).is_none() && !matches!(word.as_str(), "graphics" | "r" | "tm"))
+        .collect()
 }
 
 fn squashed(name: &str) -> String {
@@ -75,23 +87,35 @@ impl Catalogue {
     pub(crate) fn product(&self, name: &str) -> Option<&Product> {
         let (words, letters) = (model_words(name).concat(), squashed(name));
         let is_same = |product: &&Product| {
-            model_words(&product.name).concat() == words || squashed(&product.name) == letters
+            squashed(&product.name) == letters
+                || (model_words(&product.name).concat() == words && self.fits_brand(product, name))
         };
         self.products.iter().rfind(is_same).filter(|_| !words.is_empty())
     }
 
-    /// Those that a user could mean by part of a name.
+    /// Those that a user could mean by part of a name, which must have the model number.
     fn products_like(&self, name: &str) -> Vec<&Product> {
         let wanted = model_words(name);
         let is_like = |product: &&Product| {
             let words = model_words(&product.name);
-            let keeps_suffixes = MODEL_SUFFIXES
-                .iter()
-                .all(|&suffix| words.iter().any(|w| w == suffix) == wanted.iter().any(|w| w == suffix));
-            keeps_suffixes && wanted.iter().all(|word| words.contains(word))
+            let number = words.iter().find(|word| word.contains(|c: char| c.is_ascii_digit()));
+            number.is_some_and(|number| wanted.contains(number))
+                && wanted.iter().all(|word| words.contains(word))
+                && self.fits_brand(product, name)
         };
-        let has_model_number = name.contains(|c: char| c.is_ascii_digit());
-        self.products.iter().filter(is_like).filter(|_| has_model_number).collect()
+        let lacks_suffix = |product: &Product| {
+            let is_left_out =
+                |word: &String| MODEL_SUFFIXES.contains(&word.as_str()) && !wanted.contains(word);
+            model_words(&product.name).iter().any(is_left_out)
+        };
+        let like: Vec<_> = self.products.iter().filter(is_like).collect();
+        if matches!(like[..], [only] if lacks_suffix(only)) { Vec::new() } else { like }
+    }
+
+    /// Vendors share model numbers: an AMD A10 is not NVIDIA's.
+    fn fits_brand(&self, product: &Product, name: &str) -> bool {
+        let vendor = self.architecture(&product.arch).ok().map(|architecture| architecture.vendor());
+        words(name).filter_map(|word| brand_of(&word)).all(|brand| Some(brand) == vendor)
     }
 
     /// Takes a user's name for a GPU to its architecture and, if it names one, its product.
