@@ -108,7 +108,7 @@ impl DeviceInfo {
             .chain(product.into_iter().flat_map(product_figures))
             .filter_map(|figure| fact(terms, figure));
         let notes = [
-            product.and_then(|product| product.note.clone()),
+            product.and_then(|product| Some(format!("{}: {}", product.name, product.note.as_ref()?))),
             architecture.note.clone(),
             product.and_then(|product| {
                 Some(format!("Figures of {}: {}.", product.name, product.source.as_ref()?))
@@ -239,7 +239,7 @@ fn limit_figures(hardware: &Hardware) -> Vec<Figure> {
 }
 
 impl DeviceTable {
-    /// A figure takes its label from the first device that has it.
+    /// A figure has every label that the devices give it: one may count per CU and another per WGP.
     pub fn of(devices: &[DeviceInfo]) -> Self {
         let (mut limits, mut capabilities) = (IndexMap::new(), IndexMap::new());
         let blank = |label: &str, description| DeviceRow {
@@ -250,8 +250,11 @@ impl DeviceTable {
         };
         for (column, device) in devices.iter().enumerate() {
             for DeviceFact { id, fact } in &device.facts {
-                limits.entry(*id).or_insert_with(|| blank(&fact.label, None)).cells[column] =
-                    Some(fact.text.clone());
+                let row = limits.entry(*id).or_insert_with(|| blank(&fact.label, None));
+                if !row.label.split(" / ").any(|label| label == fact.label) {
+                    row.label = format!("{} / {}", row.label, fact.label);
+                }
+                row.cells[column] = Some(fact.text.clone());
             }
             for Capability { name, value, description } in &device.capabilities {
                 let text = value.map_or("yes".into(), |value| value.to_string());

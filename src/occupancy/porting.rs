@@ -57,6 +57,8 @@ impl Calculator {
             dynamic_shared_memory_bytes: config.dynamic_shared_memory_bytes,
             barriers: kept(config.barriers, true),
             warp_size: kept(config.warp_size, warp_sizes(&target.hardware).contains(&self.kernel.warp_size)),
+            carveout_pct: config.carveout_pct.filter(|_| is_same_vendor),
+            cu_mode: config.cu_mode.filter(|_| target.has_wgp()),
             grid_size: config.grid_size,
             ..OccupancyConfig::default()
         })
