@@ -136,6 +136,20 @@ test('a kernel opens in the calculator, whose state is in the address', async ()
   await row(page, 'gemm').waitFor();
 });
 
+test("a changed input frees the driver's pool", async () => {
+  const kernel = 'arch=sm_86&blockSize=256&registersPerThread=64&sharedMemoryBytes=9000';
+  await page.goto(`${server.origin}/#calculator?${kernel}&configuredSharedMemoryBytes=16384`);
+  await expectText(page.locator('.pf-wl-figures'), /^Occupancy16.7%/);
+  await page.getByLabel('Registers per thread', { exact: true }).fill('32');
+  await expectText(page.locator('.pf-wl-figures'), /^Occupancy100%/);
+});
+
+test('another GPU keeps the inputs while the block size is empty', async () => {
+  await page.goto(`${server.origin}/#calculator?device=H200&blockSize=&registersPerThread=88`);
+  await page.getByRole('combobox', { name: 'GPU' }).selectOption('NVIDIA B200');
+  await expectText(page.locator('.pf-wl-figures'), /^Occupancy25%/);
+});
+
 test('devices are found, compared and added', async () => {
   await page.getByRole('link', { name: 'Devices' }).click();
   await page.getByLabel('Search GPUs').fill('0x56a0');
@@ -146,7 +160,7 @@ test('devices are found, compared and added', async () => {
   ]);
   await chooser.setFiles(join(ROOT, 'examples/devices.yaml'));
   await page.getByLabel('Compare with').selectOption('Made-up X1');
-  await expectText(page.locator('.listing tr'), /^Xe-cores32200$/m);
+  await expectText(page.locator('.listing tr'), /^Xe-cores \/ SMs32200$/m);
 });
 
 test('a pasted log is attached to the open trace', async () => {

@@ -32,11 +32,18 @@ export function calculatorPage(params: URLSearchParams): m.Children {
     }
   };
   const change = (changes: object): void => replaceState({ ...config, kernel, ...changes });
-  const moveTo = (device: string): void =>
+  // The driver sized a profile's pool for the inputs as they were; held fixed, it would hide a gain.
+  const setInput = (key: string, value: string | null): void =>
+    change({ [key]: value, configuredSharedMemoryBytes: undefined });
+  const moveTo = (device: string): void => {
+    const port = (asked: OccupancyConfig) =>
+      attempt((calculation) => calculation.configFor(device) as object, asked);
+    // An empty block size must not cost the other inputs.
     replaceState({
-      ...(attempt((calculation) => calculation.configFor(device) as object) ?? { device, blockSize: 256 }),
+      ...(port(config) ?? port({ ...config, blockSize: 256 }) ?? { device, blockSize: 256 }),
       kernel,
     });
+  };
   // While a value is out of range, the controls stay so that it can be put right.
   const controlsOf = (calculation: { controls(): unknown }) => calculation.controls() as Control[];
   const controls =
@@ -61,10 +68,10 @@ export function calculatorPage(params: URLSearchParams): m.Children {
           gpuOptions(searchDevices(), config.device ?? config.arch),
         ),
       ),
-      controls?.map((control) => controlView(control, (value) => change({ [control.key]: value }))),
+      controls?.map((control) => controlView(control, (value) => setInput(control.key, value))),
       m(
         'label.control',
-        m('span', 'Launch size, to see waves'),
+        m('span', 'Grid size in blocks, to see waves'),
         m('input[type=number]', {
           min: 1,
           value: config.gridSize ?? '',
