@@ -16,7 +16,13 @@ const REMARK_KERNEL: &str = "Function Name: ";
 
 pub(super) fn recognises(head: &[u8]) -> bool {
     lines_of(head)
+        .map(|line| with_plain_spaces(&line))
         .any(|line| line.contains(PTXAS_KERNEL) || (line.contains("remark:") && line.contains(REMARK_KERNEL)))
+}
+
+/// A log copied from a web page has no-break spaces.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{a0}', " ")
 }
 
 struct Open {
@@ -31,6 +37,9 @@ struct Open {
 pub(super) struct Log {
     profile: Profile,
     open: Option<Open>,
+    finished: Vec<Open>,
+    /// How many were finished each time that a kernel began inside another.
+    overlaps: Vec<usize>,
     unfinished: u64,
 }
 
@@ -50,7 +59,13 @@ fn without_colours(text: &str) -> String {
 
 impl Log {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        Self { profile: Profile::new("ptxas-log", catalogue), open: None, unfinished: 0 }
+        Self {
+            profile: Profile::new("ptxas-log", catalogue),
+            open: None,
+            finished: Vec::new(),
+            overlaps: Vec::new(),
+            unfinished: 0,
+        }
     }
 
     fn begin(&mut self, name: &str, vendor: Vendor, arch: &str) -> Result<()> {
@@ -64,47 +79,68 @@ impl Log {
             compiled: Compiled::default(),
             owns_properties: false,
         };
-        self.unfinished += u64::from(self.open.replace(open).is_some());
+        if self.open.replace(open).is_some() {
+            self.unfinished += 1;
+            self.overlaps.push(self.finished.len());
+        }
         Ok(())
     }
 
-    fn end(&mut self, static_bytes: Option<u32>) -> Result<()> {
-        let Some(Open { name, gpu, shape, compiled, .. }) = self.open.take() else { return Ok(()) };
-        let shape = Shape {
-            shared_memory: SharedMemory::Split { fixed: static_bytes, dynamic: None },
-            compiled: Some(compiled),
-            ..shape
-        };
+    fn end(&mut self, static_bytes: Option<u32>) {
+        if let Some(mut open) = self.open.take() {
+            open.shape.shared_memory = SharedMemory::Split { fixed: static_bytes, dynamic: None };
+            self.finished.push(open);
+        } else if let Some(overlap) = self.overlaps.pop() {
+            // The interrupted kernel did end, so those since may have each other's figures.
+            self.unfinished += self.finished.drain(overlap..).count() as u64;
+        }
+    }
+
+    /// Only kernels end in an LDS size. A block without one is an excerpt or, with no occupancy, another function's.
+    fn end_without_lds(&mut self) {
+        let block = self.open.take_if(|open| open.compiled.spilled_vgprs.is_some());
+        if let Some(mut kernel) = block.filter(|open| open.compiled.waves_per_simd > Some(0)) {
+            kernel.shape.shared_memory = SharedMemory::Split { fixed: None, dynamic: None };
+            self.finished.push(kernel);
+        }
+    }
+
+    fn add(&mut self, Open { name, gpu, shape, compiled, .. }: Open) -> Result<()> {
+        let shape = Shape { compiled: Some(compiled), ..shape };
         let setup =
             Setup { kernel: self.profile.kernels.intern(&name), gpu: self.profile.add_gpu(gpu), shape };
         self.profile.setups.intern(&setup);
         DEVICES.check(self.profile.gpus.len())
     }
 
-    fn ptxas_line(&mut self, text: &str, is_whole: bool) -> Result<()> {
-        let Some(open) = &mut self.open else { return Ok(()) };
-        if let Some((_, name)) = text.split_once("Function properties for ") {
-            open.owns_properties = name.trim() == open.name;
-        } else if text.contains("bytes stack frame") && open.owns_properties {
-            open.compiled.stack_bytes = number_before(text, " bytes stack frame");
-            open.compiled.spill_store_bytes = number_before(text, " bytes spill stores");
-            open.compiled.spill_load_bytes = number_before(text, " bytes spill loads");
-        } else if let Some(registers) =
-            number_before(text, " registers").filter(|_| text.contains("Used ") && is_whole)
-        {
-            open.shape.registers = Some(registers);
-            open.shape.barriers = number_before(text, " barriers");
-            return self.end(number_before(text, " bytes smem").or(Some(0)));
+    fn ptxas_line(&mut self, text: &str, is_whole: bool) {
+        let registers = number_before(text, " registers").filter(|_| text.contains("Used ") && is_whole);
+        if let Some(open) = &mut self.open {
+            if let Some((_, name)) = text.split_once("Function properties for ") {
+                open.owns_properties = name.trim() == open.name;
+            } else if text.contains("bytes stack frame") && open.owns_properties {
+                open.compiled.stack_bytes = number_before(text, " bytes stack frame");
+                open.compiled.spill_store_bytes = number_before(text, " bytes spill stores");
+                open.compiled.spill_load_bytes = number_before(text, " bytes spill loads");
+            } else if registers.is_some() {
+                open.shape.registers = registers;
+                open.shape.barriers = number_before(text, " barriers");
+            }
         }
-        Ok(())
+        if registers.is_some() {
+            self.end(if text.contains(" bytes smem") { number_before(text, " bytes smem") } else { Some(0) });
+        }
     }
 
-    fn remark_line(&mut self, text: &str) -> Result<()> {
-        let Some((open, (key, value))) = self.open.as_mut().zip(text.rsplit_once(": ")) else {
-            return Ok(());
-        };
+    fn remark_line(&mut self, text: &str) {
+        let Some((key, value)) = text.rsplit_once(": ") else { return };
         let value = value.trim().parse().ok();
-        match key.rsplit(": ").next().unwrap_or_default().trim() {
+        let key = key.rsplit(": ").next().unwrap_or_default().trim();
+        if key == "LDS Size [bytes/block]" {
+            return self.end(value);
+        }
+        let Some(open) = &mut self.open else { return };
+        match key {
             "TotalSGPRs" | "SGPRs" => open.shape.scalar_registers = value,
             "VGPRs" => open.shape.registers = value,
             "AGPRs" => open.shape.accum_registers = value,
@@ -112,16 +148,14 @@ impl Log {
             "Occupancy [waves/SIMD]" => open.compiled.waves_per_simd = value,
             "SGPRs Spill" => open.compiled.spilled_sgprs = value,
             "VGPRs Spill" => open.compiled.spilled_vgprs = value,
-            "LDS Size [bytes/block]" => return self.end(value),
             _ => {}
         }
-        Ok(())
     }
 }
 
 impl LineFormat for Log {
     fn line(&mut self, line: Line) -> Result<()> {
-        let whole = without_colours(line.text);
+        let whole = with_plain_spaces(&without_colours(line.text));
         let text = whole.split(" [-Rpass").next().unwrap_or_default();
         if let Some((_, quoted)) = text.split_once(PTXAS_KERNEL) {
             let mut parts = quoted.split('\'');
@@ -130,24 +164,27 @@ impl LineFormat for Log {
             // A last line without its end may have lost its shared memory, unless it ends as whole ones do.
             let ends_whole =
                 ["]", "smem", "barriers", "size"].iter().any(|end| text.trim_end().ends_with(end));
-            self.ptxas_line(text, line.is_ended || ends_whole)
+            self.ptxas_line(text, line.is_ended || ends_whole);
+            Ok(())
         } else if let Some((_, name)) = text.split_once(REMARK_KERNEL) {
             self.profile.format = "amdgpu-remarks";
-            // Only kernels end in an LDS size; the blocks of other functions are dropped here.
-            self.open.take_if(|open| open.compiled.spilled_vgprs.is_some());
+            self.end_without_lds();
             self.begin(name.trim(), Vendor::Amd, "")
         } else {
-            self.remark_line(text)
+            self.remark_line(text);
+            Ok(())
         }
     }
 
     fn finish(mut self) -> Result<Profile> {
-        if self.open.is_some_and(|open| open.compiled.spilled_vgprs.is_none()) {
+        self.end_without_lds();
+        std::mem::take(&mut self.finished).into_iter().try_for_each(|kernel| self.add(kernel))?;
+        if self.open.is_some() {
             warn_cut_off(&mut self.profile);
         }
         let skipped = counted(self.unfinished, "kernel", "kernels");
         let message = format!(
-            "Skipped {skipped} whose lines are missing. A parallel build mixes the lines of its compilers."
+            "Skipped {skipped} whose lines are missing or out of order. A parallel build mixes the lines of its compilers."
         );
         self.profile.warnings.add(WarningCode::Damaged, message, self.unfinished);
         Ok(self.profile)

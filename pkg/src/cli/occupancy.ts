@@ -89,6 +89,8 @@ async function launchIn(
   flags: { launch?: string; device?: string; arch?: string },
 ): Promise<{ name: string; config: OccupancyConfig }> {
   const profile = await openPaths(paths, flags.device ?? flags.arch);
+  if (profile.summary().launchCount === 0)
+    throw new Error('there are no launches. For the kernels of a compiler’s log, use warplens report');
   const { index, shortName, block, occupancyConfig } = profile.launch(
     wholeNumber('launch', flags.launch) ?? 0,
   );
