@@ -33,6 +33,10 @@ test.each([
   ['NVIDIA A10G', /not known/],
   ['AMD Radeon Graphics', /not known/],
   ['', /not known/],
+  ['RTX 6000', /may be NVIDIA RTX 6000 Ada Generation or NVIDIA RTX PRO 6000/],
+  ['AMD A10', /not known/],
+  ['GeForce 7600', /not known/],
+  ['32GB', /not known/],
 ])('%j is not guessed', (name, message) => {
   expect(() => describeDevice(name)).toThrow(message);
 });
@@ -44,7 +48,11 @@ test.each([
   ['partitions: 4', 'partitions: 0', /line \d+, key architectures\[0\]: partitions is 0/],
   ['maxBlocks', 'maxBlock', /line \d+, key architectures\[0\]: unknown field `maxBlock`/],
   ['units: 200', 'units: many', /line \d+, key products\[0\].units/],
-  ['arch: sm_999', 'arch: sm_998', /line \d+, key products\[0\].arch/],
+  ['arch: sm_999', 'arch: sm_998', /line 20, key products\[0\].arch/],
+  ['units: 200', 'units: 1\n    dies: 2', /line 22, key products\[0\].dies/],
+  ['Second: 2000', 'Second: -5', /line 22, key products\[0\].bandwidthGbPerSecond/],
+  ['maxWarps: 48', 'maxWarps:', /key architectures\[0\]: maxWarps is null/],
+  ['sharedMemoryKib: 100', 'sharedMemoryKib: 200', /sharedMemoryStepsKib must end at/],
 ])('a device file with %s as %s changes nothing', (good, bad, message) => {
   expect(() => loadCatalogue(DEVICE_FILE.replace(good, bad))).toThrow(message);
   expect(() => describeDevice('sm_999')).toThrow(/not known/);
@@ -60,6 +68,39 @@ test('a device file serves the calculator, the readers and the command', async (
   expect(profile.summary().devices).toMatchObject([{ arch: 'sm_999', units: 150 }]);
   const { stdout } = warplens('devices', 'X1', 'H200', '--catalogue', files.write('mine.yaml', DEVICE_FILE));
   expect(stdout).toMatch(/SMs +200 +132/);
+});
+
+test('a product replaces the one that its name means', () => {
+  const mine = files.write(
+    'h100.yaml',
+    'schemaVersion: 1\nproducts: [{ name: H100 PCIe, arch: sm_90, units: 7 }]',
+  );
+  expect(warplens('devices', '--search', 'H100 PCIe', '--catalogue', mine).stdout).toMatch(
+    /^H100 PCIe +sm_90\n$/,
+  );
+});
+
+test("rocRoller's MessagePack loads like its YAML", () => {
+  const catalogue = new ArchitectureCatalogue();
+  catalogue.addCapability('gfx906', 'HasMFMA');
+  const file = files.write('targets.msgpack', catalogue.toMessagePack());
+  expect(warplens('devices', 'gfx906', '--catalogue', file).stdout).toMatch(/HasMFMA +yes/);
+});
+
+test('side by side, a figure per WGP is not labelled as one per CU', () => {
+  expect(warplens('devices', 'gfx942', 'gfx1100').stdout).toMatch(
+    /LDS per CU \/ LDS per WGP +64 KiB +128 KiB/,
+  );
+});
+
+test.each([
+  { device: 'NVIDIA GeForce RTX 3090', sharedMemoryBytes: 9000, carveoutPct: 10 },
+  { device: 'AMD Radeon RX 7600', sharedMemoryBytes: 40000, cuMode: true },
+])('among the other GPUs, $device has the answer that it has alone', (inputs) => {
+  const config = { blockSize: 256, registersPerThread: 32, ...inputs };
+  const rows = api.occupancyOnDevices(config);
+  expect(rows.find(({ device }) => device === config.device).occupancy).toEqual(occupancy(config));
+  expect(rows.length).toBe(api.searchDevices().filter(({ name, arch }) => name !== arch).length);
 });
 
 test("Intel's catalogue is built, merged and printed", () => {
@@ -97,7 +138,7 @@ test('every target of the calculator has capabilities; whole generations have no
   const names = api
     .searchDevices()
     .flatMap(({ name, arch }) => (name === arch && name !== 'sm_999' ? [name] : []));
-  expect(names.filter((name) => !builtin.includes(name))).toEqual(['gfx6', 'gfx7', 'gfx8', 'gfx9']);
+  expect(names.filter((name) => !builtin.includes(name))).toEqual(['gfx6', 'gfx7', 'gfx8']);
 });
 
 test('on other GPUs, registers carry over only within a vendor', () => {
@@ -139,6 +180,7 @@ describe('compiler logs', () => {
       'with CRLF and colours',
       (text) => text.replaceAll('\n', '\r\n').replaceAll('ptxas info', '1>\x1b[1mptxas info\x1b[0m'),
     ],
+    ['from a web page', (text) => text.replaceAll(' ', '\u00a0')],
     ['without a last line end', (text) => text.trimEnd()],
   ])('ptxas, %s', async (_, vary) => {
     const kernels = (await openProfile(Buffer.from(vary(String(fixture('made-up/ptxas.txt')))))).kernels();
@@ -150,6 +192,31 @@ describe('compiler logs', () => {
       compiled: { spillStoreBytes: 620 },
     });
     expect(gemm.occupancyByBlockSize.find(({ value }) => value === 256).occupancyPct).toBe(25);
+  });
+
+  test("a parallel build gives no kernel another's registers", async () => {
+    const begin = (name) => `ptxas info : Compiling entry function '${name}' for 'sm_90'\n`;
+    const end = (registers) => `ptxas info : Used ${registers} registers\n`;
+    const mixed = [begin('a'), begin('b'), end(200), begin('c'), end(10), end(20)];
+    const log = [...mixed, begin('lost'), begin('whole'), end(30)].join('');
+    const profile = await openProfile(Buffer.from(log));
+    expect(profile.kernels()).toMatchObject([
+      { name: 'whole', configurations: [{ registersPerThread: 30 }] },
+    ]);
+    expect(profile.summary().warnings).toMatchObject([{ count: 4 }]);
+  });
+
+  test('remarks without an LDS size are a kernel, unless they have no occupancy', async () => {
+    const excerpt = String(fixture('made-up/remarks.txt')).replace(/.*LDS Size.*\n/, '');
+    const helper = excerpt.replace('_Z4gemmPf', 'helper').replace('SIMD]: 4', 'SIMD]: 0');
+    expect((await openProfile(Buffer.from(helper + excerpt))).kernels()).toMatchObject([
+      { name: 'gemm(float*)', configurations: [{ registersPerThread: 100, staticSharedMemoryBytes: null }] },
+    ]);
+  });
+
+  test('the occupancy command says where a log belongs', () => {
+    const { stderr } = warplens('occupancy', files.write('build.log', fixture('made-up/ptxas.txt')));
+    expect(stderr).toMatch(/use warplens report/);
   });
 
   test('remarks turn the upper bound of a ROCm trace into a figure', async () => {
