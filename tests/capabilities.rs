@@ -101,8 +101,8 @@ fn constant(kind: &str, value: &str) -> Constant {
 
 #[test]
 fn inline_constants_agree_with_the_assembler() {
-    let amd: Vec<_> =
-        Catalogue::builtin().architectures().filter(|a| a.target().id.starts_with("gfx")).collect();
+    let has_answer = |a: &&Architecture| a.is_inline_constant(Constant::I32(1)).is_some();
+    let amd: Vec<_> = Catalogue::builtin().architectures().filter(has_answer).collect();
     assert_eq!(amd.len(), 30);
     for row in include_str!("fixtures/inline-constants.tsv").lines().skip(1) {
         let [kind, value, targets] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
