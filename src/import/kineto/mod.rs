@@ -7,9 +7,11 @@ mod operators;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
-use super::trace_json::{Dialect, Event, microseconds_as_ns, number, text, triple, unsigned};
+use super::trace_json::{
+    Dialect, Event, RawTexts, Template, microseconds_as_ns, number, text, triple, unsigned,
+};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
@@ -31,7 +33,7 @@ enum Category {
 }
 
 impl Category {
-    #[inline]
+    #[inline(always)]
     fn of(raw: &[u8]) -> Option<Self> {
         match raw {
             b"kernel" | b"Kernel" => Some(Self::Kernel),
@@ -75,6 +77,11 @@ struct Arguments {
 }
 
 impl Arguments {
+    fn has_only_ids(&self) -> bool {
+        self.device.and(self.stream).and(self.correlation).and(self.external_id).is_some()
+            && self.shape == Shape::default()
+    }
+
     /// Returns whether it knows the key.
     #[inline]
     fn take(&mut self, key: &[u8], value: &[u8]) -> bool {
@@ -120,7 +127,11 @@ struct LaunchCall {
 pub(super) struct Trace {
     profile: Profile,
     host: Host,
-    names: Interner<Vec<u8>>,
+    template: Template,
+    names: RawTexts,
+    /// The arguments of kernels from their registers on, and the shape in each.
+    tails: RawTexts,
+    shape_of_tail: HashMap<Id<Vec<u8>>, Id<Shape>>,
     shapes: Interner<Shape>,
     kernels: Vec<KernelEvent>,
     calls: HashMap<u64, LaunchCall>,
@@ -136,7 +147,10 @@ impl Trace {
         Self {
             profile: Profile::new("kineto", catalogue),
             host: Host::default(),
-            names: Interner::default(),
+            template: Template::default(),
+            names: RawTexts::default(),
+            tails: RawTexts::default(),
+            shape_of_tail: HashMap::default(),
             shapes: Interner::default(),
             kernels: Vec::new(),
             calls: HashMap::default(),
@@ -152,7 +166,14 @@ impl Trace {
         NAME_BYTES.check(event.name.len())?;
         LAUNCHES.check(self.kernels.len() + 1)?;
         let (mut arguments, mut fields, mut counters) = (Arguments::default(), event.args(), Vec::new());
-        for (key, value) in &mut fields {
+        let (mut tail, mut known_shape) = (None, None);
+        while let Some(key) = fields.key() {
+            // Once the ids are read, the rest is the same for every launch of one shape.
+            if key == b"registers per thread" && !is_range && arguments.has_only_ids() {
+                tail = Some(self.tails.intern(fields.rest()));
+                known_shape = tail.and_then(|tail| self.shape_of_tail.get(&tail).copied());
+            }
+            let Some(value) = known_shape.is_none().then(|| fields.value()).flatten() else { break };
             if key == b"sycl queue" {
                 self.host.vendor = Some(Vendor::Intel);
             } else if !arguments.take(key, value) && is_range {
@@ -160,7 +181,8 @@ impl Trace {
             }
         }
         let duration_ns = microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && !is_range);
-        let is_intact = !event.name.is_empty() && (fields.is_closed() || !event.has_args());
+        let is_intact =
+            !event.name.is_empty() && (known_shape.is_some() || fields.is_closed() || !event.has_args());
         if !is_intact || (duration_ns.is_none() && !is_range) {
             self.unreadable_kernels += 1;
             return Ok(());
@@ -172,9 +194,11 @@ impl Trace {
             self.host.vendor.get_or_insert(Vendor::Nvidia);
         }
         self.ranges += u64::from(is_range);
+        let shape = known_shape.unwrap_or_else(|| self.shapes.intern(&arguments.shape));
+        self.shape_of_tail.extend(tail.filter(|_| known_shape.is_none()).map(|tail| (tail, shape)));
         self.kernels.push(KernelEvent {
             name: self.names.intern(event.name),
-            shape: self.shapes.intern(&arguments.shape),
+            shape,
             device: arguments.device,
             stream: arguments.stream,
             start_ns: microseconds_as_ns(event.start).filter(|_| !is_range),
@@ -267,8 +291,18 @@ impl Dialect for Trace {
         let is_wanted = |category: &[u8], name: &[u8]| {
             Category::of(category).is_some_and(|kind| kind != Category::Call || is_launch(name))
         };
-        let event = Event::parse_complete(bytes, is_wanted)
-            .unwrap_or_else(|| Event::parse(bytes, |category| Category::of(category).is_some()));
+        let event = match self.template.parse(bytes) {
+            Some(event) => event,
+            None => match Event::parse_complete(bytes, is_wanted) {
+                Some(event) => {
+                    if event.has_args() {
+                        self.template.learn(bytes, &event);
+                    }
+                    event
+                }
+                None => Event::parse(bytes, |category| Category::of(category).is_some()),
+            },
+        };
         self.events += u64::from(!event.phase.is_empty());
         match (Category::of(event.category), event.phase) {
             (Some(Category::Operator), b"X") => self.operators.add(&event),

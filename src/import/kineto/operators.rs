@@ -1,13 +1,11 @@
 //! Finds the operator that launched each kernel.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use rustc_hash::FxHashMap as HashMap;
 
 use crate::Result;
-use crate::import::trace_json::{Event, Fields, microseconds_as_ns, text, unsigned};
+use crate::import::trace_json::{Event, Fields, RawTexts, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
 
@@ -20,10 +18,10 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    #[inline]
+    #[inline(always)]
     pub fn of(event: &Event) -> Self {
         Self {
-            thread: FixedState::default().hash_one(event.thread),
+            thread: event.thread.iter().fold(0, |hash, &byte| hash.rotate_left(5) ^ u64::from(byte)),
             ns: microseconds_as_ns(event.start).unwrap_or(0),
         }
     }
@@ -45,7 +43,7 @@ struct Operator {
 
 #[derive(Default)]
 pub(super) struct Operators {
-    names: Interner<Vec<u8>>,
+    names: RawTexts,
     all: Vec<Operator>,
 }
 
@@ -54,7 +52,7 @@ impl Operators {
         self.all.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, event: &Event) -> Result<()> {
         // The profiler's own step markers enclose everything, and so explain nothing.
         if event.name.starts_with(b"ProfilerStep#") || event.name.len() > NAME_BYTES.most {

@@ -10,7 +10,7 @@ pub(in crate::import) struct Event<'a> {
     pub thread: &'a [u8],
     pub start: &'a [u8],
     pub duration: &'a [u8],
-    args: &'a [u8],
+    pub(super) args: &'a [u8],
 }
 
 impl<'a> Event<'a> {

@@ -79,7 +79,7 @@ impl<'a> Iterator for Fields<'a> {
 
 /// Like `memchr`, but inlined: most tokens are shorter than the cost of a call.
 #[inline(always)]
-fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
+pub(super) fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
     while at < bytes.len() {
         match matches_at(bytes, at, wanted) {
             0 => at += 16,
@@ -90,7 +90,7 @@ fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<
 }
 
 #[inline(always)]
-fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
+pub(super) fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at = find(bytes, at, *b"\"\\")?;
         if bytes[at] == b'"' {

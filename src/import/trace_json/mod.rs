@@ -6,11 +6,13 @@
 mod boundary;
 mod event;
 mod fields;
+mod repeats;
 mod scalar;
 mod splitter;
 
 pub(super) use event::Event;
 pub(super) use fields::Fields;
+pub(super) use repeats::{RawTexts, Template};
 pub(super) use scalar::{microseconds_as_ns, number, text, triple, unsigned};
 
 use super::Reader;

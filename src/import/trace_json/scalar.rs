@@ -18,18 +18,18 @@ pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
     str::from_utf8(raw).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-#[inline]
+#[inline(always)]
 fn digits(raw: &[u8]) -> Option<u64> {
-    if let (Some((high, low)), 8..=19) = (raw.split_last_chunk(), raw.len()) {
-        let high = if high.is_empty() { 0 } else { digits(high)? };
-        return Some(high * 100_000_000 + eight_digits(*low)?);
-    }
     let add = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
-    if raw.is_empty() || raw.len() > 19 { None } else { raw.iter().try_fold(0, add) }
+    match raw.split_last_chunk() {
+        _ if raw.is_empty() || raw.len() > 19 => None,
+        Some((high, low)) => Some(high.iter().try_fold(0, add)? * 100_000_000 + eight_digits(*low)?),
+        None => raw.iter().try_fold(0, add),
+    }
 }
 
 /// All eight at once, as timestamps are a good part of the work.
-#[inline]
+#[inline(always)]
 fn eight_digits(raw: [u8; 8]) -> Option<u64> {
     let bytes = u64::from_le_bytes(raw).wrapping_sub(0x3030_3030_3030_3030);
     let are_digits = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 == 0;
@@ -39,7 +39,7 @@ fn eight_digits(raw: [u8; 8]) -> Option<u64> {
 }
 
 /// Also takes `32.0`, as scripts that rewrite traces leave it.
-#[inline]
+#[inline(always)]
 pub(in crate::import) fn unsigned<T: TryFrom<u64>>(raw: &[u8]) -> Option<T> {
     let whole =
         || number(raw).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64);
@@ -56,14 +56,14 @@ pub(in crate::import) fn triple(raw: &[u8]) -> Option<[u32; 3]> {
 }
 
 /// Exact for plain decimals, as nanoseconds since the epoch do not fit a float.
-#[inline]
+#[inline(always)]
 pub(in crate::import) fn microseconds_as_ns(raw: &[u8]) -> Option<i64> {
     let rounded =
         || number(raw).map(|us| (us * 1000.0).round()).filter(|ns| ns.abs() < 4e18).map(|ns| ns as i64);
     exact_ns(raw).or_else(rounded)
 }
 
-#[inline]
+#[inline(always)]
 fn exact_ns(raw: &[u8]) -> Option<i64> {
     if let [whole @ .., b'.', a, b, c] = raw {
         let us = digits(whole).filter(|&us| us < MAX_MICROSECONDS)?;
