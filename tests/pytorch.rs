@@ -206,7 +206,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn a_cut_anywhere_keeps_every_whole_kernel_at_any_chunk_size(cut in 70_000_usize..110_000, chunk in 1_usize..300) {
+    fn a_cut_anywhere_keeps_every_whole_kernel_at_any_chunk_size(cut in 70_000_usize..110_000, chunk in prop_oneof![1_usize..300, 4000_usize..20_000]) {
         let text = &long_trace()[..cut];
         let chunked = open_files(&[text.as_bytes()], chunk).unwrap();
         prop_assert_eq!(chunked.summary(), open(text).summary());

@@ -134,7 +134,8 @@ pub(super) struct Trace {
     shape_of_tail: HashMap<Id<Vec<u8>>, Id<Shape>>,
     shapes: Interner<Shape>,
     kernels: Vec<KernelEvent>,
-    calls: HashMap<u64, LaunchCall>,
+    /// By correlation, in which order they nearly always come.
+    calls: Vec<(u64, LaunchCall)>,
     operators: Operators,
     events: u64,
     ranges: u64,
@@ -153,7 +154,7 @@ impl Trace {
             shape_of_tail: HashMap::default(),
             shapes: Interner::default(),
             kernels: Vec::new(),
-            calls: HashMap::default(),
+            calls: Vec::new(),
             operators: Operators::default(),
             events: 0,
             ranges: 0,
@@ -225,7 +226,7 @@ impl Trace {
             let counts_work_items =
                 matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
             let shape = (arguments.shape != Shape::default()).then(|| self.shapes.intern(&arguments.shape));
-            self.calls.insert(correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items });
+            self.calls.push((correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items }));
         }
         Ok(())
     }
@@ -336,11 +337,15 @@ impl Dialect for Trace {
     fn finish(mut self) -> Result<Profile> {
         self.warn();
         let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
+        self.calls.sort_by_key(|call| call.0);
         let mut gpus = HashMap::default();
         let mut setups = HashMap::default();
         let mut origins = Vec::with_capacity(self.kernels.len());
         for kernel in &self.kernels {
-            let call = kernel.correlation.and_then(|correlation| self.calls.get(&correlation));
+            let call = kernel
+                .correlation
+                .and_then(|wanted| self.calls.binary_search_by_key(&wanted, |call| call.0).ok());
+            let call = call.map(|at| &self.calls[at].1);
             let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
                 let gpu = self.host.gpu(kernel.device, &self.profile.catalogue);
                 self.profile.add_gpu(gpu)

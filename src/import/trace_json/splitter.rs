@@ -15,6 +15,7 @@ const ROOT_KEYS: [&[u8]; 5] =
     [EVENT_LIST, b"deviceProperties", b"computeProperties", b"distributedInfo", b"baseTimeNanoseconds"];
 /// The bytes that it takes to recognise either, white space included.
 const LANDMARK_BYTES: usize = 96;
+const TOP_UP_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Place {
@@ -54,13 +55,31 @@ pub(super) struct Splitter {
 impl Splitter {
     pub fn feed(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
         self.last_byte = bytes.trim_ascii_end().last().copied().unwrap_or(self.last_byte);
+        // Enough to finish the usual event, after which the chunk is read in place rather than copied.
+        let (first, rest) = bytes.split_at(bytes.len().min(TOP_UP_BYTES));
+        self.hold(first, dialect)?;
+        match first.len().checked_sub(self.pending.len()).filter(|_| !rest.is_empty()) {
+            Some(used) => {
+                let taken = self.walk(&bytes[used..], false, dialect)?;
+                self.pending = bytes[used + taken..].to_vec();
+                self.note_pending()
+            }
+            None => self.hold(rest, dialect),
+        }
+    }
+
+    fn hold(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
         self.pending.extend_from_slice(bytes);
         if self.pending.len() >= self.retry_at {
             self.drain(false, dialect)?;
-            RECORD_BYTES.check(self.pending.len())?;
-            self.retry_at = (2 * self.pending.len()).min(RECORD_BYTES.most + 1);
+            self.note_pending()?;
         }
         Ok(())
+    }
+
+    fn note_pending(&mut self) -> Result<()> {
+        self.retry_at = (2 * self.pending.len()).min(RECORD_BYTES.most + 1);
+        RECORD_BYTES.check(self.pending.len())
     }
 
     pub fn finish(mut self, dialect: &mut impl Dialect) -> Result<Ending> {
@@ -73,13 +92,20 @@ impl Splitter {
 
     fn drain(&mut self, is_last: bool, dialect: &mut impl Dialect) -> Result<()> {
         let mut pending = mem::take(&mut self.pending);
+        pending.drain(..self.walk(&pending, is_last, dialect)?);
+        self.pending = pending;
+        Ok(())
+    }
+
+    /// Returns how many of the bytes it took.
+    fn walk(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> Result<usize> {
         let mut at = 0;
         loop {
-            at = skip_space(&pending, at);
-            if at == pending.len() {
+            at = skip_space(bytes, at);
+            if at == bytes.len() {
                 break;
             }
-            match self.step(&pending[at..], is_last, dialect)? {
+            match self.step(&bytes[at..], is_last, dialect)? {
                 End::At(length) => at += length,
                 End::NeedsMore if !is_last => break,
                 end => {
@@ -90,15 +116,13 @@ impl Splitter {
                         self.ending.first_damage_at.get_or_insert(self.offset + at as u64);
                     }
                     // An event right where a member of the root should be is itself the landmark.
-                    at += usize::from(self.place == Place::Events || pending[at] != b'{');
+                    at += usize::from(self.place == Place::Events || bytes[at] != b'{');
                     self.place = Place::Lost;
                 }
             }
         }
         self.offset += at as u64;
-        pending.drain(..at);
-        self.pending = pending;
-        Ok(())
+        Ok(at)
     }
 
     /// Takes one token or record from the front of `bytes`.
