@@ -146,11 +146,7 @@ impl Profile {
     /// For each of our setups, the other's that are the same kernel and shape. An ambiguous match is none.
     fn candidates_in(&self, other: &Profile) -> Vec<Vec<usize>> {
         let (ours, theirs) = (self.signatures(), other.signatures());
-        let mut by_base: HashMap<&str, Vec<usize>> = HashMap::default();
-        theirs
-            .iter()
-            .enumerate()
-            .for_each(|(index, signature)| by_base.entry(&signature.base).or_default().push(index));
+        let by_base = Signature::by_base(&theirs);
         let their_setup = |index: usize| &other.setups[Id::new(index)];
         let their_name = |index: usize| &other.kernels[their_setup(index).kernel].name;
         let find = |(setup, signature): (&Setup, &Signature)| {

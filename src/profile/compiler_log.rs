@@ -1,6 +1,6 @@
 //! Gives launches the resources that a compiler's log has for their kernels.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::{Attachment, Borrowed, Id, Profile, Setup, Shape, SharedMemory, Signature};
 use crate::text::{counted, grouped};
@@ -51,11 +51,7 @@ impl Profile {
     /// For each of our setups, the log's entry for that kernel on that architecture. Entries that disagree give none.
     fn entries_in(&self, log: &Profile) -> Vec<Option<usize>> {
         let theirs = log.signatures();
-        let mut by_base: HashMap<&str, Vec<usize>> = HashMap::default();
-        theirs
-            .iter()
-            .enumerate()
-            .for_each(|(entry, signature)| by_base.entry(&signature.base).or_default().push(entry));
+        let by_base = Signature::by_base(&theirs);
         let entry = |index: usize| &log.setups[Id::new(index)];
         let find = |(setup, signature): (&Setup, Signature)| {
             let is_same_build = |&&index: &&usize| {

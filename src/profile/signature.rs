@@ -1,6 +1,8 @@
 //! A kernel's name, reduced to what all tools agree on. Nsight Compute drops namespaces, adds casts and may print
 //! only the bare name.
 
+use foldhash::HashMap;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
     pub base: String,
@@ -20,6 +22,13 @@ impl Signature {
         let path = path.strip_prefix("void ").unwrap_or(path);
         let base = if path.chars().all(is_plain) { path.rsplit("::").next().unwrap_or(path) } else { path };
         Self { base: base.to_owned(), arguments: arguments.map(words), parameters: parameters.map(words) }
+    }
+
+    /// The positions of the signatures with each bare name.
+    pub fn by_base(all: &[Self]) -> HashMap<&str, Vec<usize>> {
+        let mut positions: HashMap<&str, Vec<usize>> = HashMap::default();
+        all.iter().enumerate().for_each(|(index, each)| positions.entry(&each.base).or_default().push(index));
+        positions
     }
 
     /// Whether nothing that both spell out differs. A template's parameters may be printed as `T1`, so they do not count.

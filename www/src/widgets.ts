@@ -1,9 +1,7 @@
 import m from 'mithril';
 import { messageOf } from '../../pkg/src/api/errors.js';
 
-export function valueOf(event: Event): string {
-  return (event.target as HTMLInputElement).value;
-}
+export { valueOf } from '../../pkg/src/viewer/views/input.js';
 
 /** Shows a failure in place of the content. */
 export function orError(view: () => m.Children): m.Children {

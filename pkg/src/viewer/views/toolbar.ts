@@ -1,10 +1,7 @@
 import m from 'mithril';
 import type { Workspace } from '../workspace.js';
 import { gpuOptions } from './gpu-options.js';
-
-function valueOf(event: Event): string {
-  return (event.target as HTMLInputElement | HTMLSelectElement).value;
-}
+import { valueOf } from './input.js';
 
 export function toolbarView(workspace: Workspace): m.Children {
   const { overview, settings, table } = workspace;
