@@ -27,8 +27,10 @@ export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {})
 
 /** Returns the module's path as cargo reports it, since users can move the target folder. */
 function compile() {
+  // Cargo leaves out link-time optimisation if it also builds the rlib.
+  const library = ['--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target', WASM_TARGET];
   const messages = cargo(
-    ['build', '--release', '--lib', '--target', WASM_TARGET, '--message-format=json-render-diagnostics'],
+    ['rustc', ...library, '--message-format=json-render-diagnostics'],
     { stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity },
   );
   return messages

@@ -1,20 +1,24 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::document::{Mismatch, Node};
 use crate::{Error, ErrorCode, Result};
 
-/// Reads a caller's JSON argument; a failure names the field at fault.
+/// Reads JSON, such as a caller's argument; a failure names the field at fault, or else `what`.
 pub(crate) fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
-        let cause = error.inner().to_string();
-        // The caller passed an object, so a position in its serialised form means nothing to them.
-        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        let field = if error.path().iter().len() == 0 { what.to_owned() } else { error.path().to_string() };
-        let cause = ["u32", "u64", "usize"].iter().fold(cause.to_owned(), |cause, name| {
-            cause.replace(&format!("expected {name}"), "expected a whole number from 0")
-        });
-        Error::new(ErrorCode::InvalidInput, format!("{field}: {}", cause))
-    })
+    T::deserialize(&document(what, text)?).map_err(|mismatch| explain(what, &mismatch))
+}
+
+fn document(what: &str, text: &str) -> Result<Node> {
+    serde_json::from_slice(text.as_bytes())
+        .map_err(|error| Error::new(ErrorCode::InvalidInput, format!("{what}: {error}")))
+}
+
+fn explain(what: &str, mismatch: &Mismatch) -> Error {
+    let cause = ["u32", "u64", "usize"].iter().fold(mismatch.to_string(), |cause, name| {
+        cause.replace(&format!("expected {name}"), "expected a whole number from 0")
+    });
+    Error::new(ErrorCode::InvalidInput, format!("{}: {cause}", mismatch.path().unwrap_or(what)))
 }
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {

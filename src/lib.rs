@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod device;
+mod document;
+mod encoding;
 mod error;
 pub mod import;
 mod json;

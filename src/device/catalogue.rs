@@ -26,7 +26,7 @@ static BUILTIN: LazyLock<Arc<Catalogue>> = LazyLock::new(|| {
         loaded_capabilities: capabilities::Catalogue::default(),
     };
     for text in [include_str!("data/architectures.json"), include_str!("data/products.json")] {
-        catalogue.add(serde_json::from_str(text).expect("the built-in device data is valid"));
+        catalogue.add(crate::json::parse("devices", text).expect("the built-in device data is valid"));
     }
     Arc::new(catalogue)
 });
@@ -40,7 +40,7 @@ impl Catalogue {
     /// An entry replaces an earlier one of the same name. After an error nothing has changed.
     pub fn load(&mut self, bytes: &[u8]) -> Result<String> {
         CATALOGUE_BYTES.check(bytes.len())?;
-        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let text = crate::encoding::decode(bytes);
         if text.contains("device_ip_versions") || text.contains("ip_to_dev_rev_id") {
             let count = ocloc::Catalogue::from_yaml(bytes)?.devices().len();
             self.intel.load(bytes)?;

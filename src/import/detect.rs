@@ -3,8 +3,6 @@
 use std::mem;
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
-
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
 use super::rocprof::csv::DispatchTable;
@@ -16,6 +14,7 @@ use super::unitrace::{chrome, report};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
 use super::{Reader, Source, compiler, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
+use crate::encoding::Decoder;
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -71,8 +70,8 @@ impl Detector {
                 Box::new(Unzstd::new(inner()))
             }
             head if unread::by_magic(head).is_some() => return None,
-            head => match Encoding::for_bom(head) {
-                Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
+            head => match Decoder::for_mark(head) {
+                Some(decoder) => Box::new(Decode::new(decoder, inner())),
                 None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
             },
         })

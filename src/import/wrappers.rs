@@ -2,12 +2,15 @@
 
 use std::io::Write;
 
-use encoding_rs::{Decoder, Encoding};
 use flate2::write::MultiGzDecoder;
 
 use super::Reader;
+use crate::encoding::Decoder;
 use crate::profile::{Profile, WarningCode};
 use crate::{Error, ErrorCode, Result};
+
+/// What the reader inside gets at a time: small enough to stay in the processor's cache.
+const PIECE_BYTES: usize = 256 << 10;
 
 pub(super) struct Gunzip {
     decoder: MultiGzDecoder<Vec<u8>>,
@@ -74,20 +77,14 @@ pub(super) struct Decode {
 }
 
 impl Decode {
-    pub fn new(encoding: &'static Encoding, inner: Box<dyn Reader>) -> Self {
-        Self { decoder: encoding.new_decoder(), inner }
+    pub fn new(decoder: Decoder, inner: Box<dyn Reader>) -> Self {
+        Self { decoder, inner }
     }
 }
 
 impl Reader for Decode {
-    fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
-        let mut text = [0; 16 << 10];
-        while !bytes.is_empty() {
-            let (_, read, written, _) = self.decoder.decode_to_utf8(bytes, &mut text, false);
-            self.inner.feed(&text[..written])?;
-            bytes = &bytes[read..];
-        }
-        Ok(())
+    fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.inner.feed(&self.decoder.decode(piece)))
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {

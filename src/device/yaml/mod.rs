@@ -1,8 +1,9 @@
 //! Reads YAML (and so JSON) into serde types, with errors that give the line and the key.
 //!
-//! The text becomes a small tree first, so that the parser's generic code is compiled only once.
+//! Only the parser is a library's: a ready-made deserializer for it would be a quarter of the WebAssembly module.
 
-mod deserializer;
+mod pairs;
+mod plain;
 mod quote;
 #[cfg(test)]
 mod tests;
@@ -10,11 +11,11 @@ mod tree;
 
 use serde::de::DeserializeOwned;
 
-pub(crate) use deserializer::Pairs;
+pub(crate) use pairs::Pairs;
 pub(crate) use quote::{flow, scalar};
 
-use self::tree::{Node, Value};
-use crate::Result;
+use crate::document::{Mismatch, Node, Value};
+use crate::{Error, ErrorCode, Result};
 
 /// The line of `list[index].key`, for a fault that shows only once the whole document is read.
 pub(crate) fn line_of(bytes: &[u8], list: &str, index: usize, key: &str) -> Option<u64> {
@@ -32,5 +33,11 @@ pub(crate) fn line_of(bytes: &[u8], list: &str, index: usize, key: &str) -> Opti
 /// A key with nothing under it is an empty list or mapping. A repeated key is an error, except in [`Pairs`].
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let root = tree::parse(bytes)?;
-    T::deserialize(&root).map_err(|mismatch| mismatch.into_error(root.line))
+    T::deserialize(&root).map_err(|mismatch| explain(&mismatch, root.line))
+}
+
+fn explain(mismatch: &Mismatch, root_line: u64) -> Error {
+    let line = mismatch.line().unwrap_or(root_line);
+    let key = mismatch.path().map(|path| format!(", key {path}")).unwrap_or_default();
+    Error::new(ErrorCode::Malformed, format!("line {line}{key}: {mismatch}"))
 }

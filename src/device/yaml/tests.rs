@@ -61,7 +61,7 @@ fn errors_give_the_line_and_the_key() {
         line 1, key name: found nothing, expected a string
         line 1: missing field `clocks`
         line 2, near `clocks: [1, 2}`: mismatched bracket '[' closed by '}'
-        line 2, near `clocks: *none`: reference to unknown value
+        line 2, near `clocks: *none`: while parsing node, found unknown anchor
         line 4, near `name: b`: only single YAML document expected but multiple found
         line 1: expected a mapping
         line 1: missing field `name`
@@ -92,4 +92,18 @@ fn depth_and_alias_growth_are_limited() {
         assert_eq!(error.code, ErrorCode::TooLarge, "{error}");
         assert!(error.message.len() < 300, "{error}");
     }
+}
+
+#[test]
+fn merge_keys_yield_to_own_and_earlier_keys() {
+    let file = b"- &a {x: 1, y: 1}\n- &b {y: 2, z: 2}\n- {<<: [*a, *b], x: 3}\n- {<<: *b}\n";
+    let merged: Vec<Value> = read(file).unwrap();
+    assert_eq!(merged[2..], [json!({ "x": 3, "y": 1, "z": 2 }), json!({ "y": 2, "z": 2 })]);
+}
+
+#[test]
+fn plain_scalars_follow_the_core_schema() {
+    let file = b"[~, True, no, -0x10, 0o17, 1_000, 1_, 2.5e1, inf, '7', !!str 7, 12.55.8]";
+    let expected = json!([null, true, "no", -16, 15, 1000, "1_", 25.0, "inf", "7", "7", "12.55.8"]);
+    assert_eq!(read(file), Ok(expected));
 }

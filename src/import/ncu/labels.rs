@@ -16,7 +16,7 @@ struct Section {
 
 static IDS: LazyLock<HashMap<(String, String), String>> = LazyLock::new(|| {
     let sections: Vec<Section> =
-        serde_json::from_str(include_str!("labels.json")).expect("the labels are valid");
+        crate::json::parse("labels", include_str!("labels.json")).expect("the labels are valid");
     let mut ids = HashMap::default();
     for Section { titles, labels } in &sections {
         for title in titles {

@@ -42,8 +42,10 @@ pub(in crate::import) async fn read(
     let listed = &mut dispatches.profile.part.listed_gpus;
     for row in 0..agents.len() {
         let text = |column| agents.text(row, column).map(str::to_owned);
-        let details =
-            agents.text(row, 3).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let details = agents
+            .text(row, 3)
+            .and_then(|json| serde_json::from_slice(json.as_bytes()).ok())
+            .unwrap_or_default();
         let agent = Agent {
             logical_node_id: agents.integer(row, 0),
             name: text(1),

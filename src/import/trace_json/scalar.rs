@@ -11,7 +11,7 @@ pub(in crate::import) fn text(raw: &[u8]) -> Cow<'_, str> {
     if !raw.contains(&b'\\') {
         return written;
     }
-    serde_json::from_str(&format!("\"{written}\"")).map_or(written, Cow::Owned)
+    serde_json::from_slice(format!("\"{written}\"").as_bytes()).map_or(written, Cow::Owned)
 }
 
 pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
