@@ -12,6 +12,7 @@ mod part;
 mod registers;
 mod setup;
 mod signature;
+mod transfer;
 mod warning;
 
 use std::sync::Arc;
@@ -31,6 +32,7 @@ pub(crate) use registers::RegisterCount;
 pub use setup::Compiled;
 pub(crate) use setup::{Setup, Shape, SharedMemory};
 use signature::Signature;
+pub(crate) use transfer::{Transfer, TransferKind};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};
 
@@ -48,6 +50,8 @@ pub struct Profile {
     pub(crate) setups: Interner<Setup>,
     pub(crate) operators: Interner<String>,
     pub(crate) launches: Launches,
+    /// `None` where the format has none, so that they would pass for idle time.
+    pub(crate) transfers: Option<Vec<Transfer>>,
     pub(crate) metrics: Metrics,
     /// By launch; may end early.
     pub(crate) counter_qualities: Vec<Option<CounterQuality>>,
@@ -70,6 +74,7 @@ impl Profile {
             setups: Interner::default(),
             operators: Interner::default(),
             launches: Launches::default(),
+            transfers: None,
             metrics: Metrics::default(),
             counter_qualities: Vec::new(),
             slice_ids: Vec::new(),
@@ -137,8 +142,23 @@ impl Profile {
                     .extend((record.launch == index).then_some(OccupancyRecord { launch: added, ..record }));
             }
         }
+        self.take_transfers(other.transfers, &other.gpus);
         self.warnings.append(other.warnings);
         Ok(())
+    }
+
+    /// A GPU whose transfers we have already keeps ours, as the other file would only repeat them.
+    fn take_transfers(&mut self, theirs: Option<Vec<Transfer>>, their_gpus: &[Gpu]) {
+        let Some(theirs) = theirs else { return };
+        let ours = self.transfers.get_or_insert_default();
+        let open_place = |gpu: &Gpu| {
+            let id = Id::new(self.gpus.iter().position(|known| known == gpu)?);
+            ours.iter().all(|transfer| transfer.gpu != id).then_some(id)
+        };
+        let places: Vec<_> = their_gpus.iter().map(open_place).collect();
+        ours.extend(
+            theirs.into_iter().filter_map(|it| Some(Transfer { gpu: places[it.gpu.index()]?, ..it })),
+        );
     }
 
     /// Changes the setup of each launch. Setups that no launch has any more are gone.

@@ -15,7 +15,10 @@ use super::trace_json::{
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
-use crate::profile::{Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::profile::{
+    Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind,
+    WarningCode,
+};
 use crate::text::counted;
 use devices::Host;
 use operators::{Moment, Operators, Origin};
@@ -30,6 +33,7 @@ enum Category {
     Range,
     Call,
     Operator,
+    Transfer,
 }
 
 impl Category {
@@ -42,6 +46,7 @@ impl Category {
                 Some(Self::Call)
             }
             b"cpu_op" | b"user_annotation" | b"Operator" => Some(Self::Operator),
+            b"gpu_memcpy" | b"gpu_memset" | b"Memcpy" | b"Memset" => Some(Self::Transfer),
             _ => None,
         }
     }
@@ -117,6 +122,13 @@ struct KernelEvent {
     external_id: Option<u64>,
 }
 
+struct TransferEvent {
+    device: Option<u32>,
+    kind: TransferKind,
+    start_ns: i64,
+    duration_ns: i64,
+}
+
 struct LaunchCall {
     at: Moment,
     shape: Option<Id<Shape>>,
@@ -134,6 +146,7 @@ pub(super) struct Trace {
     shape_of_tail: HashMap<Id<Vec<u8>>, Id<Shape>>,
     shapes: Interner<Shape>,
     kernels: Vec<KernelEvent>,
+    transfers: Vec<TransferEvent>,
     /// By correlation, in which order they nearly always come.
     calls: Vec<(u64, LaunchCall)>,
     operators: Operators,
@@ -154,6 +167,7 @@ impl Trace {
             shape_of_tail: HashMap::default(),
             shapes: Interner::default(),
             kernels: Vec::new(),
+            transfers: Vec::new(),
             calls: Vec::new(),
             operators: Operators::default(),
             events: 0,
@@ -207,6 +221,18 @@ impl Trace {
             correlation: arguments.correlation,
             external_id: arguments.external_id,
         });
+        Ok(())
+    }
+
+    fn add_transfer(&mut self, event: &Event) -> Result<()> {
+        LAUNCHES.check(self.transfers.len() + 1)?;
+        let times = microseconds_as_ns(event.start).zip(microseconds_as_ns(event.duration));
+        self.transfers.extend(times.map(|(start_ns, duration_ns)| TransferEvent {
+            device: event.args().find(|(key, _)| key == b"device").and_then(|(_, value)| unsigned(value)),
+            kind: TransferKind::described_as(event.name),
+            start_ns,
+            duration_ns,
+        }));
         Ok(())
     }
 
@@ -311,6 +337,10 @@ impl Dialect for Trace {
                 self.unreadable_kernels += u64::from(holds_torn_kernel(bytes));
                 self.add_call(&event)
             }
+            (Some(Category::Transfer), b"X") => {
+                self.unreadable_kernels += u64::from(holds_torn_kernel(bytes));
+                self.add_transfer(&event)
+            }
             (Some(kind @ (Category::Kernel | Category::Range)), b"X") => {
                 self.add_kernel(&event, kind == Category::Range)
             }
@@ -368,6 +398,10 @@ impl Dialect for Trace {
             let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
             origins.push(Origin { external_id, called_at: call.map(|call| call.at) });
         }
+        let placed = |&TransferEvent { device, kind, start_ns, duration_ns }: &TransferEvent| {
+            Some(Transfer { gpu: *gpus.get(&device)?, kind, start_ns, duration_ns })
+        };
+        self.profile.transfers = Some(self.transfers.iter().filter_map(placed).collect());
         self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);
         Ok(self.profile)
     }

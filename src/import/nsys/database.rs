@@ -10,12 +10,19 @@ use crate::import::nvidia::{Device, axes};
 use crate::import::sql::ColumnKind::{Integer, Text};
 use crate::import::sql::{Database, Rows};
 use crate::import::sqlite::Tables;
-use crate::limits::{DEVICES, NAME_BYTES};
-use crate::profile::{Gpu, Id, Kernel, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
+use crate::profile::{
+    Gpu, Id, Kernel, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+};
 use crate::text::counted;
 
 const KERNELS: &str = "CUPTI_ACTIVITY_KIND_KERNEL";
 const GRAPHS: &str = "CUPTI_ACTIVITY_KIND_GRAPH_TRACE";
+/// Each with the test for pageable memory, whose kind is 0. Kinds 1 and 2 of a copy cross to and from the host.
+const TRANSFERS: [(&str, &str); 2] = [
+    ("CUPTI_ACTIVITY_KIND_MEMCPY", "(copyKind = 1 AND srcKind = 0) OR (copyKind = 2 AND dstKind = 0)"),
+    ("CUPTI_ACTIVITY_KIND_MEMSET", "0"),
+];
 const NAME: &str = "coalesce(demangledName, shortName)";
 const PAGE_ROWS: usize = 100_000;
 
@@ -39,6 +46,8 @@ pub(in crate::import) async fn read(
                 .try_for_each(|row| add_launch(&mut profile, &rows, row, &kernels, &mut devices))?;
             after = rows.integer(PAGE_ROWS - 1, 0);
         }
+        // A version with other columns leaves them unknown.
+        profile.transfers = transfers(database, tables, &devices).await.ok();
     }
     if tables.has(GRAPHS) {
         let count = database.query(format!("SELECT count(*) FROM {GRAPHS}"), &[Integer]).await?;
@@ -59,6 +68,31 @@ async fn kernels(database: &Database, profile: &mut Profile) -> Result<HashMap<i
     names
         .map(|(id, name)| NAME_BYTES.check(name.len()).map(|()| (id, profile.kernels.intern(name))))
         .collect()
+}
+
+async fn transfers(database: &Database, tables: &Tables, devices: &Devices) -> Result<Vec<Transfer>> {
+    let mut transfers = Vec::new();
+    for (table, is_pageable) in TRANSFERS.iter().filter(|(table, _)| tables.has(table)) {
+        let sql = format!(
+            "SELECT (globalPid >> 24) & 0xFFFFFF, deviceId, start, \"end\" - start, {is_pageable} FROM {table} LIMIT {}",
+            LAUNCHES.most + 1
+        );
+        let rows = database.query(sql, &[Integer; 5]).await?;
+        LAUNCHES.check(rows.len())?;
+        transfers.extend((0..rows.len()).filter_map(|row| {
+            Some(Transfer {
+                gpu: *devices.gpus.get(&(rows.integer(row, 0), rows.integer(row, 1)))?,
+                kind: if rows.integer(row, 4) == Some(1) {
+                    TransferKind::Pageable
+                } else {
+                    TransferKind::Direct
+                },
+                start_ns: rows.integer(row, 2)?,
+                duration_ns: rows.integer(row, 3)?,
+            })
+        }));
+    }
+    Ok(transfers)
 }
 
 async fn launch_page(database: &Database, after_row_id: i64) -> Result<Rows> {

@@ -7,8 +7,10 @@ use foldhash::HashMap;
 use crate::device::Catalogue;
 use crate::import::nvidia::{Device, axes, time_exponent};
 use crate::import::text::{Header, Row, TableFormat};
-use crate::limits::{DEVICES, NAME_BYTES};
-use crate::profile::{Gpu, Id, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
+use crate::profile::{
+    Gpu, Id, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
@@ -61,6 +63,7 @@ struct Columns {
     stream: Option<usize>,
     correlation: Option<usize>,
     registers: Option<usize>,
+    memory_kinds: [Option<usize>; 2],
     grid: [Option<usize>; 3],
     block: [Option<usize>; 3],
     start: Option<Measure>,
@@ -72,6 +75,8 @@ pub(in crate::import) struct GpuTrace {
     profile: Profile,
     columns: Columns,
     gpus: HashMap<String, Id<Gpu>>,
+    /// By the text of the device, which may have run no kernel yet.
+    transfers: HashMap<String, Vec<(TransferKind, i64, i64)>>,
     unnamed: u64,
 }
 
@@ -81,8 +86,20 @@ impl GpuTrace {
             profile: Profile::new("nsys-csv", catalogue),
             columns: Columns::default(),
             gpus: HashMap::default(),
+            transfers: HashMap::default(),
             unnamed: 0,
         }
+    }
+
+    fn add_transfer(&mut self, row: &Row) -> Result<()> {
+        let Columns { start, duration, device, memory_kinds, .. } = self.columns;
+        let read = |measure: Option<Measure>| measure?.read(row).ok()?;
+        let Some((start_ns, duration_ns)) = read(start).zip(read(duration)) else { return Ok(()) };
+        let ends = memory_kinds.map(|column| row.text(column).unwrap_or_default()).concat();
+        let transfers = self.transfers.entry(row.text(device).unwrap_or_default().to_owned()).or_default();
+        transfers.push((TransferKind::described_as(ends.as_bytes()), start_ns, duration_ns));
+        LAUNCHES.check(transfers.len())?;
+        DEVICES.check(self.transfers.len())
     }
 
     /// From `Tesla V100-SXM2-16GB (0)`.
@@ -113,6 +130,7 @@ impl TableFormat for GpuTrace {
             stream: header.column("Strm"),
             correlation: header.column("CorrId"),
             registers: header.column("Reg/Trd"),
+            memory_kinds: ["SrcMemKd", "DstMemKd"].map(|title| header.column(title)),
             grid: ["GrdX", "GrdY", "GrdZ"].map(|title| header.column(title)),
             block: ["BlkX", "BlkY", "BlkZ"].map(|title| header.column(title)),
             start: Measure::find(header, "Start", nanoseconds)?,
@@ -130,7 +148,7 @@ impl TableFormat for GpuTrace {
         let grid = columns.grid.map(|column| row.integer(column));
         // Copies and fills have no grid.
         if row.text(columns.grid[0]).is_none_or(|cell| !cell.contains(|c: char| c.is_ascii_digit())) {
-            return Ok(());
+            return self.add_transfer(row);
         }
         let Some(name) = row.text(columns.name) else {
             self.unnamed += 1;
@@ -166,6 +184,16 @@ impl TableFormat for GpuTrace {
     fn finish(mut self) -> Result<Profile> {
         let message = format!("Skipped {} without a name.", counted(self.unnamed, "launch", "launches"));
         self.profile.warnings.add(WarningCode::Damaged, message, self.unnamed);
+        let transfers = self.profile.transfers.insert(Vec::new());
+        for (device, &gpu) in &self.gpus {
+            let listed = self.transfers.remove(device).into_iter().flatten();
+            transfers.extend(listed.map(|(kind, start_ns, duration_ns)| Transfer {
+                gpu,
+                kind,
+                start_ns,
+                duration_ns,
+            }));
+        }
         Ok(super::with_warnings(self.profile))
     }
 }

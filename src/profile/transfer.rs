@@ -1,0 +1,26 @@
+use super::{Gpu, Id};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TransferKind {
+    /// From or to host memory that is not pinned, which the driver has to stage.
+    Pageable,
+    /// Any other copy, or a fill.
+    Direct,
+}
+
+/// A copy or fill, during which its GPU is not idle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transfer {
+    pub gpu: Id<Gpu>,
+    pub kind: TransferKind,
+    /// On the clock of the launches.
+    pub start_ns: i64,
+    pub duration_ns: i64,
+}
+
+impl TransferKind {
+    /// From a tool's words for the copy, or for the memory at its ends.
+    pub fn described_as(text: &[u8]) -> Self {
+        if memchr::memmem::find(text, b"Pageable").is_some() { Self::Pageable } else { Self::Direct }
+    }
+}
