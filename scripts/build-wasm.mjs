@@ -8,6 +8,8 @@ import { ROOT, run, runAsCommand } from './process.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
 
 const GENERATED = join(ROOT, 'pkg/generated');
+// Inline the smallest helpers, but no function with a stack frame: what results compresses 5% better.
+const LLVM_FLAGS = ['-Cllvm-args=-inline-threshold=15', '-Cllvm-args=-inline-max-stacksize=0'];
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
 // -O2 takes twice as long for a module that is under 1% smaller.
@@ -30,7 +32,7 @@ function compile() {
   // Cargo leaves out link-time optimisation if it also builds the rlib.
   const library = ['--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target', WASM_TARGET];
   const messages = cargo(
-    ['rustc', ...library, '--message-format=json-render-diagnostics'],
+    ['rustc', ...library, '--message-format=json-render-diagnostics', '--', ...LLVM_FLAGS],
     { stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity },
   );
   return messages

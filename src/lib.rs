@@ -12,6 +12,7 @@ pub mod occupancy;
 pub mod profile;
 pub mod report;
 pub mod section;
+mod sort;
 mod text;
 #[cfg(test)]
 mod typescript;

@@ -40,6 +40,7 @@ fn the_typescript_model_is_current() {
     all.visit::<device::capabilities::Constant>();
     all.visit::<device::capabilities::Instruction>();
     all.visit::<device::ocloc::DeviceMatch>();
+    all.visit::<occupancy::BatchInput>();
     all.visit::<occupancy::Control>();
     all.visit::<occupancy::PortedKernel>();
     all.visit::<device::Terminology>();

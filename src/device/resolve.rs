@@ -150,9 +150,9 @@ impl Catalogue {
     fn nearest(&self, name: &str) -> Vec<&str> {
         let wanted: String = model_words(name).concat().chars().take(64).collect();
         let distance =
-            |known: &&str| (1e6 * (1.0 - strsim::jaro_winkler(&wanted, &model_words(known).concat()))) as u32;
+            |known: &&str| (1e6 * (1.0 - strsim::jaro_winkler(&wanted, &model_words(known).concat()))) as u64;
         let mut names: Vec<&str> = self.names().collect();
-        names.sort_by_cached_key(distance);
+        crate::sort::by_key(&mut names, distance);
         names.truncate(SUGGESTIONS);
         names
     }

@@ -1,8 +1,6 @@
 //! Compression and text encodings, undone on the way to the reader inside.
 
-use std::io::Write;
-
-use flate2::write::MultiGzDecoder;
+use flate2::{Decompress, FlushDecompress, Status};
 
 use super::Reader;
 use crate::encoding::Decoder;
@@ -12,41 +10,46 @@ use crate::{Error, ErrorCode, Result};
 /// What the reader inside gets at a time: small enough to stay in the processor's cache.
 const PIECE_BYTES: usize = 256 << 10;
 
+const WINDOW_BITS: u8 = 15;
+
 pub(super) struct Gunzip {
-    decoder: MultiGzDecoder<Vec<u8>>,
+    /// `None` between the members of a file.
+    member: Option<Decompress>,
+    piece: Vec<u8>,
     inner: Box<dyn Reader>,
     is_broken: bool,
 }
 
 impl Gunzip {
     pub fn new(inner: Box<dyn Reader>) -> Self {
-        Self { decoder: MultiGzDecoder::new(Vec::new()), inner, is_broken: false }
-    }
-
-    fn pass_on(&mut self) -> Result<()> {
-        self.inner.feed(self.decoder.get_ref())?;
-        self.decoder.get_mut().clear();
-        Ok(())
+        Self { member: None, piece: vec![0; PIECE_BYTES], inner, is_broken: false }
     }
 }
 
 impl Reader for Gunzip {
     fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
-        // Each write inflates one small buffer, so memory stays flat whatever the ratio.
-        while !bytes.is_empty() && !self.is_broken {
-            match self.decoder.write(bytes) {
-                Ok(0) | Err(_) => self.is_broken = true,
-                Ok(used) => bytes = &bytes[used..],
+        let mut has_more_output = false;
+        // Each turn inflates one piece, so memory stays flat whatever the ratio.
+        while (has_more_output || !bytes.is_empty()) && !self.is_broken {
+            let member = self.member.get_or_insert_with(|| Decompress::new_gzip(WINDOW_BITS));
+            let before = (member.total_in(), member.total_out());
+            let status = member.decompress(bytes, &mut self.piece, FlushDecompress::None);
+            let (used, made) =
+                ((member.total_in() - before.0) as usize, (member.total_out() - before.1) as usize);
+            match status {
+                Ok(Status::StreamEnd) => self.member = None,
+                Ok(_) => self.is_broken = used + made == 0 && !bytes.is_empty(),
+                Err(_) => self.is_broken = true,
             }
-            self.pass_on()?;
+            bytes = &bytes[used..];
+            has_more_output = made == PIECE_BYTES && self.member.is_some();
+            self.inner.feed(&self.piece[..made])?;
         }
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<Profile> {
-        let is_whole = self.decoder.try_finish().is_ok() && !self.is_broken;
-        self.pass_on()?;
-        finish_inner(self.inner, "gzip", is_whole)
+    fn finish(self: Box<Self>) -> Result<Profile> {
+        finish_inner(self.inner, "gzip", self.member.is_none() && !self.is_broken)
     }
 }
 

@@ -118,13 +118,20 @@ impl Calculator {
         let (kernel, missing) = Resources::check(config, &architecture)?;
         let mut calculator =
             Self { architecture, kernel, missing, grid_size: config.grid_size, units: config.units };
-        if calculator.missing.contains(&MissingInput::WarpSize) {
-            let candidates = warp_sizes(&calculator.architecture.hardware).into_iter();
-            let candidates = candidates.map(|warp_size| Resources { warp_size, ..kernel });
-            calculator.kernel =
-                candidates.max_by_key(|kernel| calculator.active_warps(kernel)).unwrap_or(kernel);
+        if calculator.is_warp_size_open() {
+            calculator.kernel = calculator.at_best_warp_size(kernel);
         }
         Ok(calculator)
+    }
+
+    pub(super) fn is_warp_size_open(&self) -> bool {
+        self.missing.contains(&MissingInput::WarpSize)
+    }
+
+    pub(super) fn at_best_warp_size(&self, kernel: Resources) -> Resources {
+        let candidates = warp_sizes(&self.architecture.hardware).into_iter();
+        let candidates = candidates.map(|warp_size| Resources { warp_size, ..kernel });
+        candidates.max_by_key(|kernel| self.active_warps(kernel)).unwrap_or(kernel)
     }
 
     pub fn vendor(&self) -> Vendor {
@@ -202,7 +209,7 @@ impl Calculator {
         }
     }
 
-    fn max_warps(&self) -> u32 {
+    pub(super) fn max_warps(&self) -> u32 {
         match &self.architecture.hardware {
             Hardware::Nvidia(sm) => sm.max_warps,
             Hardware::Amd(hardware) => amd::wave_slots(&amd::unit(hardware, &self.kernel)),

@@ -58,7 +58,14 @@ impl Limits {
     }
 
     pub fn active_blocks(&self) -> u32 {
-        self.each().map(|(_, blocks)| blocks).fold(self.warps, u32::min)
+        let Self { warps, registers, scalar_registers, shared_memory, blocks, barriers } = *self;
+        let most = |limit: Option<u32>| limit.unwrap_or(u32::MAX);
+        warps
+            .min(most(registers))
+            .min(most(scalar_registers))
+            .min(most(shared_memory))
+            .min(most(blocks))
+            .min(most(barriers))
     }
 
     pub(super) fn limiters(&self) -> Vec<Limiter> {

@@ -1,6 +1,7 @@
 //! How many blocks of a kernel fit on a multiprocessor, what stops more, and what would change that.
 
 mod amd;
+mod batch;
 mod calculator;
 mod cliffs;
 mod config;
@@ -13,6 +14,7 @@ mod porting;
 mod resources;
 
 pub use amd::CompilerLimits;
+pub use batch::{BatchInput, OccupancyBatch};
 pub use calculator::{Advice, Calculator, GridFit, Occupancy};
 pub use cliffs::{Cliff, CliffKind};
 pub use config::{Input, OccupancyConfig};

@@ -1,3 +1,4 @@
+use js_sys::{Float64Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::devices::catalogue;
@@ -6,7 +7,7 @@ use super::{Js, to_js};
 use crate::analysis::{DeviceInfo, OccupancyView};
 use crate::device::Terminology;
 use crate::json;
-use crate::occupancy::{Calculator, OccupancyConfig};
+use crate::occupancy::{BatchInput, Calculator, OccupancyBatch, OccupancyConfig};
 use crate::report::{OccupancyReport, occupancy_chart, occupancy_text};
 
 /// A checked config and the words to answer in.
@@ -71,5 +72,35 @@ impl Calculation {
 
     fn drawable(&self) -> OccupancyView {
         OccupancyView::new(&self.calculator, self.config.clone(), &self.terms)
+    }
+}
+
+/// The columns of a batch.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Batch(Vec<(BatchInput, Vec<f64>)>);
+
+#[wasm_bindgen]
+impl Batch {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, input: &str, values: Vec<f64>) -> Js<()> {
+        self.0.push((json::parse("columns", input)?, values));
+        Ok(())
+    }
+
+    /// Blocks, warps, percentages, and whether those are upper bounds.
+    pub fn calculate(&self, config: &str) -> Js<Vec<JsValue>> {
+        let columns: Vec<_> = self.0.iter().map(|(input, values)| (*input, values.as_slice())).collect();
+        let batch = OccupancyBatch::new(&catalogue(), &json::parse("config", config)?, &columns)?;
+        Ok(vec![
+            Uint32Array::from(&*batch.active_blocks).into(),
+            Uint32Array::from(&*batch.active_warps).into(),
+            Float64Array::from(&*batch.occupancy_pct).into(),
+            batch.is_upper_bound.into(),
+        ])
     }
 }

@@ -5,8 +5,10 @@ export type { WarplensError } from './errors.js';
 export {
   occupancy,
   occupancyAdvice,
+  occupancyBatch,
   occupancyChart,
   occupancyOnDevices,
+  type OccupancyBatch,
   type WordingOptions,
 } from './occupancy.js';
 export { openProfile, type OpenOptions, type Progress } from './open.js';
@@ -17,6 +19,7 @@ export type { Bytes, FileSource, Source } from './source.js';
 export type {
   Advice,
   Attachment,
+  BatchInput,
   Cliff,
   Configuration,
   Curve,

@@ -6,6 +6,7 @@ use crate::analysis::groups::Totals;
 use crate::analysis::statistics::Statistics;
 use crate::analysis::{Analysis, KernelQuery, Subject};
 use crate::device::{Terminology, Vendor};
+use crate::sort;
 
 pub(in crate::analysis) struct Order<'a> {
     analysis: &'a Analysis,
@@ -101,13 +102,22 @@ impl<'a> Order<'a> {
 
     /// Unknown values come last in both directions, and ties keep their order.
     fn by_number(&self, ids: Vec<usize>, number: impl Fn(usize) -> Option<f64>) -> Vec<usize> {
-        // The bits of a float that is not negative sort as the float does; integers sort faster.
-        let rank = |number: f64| {
-            if self.ascending { number.max(0.0).to_bits() } else { !number.max(0.0).to_bits() - 1 }
-        };
-        let key = |(position, &id): (usize, &usize)| (number(id).map_or(u64::MAX, rank), position as u32);
-        let mut keys: Vec<_> = ids.iter().enumerate().map(key).collect();
-        keys.sort_unstable();
-        keys.into_iter().map(|(_, position)| ids[position as usize]).collect()
+        let (mut known, mut ranks, mut unknown) =
+            (Vec::with_capacity(ids.len()), Vec::with_capacity(ids.len()), Vec::new());
+        for id in ids {
+            // The bits of a float that is not negative sort as the float does.
+            match number(id).map(|number| if number > 0.0 { number.to_bits() } else { 0 }) {
+                Some(bits) => {
+                    known.push(id);
+                    ranks.push(if self.ascending { bits } else { !bits });
+                }
+                None => unknown.push(id),
+            }
+        }
+        let known = known.as_slice();
+        let mut sorted: Vec<_> =
+            sort::positions(ranks).iter().map(|&position| known[position as usize]).collect();
+        sorted.append(&mut unknown);
+        sorted
     }
 }

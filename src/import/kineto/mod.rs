@@ -2,6 +2,8 @@
 //!
 //! Kernels, launch calls, operators and devices come in any order, so they are collected first and joined at the end.
 
+mod arguments;
+mod category;
 mod devices;
 mod operators;
 
@@ -10,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap as HashMap;
 
 use super::trace_json::{
-    Dialect, Event, RawTexts, Template, microseconds_as_ns, number, text, triple, unsigned,
+    Dialect, Event, Fields, RawTexts, is_same, microseconds_as_ns, number, text, unsigned,
 };
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
@@ -20,48 +22,16 @@ use crate::profile::{
     WarningCode,
 };
 use crate::text::counted;
+use arguments::Arguments;
+use category::Category;
 use devices::Host;
 use operators::{Moment, Operators, Origin};
 
 pub(super) const HOW_TO_RECORD: &str = "To record one in PyTorch, run the work inside \
     torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Category {
-    Kernel,
-    /// Counter mode: a kernel's counters, with a duration that is not the kernel's.
-    Range,
-    Call,
-    Operator,
-    Transfer,
-}
-
-impl Category {
-    #[inline(always)]
-    fn of(raw: &[u8]) -> Option<Self> {
-        match raw {
-            b"kernel" | b"Kernel" => Some(Self::Kernel),
-            b"cuda_profiler_range" => Some(Self::Range),
-            b"cuda_runtime" | b"cuda_driver" | b"xpu_runtime" | b"xpu_driver" | b"Runtime" => {
-                Some(Self::Call)
-            }
-            b"cpu_op" | b"user_annotation" | b"Operator" => Some(Self::Operator),
-            b"gpu_memcpy" | b"gpu_memset" | b"Memcpy" | b"Memset" => Some(Self::Transfer),
-            _ => None,
-        }
-    }
-}
-
-/// Whether a call of this name may start a kernel.
-#[inline]
-fn is_launch(call: &[u8]) -> bool {
-    (0..call.len()).any(|at| {
-        matches!(call[at], b'K' | b'L') && matches!(call[at..].first_chunk(), Some(b"Launch" | b"Kernel"))
-    })
-}
-
 /// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
-#[inline]
+#[inline(always)]
 fn holds_torn_kernel(bytes: &[u8]) -> bool {
     /// A kernel's arguments alone are about this long, and most other events are shorter.
     const SHORTEST_BYTES: usize = 280;
@@ -69,46 +39,6 @@ fn holds_torn_kernel(bytes: &[u8]) -> bool {
     bytes.len() >= SHORTEST_BYTES
         && memchr::memchr(b'%', bytes).is_some()
         && memchr::memmem::find(bytes, b"occupancy %\"").is_some()
-}
-
-/// The `args` of a kernel or of its launch call.
-#[derive(Default)]
-struct Arguments {
-    device: Option<u32>,
-    stream: Option<u32>,
-    correlation: Option<u64>,
-    external_id: Option<u64>,
-    shape: Shape,
-}
-
-impl Arguments {
-    fn has_only_ids(&self) -> bool {
-        self.device.and(self.stream).and(self.correlation).and(self.external_id).is_some()
-            && self.shape == Shape::default()
-    }
-
-    /// Returns whether it knows the key.
-    #[inline]
-    fn take(&mut self, key: &[u8], value: &[u8]) -> bool {
-        match key {
-            b"device" => self.device = unsigned(value),
-            b"stream" => self.stream = unsigned(value),
-            b"correlation" => self.correlation = unsigned(value),
-            b"External id" | b"external id" => self.external_id = unsigned(value),
-            b"grid" => self.shape.grid = triple(value),
-            b"block" => self.shape.block = triple(value),
-            b"registers per thread" => self.shape.registers = unsigned(value),
-            b"shared memory" => {
-                self.shape.shared_memory = unsigned(value).map_or(SharedMemory::Unknown, SharedMemory::Total);
-            }
-            b"est. achieved occupancy %" | b"theoretical occupancy %" => {
-                self.shape.framework_estimate_pct =
-                    unsigned(value).or_else(|| number(value).map(|pct| pct.round() as u32));
-            }
-            _ => return false,
-        }
-        true
-    }
 }
 
 struct KernelEvent {
@@ -136,14 +66,21 @@ struct LaunchCall {
     counts_work_items: bool,
 }
 
+/// `likely` is tried first, as kernels mostly come in the order of their calls.
+fn position_of(calls: &[(u64, LaunchCall)], correlation: u64, likely: usize) -> Option<usize> {
+    match calls.get(likely) {
+        Some(call) if call.0 == correlation => Some(likely),
+        _ => calls.binary_search_by_key(&correlation, |call| call.0).ok(),
+    }
+}
+
 pub(super) struct Trace {
     profile: Profile,
     host: Host,
-    template: Template,
     names: RawTexts,
     /// The arguments of kernels from their registers on, and the shape in each.
     tails: RawTexts,
-    shape_of_tail: HashMap<Id<Vec<u8>>, Id<Shape>>,
+    shape_of_tail: Vec<Option<Id<Shape>>>,
     shapes: Interner<Shape>,
     kernels: Vec<KernelEvent>,
     transfers: Vec<TransferEvent>,
@@ -161,10 +98,9 @@ impl Trace {
         Self {
             profile: Profile::new("kineto", catalogue),
             host: Host::default(),
-            template: Template::default(),
             names: RawTexts::default(),
             tails: RawTexts::default(),
-            shape_of_tail: HashMap::default(),
+            shape_of_tail: Vec::new(),
             shapes: Interner::default(),
             kernels: Vec::new(),
             transfers: Vec::new(),
@@ -182,14 +118,20 @@ impl Trace {
         LAUNCHES.check(self.kernels.len() + 1)?;
         let (mut arguments, mut fields, mut counters) = (Arguments::default(), event.args(), Vec::new());
         let (mut tail, mut known_shape) = (None, None);
+        if !is_range {
+            arguments.take_usual_ids(&mut fields);
+        }
         while let Some(key) = fields.key() {
             // Once the ids are read, the rest is the same for every launch of one shape.
-            if key == b"registers per thread" && !is_range && arguments.has_only_ids() {
-                tail = Some(self.tails.intern(fields.rest()));
-                known_shape = tail.and_then(|tail| self.shape_of_tail.get(&tail).copied());
+            if is_same(key, b"registers per thread") && !is_range && arguments.has_only_ids() {
+                let index = self.tails.intern(fields.rest()).index();
+                (tail, known_shape) = (Some(index), self.shape_of_tail.get(index).copied().flatten());
+                if known_shape.is_some() {
+                    break;
+                }
             }
-            let Some(value) = known_shape.is_none().then(|| fields.value()).flatten() else { break };
-            if key == b"sycl queue" {
+            let Some(value) = fields.value() else { break };
+            if matches!(key, b"sycl queue") {
                 self.host.vendor = Some(Vendor::Intel);
             } else if !arguments.take(key, value) && is_range {
                 counters.extend(number(value).map(|value| (key, MetricValue::Number(value))));
@@ -205,12 +147,15 @@ impl Trace {
         for (id, value) in counters {
             self.profile.metrics.set(self.kernels.len(), &text(id), &value);
         }
-        if arguments.shape.registers.is_some() || is_range {
+        if arguments.shape.as_ref().is_some_and(|shape| shape.registers.is_some()) || is_range {
             self.host.vendor.get_or_insert(Vendor::Nvidia);
         }
         self.ranges += u64::from(is_range);
-        let shape = known_shape.unwrap_or_else(|| self.shapes.intern(&arguments.shape));
-        self.shape_of_tail.extend(tail.filter(|_| known_shape.is_none()).map(|tail| (tail, shape)));
+        let shape = known_shape.unwrap_or_else(|| self.shapes.intern(arguments.shape()));
+        if let (Some(tail), None) = (tail, known_shape) {
+            self.shape_of_tail.resize(self.tails.len(), None);
+            self.shape_of_tail[tail] = Some(shape);
+        }
         self.kernels.push(KernelEvent {
             name: self.names.intern(event.name),
             shape,
@@ -227,8 +172,11 @@ impl Trace {
     fn add_transfer(&mut self, event: &Event) -> Result<()> {
         LAUNCHES.check(self.transfers.len() + 1)?;
         let times = microseconds_as_ns(event.start).zip(microseconds_as_ns(event.duration));
+        let (mut arguments, mut fields) = (Arguments::default(), event.args());
+        arguments.take_usual_ids(&mut fields);
+        let anywhere = || unsigned(fields.find(|(key, _)| key == b"device")?.1);
         self.transfers.extend(times.map(|(start_ns, duration_ns)| TransferEvent {
-            device: event.args().find(|(key, _)| key == b"device").and_then(|(_, value)| unsigned(value)),
+            device: arguments.device.or_else(anywhere),
             kind: TransferKind::described_as(event.name),
             start_ns,
             duration_ns,
@@ -236,22 +184,24 @@ impl Trace {
         Ok(())
     }
 
-    fn add_call(&mut self, event: &Event) -> Result<()> {
-        if event.name.starts_with(b"hip") {
+    #[inline(always)]
+    fn note_vendor(&mut self, call: &Event) {
+        if let [b'h', b'i', b'p', ..] = call.name {
             self.host.vendor = Some(Vendor::Amd);
-        } else if event.category.starts_with(b"xpu") {
+        } else if let [b'x', b'p', b'u', ..] = call.category {
             self.host.vendor = Some(Vendor::Intel);
         }
-        if !event.has_args() || !is_launch(event.name) {
-            return Ok(());
-        }
+    }
+
+    fn add_call(&mut self, event: &Event) -> Result<()> {
         LAUNCHES.check(self.calls.len() + 1)?;
-        let mut arguments = Arguments::default();
-        event.args().for_each(|(key, value)| _ = arguments.take(key, value));
+        let (mut arguments, mut fields) = (Arguments::default(), event.args());
+        arguments.take_usual_ids(&mut fields);
+        fields.for_each(|(key, value)| _ = arguments.take(key, value));
         if let Some(correlation) = arguments.correlation {
             let counts_work_items =
                 matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
-            let shape = (arguments.shape != Shape::default()).then(|| self.shapes.intern(&arguments.shape));
+            let shape = arguments.shape.map(|shape| self.shapes.intern(&*shape));
             self.calls.push((correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items }));
         }
         Ok(())
@@ -313,43 +263,31 @@ impl Trace {
 }
 
 impl Dialect for Trace {
-    #[inline]
     fn event(&mut self, bytes: &[u8]) -> Result<()> {
-        let is_wanted = |category: &[u8], name: &[u8]| {
-            Category::of(category).is_some_and(|kind| kind != Category::Call || is_launch(name))
-        };
-        let event = match self.template.parse(bytes) {
-            Some(event) => event,
-            None => match Event::parse_complete(bytes, is_wanted) {
-                Some(event) => {
-                    if event.has_args() {
-                        self.template.learn(bytes, &event);
-                    }
-                    event
-                }
-                None => Event::parse(bytes, |category| Category::of(category).is_some()),
-            },
-        };
-        self.events += u64::from(!event.phase.is_empty());
-        match (Category::of(event.category), event.phase) {
-            (Some(Category::Operator), b"X") => self.operators.add(&event),
-            (Some(Category::Call), b"X") => {
-                self.unreadable_kernels += u64::from(holds_torn_kernel(bytes));
-                self.add_call(&event)
-            }
-            (Some(Category::Transfer), b"X") => {
-                self.unreadable_kernels += u64::from(holds_torn_kernel(bytes));
-                self.add_transfer(&event)
-            }
-            (Some(kind @ (Category::Kernel | Category::Range)), b"X") => {
-                self.add_kernel(&event, kind == Category::Range)
-            }
-            (category, phase) => {
-                let has_bad_phase = category == Some(Category::Kernel) && phase.len() != 1;
-                self.unreadable_kernels += u64::from(has_bad_phase || holds_torn_kernel(bytes));
-                Ok(())
-            }
+        let (mut event, mut fields) = (Event::default(), Fields::new(bytes));
+        let has_usual_head = event.read_head(&mut fields).is_some();
+        let mut category = Category::of(&event);
+        let is_skipped = matches!(category, None | Some(Category::OtherCall));
+        if !has_usual_head || (!is_skipped && event.read_rest(&mut fields).is_none()) {
+            event = Event::parse(bytes, |category| Category::named(category).is_some());
+            category = Category::of(&event);
         }
+        self.events += u64::from(!event.phase.is_empty());
+        match (category, event.is_complete()) {
+            (Some(Category::Operator), true) => return self.operators.add(&event),
+            (Some(Category::Kernel), true) => return self.add_kernel(&event, false),
+            (Some(Category::Range), true) => return self.add_kernel(&event, true),
+            (Some(Category::Launch), true) => {
+                self.note_vendor(&event);
+                self.add_call(&event)?;
+            }
+            (Some(Category::OtherCall), true) => self.note_vendor(&event),
+            (Some(Category::Transfer), true) => self.add_transfer(&event)?,
+            _ => {}
+        }
+        let has_bad_phase = category == Some(Category::Kernel) && event.phase.len() != 1;
+        self.unreadable_kernels += u64::from(has_bad_phase || holds_torn_kernel(bytes));
+        Ok(())
     }
 
     fn property(&mut self, key: &[u8], value: &[u8]) {
@@ -367,14 +305,14 @@ impl Dialect for Trace {
     fn finish(mut self) -> Result<Profile> {
         self.warn();
         let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
-        self.calls.sort_by_key(|call| call.0);
+        crate::sort::by_key(&mut self.calls, |call| call.0);
         let mut gpus = HashMap::default();
         let mut setups = HashMap::default();
         let mut origins = Vec::with_capacity(self.kernels.len());
+        let mut next_call = 0;
         for kernel in &self.kernels {
-            let call = kernel
-                .correlation
-                .and_then(|wanted| self.calls.binary_search_by_key(&wanted, |call| call.0).ok());
+            let call = kernel.correlation.and_then(|wanted| position_of(&self.calls, wanted, next_call));
+            next_call = call.map_or(next_call, |at| at + 1);
             let call = call.map(|at| &self.calls[at].1);
             let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
                 let gpu = self.host.gpu(kernel.device, &self.profile.catalogue);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap as HashMap;
 
 use crate::Result;
-use crate::import::trace_json::{Event, Fields, RawTexts, microseconds_as_ns, text, unsigned};
+use crate::import::trace_json::{Event, RawTexts, is_at, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
 
@@ -18,7 +18,6 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    #[inline(always)]
     pub fn of(event: &Event) -> Self {
         Self {
             thread: event.thread.iter().fold(0, |hash, &byte| hash.rotate_left(5) ^ u64::from(byte)),
@@ -52,14 +51,13 @@ impl Operators {
         self.all.is_empty()
     }
 
-    #[inline(always)]
     pub fn add(&mut self, event: &Event) -> Result<()> {
         // The profiler's own step markers enclose everything, and so explain nothing.
-        if event.name.starts_with(b"ProfilerStep#") || event.name.len() > NAME_BYTES.most {
+        if is_at(event.name, 0, b"ProfilerStep#") || event.name.len() > NAME_BYTES.most {
             return Ok(());
         }
         OPERATORS.check(self.all.len() + 1)?;
-        let first = event.args().expect(b"\"External id\":").and_then(Fields::value);
+        let first = event.args().number_of(b"\"External id\":");
         let anywhere =
             || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
         let start = Moment::of(event);

@@ -1,68 +1,53 @@
 //! Finds where a value ends. An answer depends only on the bytes up to a fixed point, never on how many more there are.
 
 use serde::de::IgnoredAny;
-use wide::u8x16;
 
-const MAX_DEPTH: u32 = 128;
+use super::search::{chunk_at, matches_in, nesting, skip_space};
+use crate::limits::JSON_DEPTH;
+
+/// Enough for most events.
+const FIRST_WINDOW_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum End {
     At(usize),
     Invalid,
+    /// Valid up to here, where it is nested too deeply.
+    TooDeep(usize),
     NeedsMore,
 }
 
 #[inline(always)]
-pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
-    while bytes.get(at).is_some_and(|&byte| byte <= b' ') {
-        at += 1;
-    }
-    at
-}
-
-/// A bit for each of the 16 bytes from `at` that is one of `wanted`.
-#[inline(always)]
-pub(super) fn matches_at<const N: usize>(bytes: &[u8], at: usize, wanted: [u8; N]) -> u32 {
-    // Each arm loads its own vector: sharing one array would send the usual case through the stack.
-    let lanes = match bytes[at..].first_chunk::<16>() {
-        Some(lanes) => u8x16::from(*lanes),
-        None => u8x16::from(padded::<16>(&bytes[at..])),
-    };
-    let found =
-        wanted.into_iter().fold(u8x16::splat(0), |found, byte| found | lanes.cmp_eq(u8x16::splat(byte)));
-    found.move_mask() as u32
-}
-
-#[inline(always)]
-fn braces_in(chunk: &[u8; 64]) -> u64 {
-    let quarter = |at| u64::from(matches_at(chunk, at, *b"{}")) << at;
-    quarter(0) | quarter(16) | quarter(32) | quarter(48)
+fn braces_in(block: &[u8; 64]) -> u64 {
+    let ([a, b, c, d], []) = block.as_chunks() else { return 0 };
+    let low = matches_in(a, *b"{}") | matches_in(b, *b"{}") << 16;
+    let high = matches_in(c, *b"{}") | matches_in(d, *b"{}") << 16;
+    u64::from(low) | u64::from(high) << 32
 }
 
 #[cold]
-fn padded<const N: usize>(tail: &[u8]) -> [u8; N] {
-    let mut lanes = [0; N];
-    lanes[..tail.len()].copy_from_slice(tail);
-    lanes
+fn braces_in_tail(tail: &[u8]) -> u64 {
+    tail.iter().rev().fold(0, |braces, byte| braces << 1 | u64::from(matches!(byte, b'{' | b'}')))
 }
 
 /// The end of the event that `bytes` starts with.
 ///
 /// Braces are counted with no regard for strings, which is fast and proof against stray quotes. The count is trusted
 /// only where it closes right before `,{"` and a letter, which no valid string holds; otherwise a real parser decides.
+#[inline(always)]
 pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
-    let mut depth = 0_u32;
-    for block in (0..bytes.len()).step_by(64) {
-        let mut braces = match bytes[block..].first_chunk() {
+    let (mut block, mut depth) = (0, 0);
+    while block < bytes.len() {
+        let mut braces = match chunk_at(bytes, block) {
             Some(chunk) => braces_in(chunk),
-            None => braces_in(&padded(&bytes[block..])),
+            None => braces_in_tail(&bytes[block..]),
         };
         while braces != 0 {
             let after = block + braces.trailing_zeros() as usize + 1;
             braces &= braces - 1;
             if bytes[after - 1] == b'{' {
                 depth += 1;
-                if depth > MAX_DEPTH {
+                if depth > JSON_DEPTH.most {
                     return End::Invalid;
                 }
                 continue;
@@ -73,7 +58,7 @@ pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
                 (Some(Sequel::Event), 0) => return End::At(after),
                 (Some(Sequel::EndOfList), 0) => {
                     return match value_end(bytes, is_last) {
-                        End::Invalid => End::At(after),
+                        End::Invalid | End::TooDeep(_) => End::At(after),
                         end => end,
                     };
                 }
@@ -81,6 +66,7 @@ pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
                 _ => {}
             }
         }
+        block += 64;
     }
     if is_last { value_end(bytes, true) } else { End::NeedsMore }
 }
@@ -94,22 +80,44 @@ enum Sequel {
 /// What follows a closing brace; `None` if the bytes end too early to tell.
 #[inline(always)]
 fn sequel(bytes: &[u8], at: usize) -> Option<Sequel> {
-    let mut at = skip_space(bytes, at);
-    if *bytes.get(at)? == b']' {
-        return Some(Sequel::EndOfList);
+    let comma = skip_space(bytes, at);
+    match *bytes.get(comma)? {
+        b',' => {}
+        b']' => return Some(Sequel::EndOfList),
+        _ => return Some(Sequel::Other),
     }
-    for expected in *b",{\"" {
-        at = skip_space(bytes, at);
-        if *bytes.get(at)? != expected {
-            return Some(Sequel::Other);
-        }
-        at += 1;
+    let brace = skip_space(bytes, comma + 1);
+    if *bytes.get(brace)? != b'{' {
+        return Some(Sequel::Other);
     }
-    Some(if bytes.get(at)?.is_ascii_alphabetic() { Sequel::Event } else { Sequel::Other })
+    let quote = skip_space(bytes, brace + 1);
+    let is_event = *bytes.get(quote)? == b'"' && bytes.get(quote + 1)?.is_ascii_alphabetic();
+    Some(if is_event { Sequel::Event } else { Sequel::Other })
 }
 
 /// The end of the valid JSON value that `bytes` starts with.
+///
+/// Windows that grow, and the limit on depth, keep the work linear where value after value fails.
 pub(super) fn value_end(bytes: &[u8], is_last: bool) -> End {
+    let mut length = FIRST_WINDOW_BYTES;
+    loop {
+        let window = &bytes[..length.min(bytes.len())];
+        let mut brackets = nesting(window).take_while(|&(_, depth)| depth > 0);
+        if let Some((after, _)) = brackets.find(|&(_, depth)| depth > JSON_DEPTH.most) {
+            return match parsed_end(&window[..after], false) {
+                End::NeedsMore => End::TooDeep(after),
+                end => end,
+            };
+        }
+        let is_all = window.len() == bytes.len();
+        match parsed_end(window, is_last && is_all) {
+            End::NeedsMore if !is_all => length = length.saturating_mul(4),
+            end => return end,
+        }
+    }
+}
+
+fn parsed_end(bytes: &[u8], is_last: bool) -> End {
     // A number at the end may go on in the next chunk, and one that is cut off would look invalid.
     let settled = bytes.iter().rposition(|byte| !b"0123456789+-.eE".contains(byte)).map_or(0, |at| at + 1);
     let mut values = serde_json::Deserializer::from_slice(&bytes[..settled]).into_iter::<IgnoredAny>();

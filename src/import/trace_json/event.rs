@@ -15,12 +15,11 @@ pub(in crate::import) struct Event<'a> {
 
 impl<'a> Event<'a> {
     /// Stops at a category that is not wanted, as most of a trace's bytes are in such events.
-    #[inline]
-    pub fn parse(bytes: &'a [u8], is_wanted: impl Fn(&[u8]) -> bool) -> Self {
+    pub fn parse(bytes: &'a [u8], is_wanted: fn(&[u8]) -> bool) -> Self {
         let mut event = Self::default();
         let mut fields = Fields::new(bytes);
         while let Some(key) = fields.key() {
-            if key == b"args" && event.has_all_but_args() {
+            if matches!(key, b"args") && event.has_all_but_args() {
                 event.args = fields.rest();
                 break;
             }
@@ -45,31 +44,40 @@ impl<'a> Event<'a> {
         event
     }
 
-    /// For a complete event (`X`) with its members in the order that PyTorch writes them; any other takes `parse`.
-    /// Stops after the name unless `is_wanted` holds for category and name.
+    /// Reads the phase and, of a complete event (`X`), the category and the name, if the members are in the order that
+    /// PyTorch writes them. Any other event takes `parse`.
     #[inline(always)]
-    pub fn parse_complete(bytes: &'a [u8], is_wanted: impl Fn(&[u8], &[u8]) -> bool) -> Option<Self> {
-        let mut fields = Fields::new(bytes);
-        let mut event = Self { phase: fields.expect(b"\"ph\":")?.value()?, ..Self::default() };
-        if event.phase != b"X" {
-            return Some(event);
+    pub fn read_head(&mut self, fields: &mut Fields<'a>) -> Option<()> {
+        self.phase = fields.text_of(b"\"ph\":")?;
+        if self.is_complete() {
+            self.category = fields.text_of(b"\"cat\":")?;
+            self.name = fields.text_of(b"\"name\":")?;
+            self.process = fields.number_of(b"\"pid\":")?;
         }
-        event.category = fields.expect(b"\"cat\":")?.value()?;
-        event.name = fields.expect(b"\"name\":")?.value()?;
-        if is_wanted(event.category, event.name) {
-            event.process = fields.expect(b"\"pid\":")?.value()?;
-            event.thread = fields.expect(b"\"tid\":")?.value()?;
-            event.start = fields.expect(b"\"ts\":")?.value()?;
-            event.duration = fields.expect(b"\"dur\":")?.value()?;
-            event.args = fields.expect(b"\"args\":")?.rest();
-        }
-        Some(event)
+        Some(())
+    }
+
+    /// Goes on after `read_head`.
+    #[inline(always)]
+    pub fn read_rest(&mut self, fields: &mut Fields<'a>) -> Option<()> {
+        self.thread = fields.number_of(b"\"tid\":")?;
+        self.start = fields.number_of(b"\"ts\":")?;
+        self.duration = fields.number_of(b"\"dur\":")?;
+        fields.expect(b"\"args\":")?;
+        self.args = fields.rest();
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn is_complete(&self) -> bool {
+        matches!(self.phase, b"X")
     }
 
     pub fn has_args(&self) -> bool {
         !self.args.is_empty()
     }
 
+    #[inline(always)]
     pub fn args(&self) -> Fields<'a> {
         Fields::new(self.args)
     }

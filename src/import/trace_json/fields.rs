@@ -1,6 +1,7 @@
-use super::boundary::{matches_at, skip_space};
+use super::search::{closing_quote, find, is_at, nesting, skip_space};
 
 /// Walks the members of one object, giving raw keys and values. It puts up with unescaped quotes and bare words.
+#[derive(Clone, Copy)]
 pub(in crate::import) struct Fields<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -8,8 +9,9 @@ pub(in crate::import) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     /// `bytes` starts at the opening brace, and may go on past the object.
+    #[inline(always)]
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: if bytes.first() == Some(&b'{') { 1 } else { bytes.len() } }
+        Self { bytes, at: if matches!(bytes, [b'{', ..]) { 1 } else { bytes.len() } }
     }
 
     /// Whether the walk stopped at the closing brace, rather than at damage.
@@ -18,7 +20,6 @@ impl<'a> Fields<'a> {
     }
 
     /// Moves to the next member's value.
-    #[inline(always)]
     pub fn key(&mut self) -> Option<&'a [u8]> {
         let bytes = self.bytes;
         self.at = skip_space(bytes, self.at);
@@ -33,29 +34,18 @@ impl<'a> Fields<'a> {
         if *bytes.get(colon)? != b':' {
             return None;
         }
-        let key = &bytes[self.at + 1..end];
+        let key = bytes.get(self.at + 1..end);
         self.at = skip_space(bytes, colon + 1);
-        Some(key)
-    }
-
-    /// Moves to the next member's value if its key is `quoted_key`, colon included. Cheaper than `key`, as nothing is searched.
-    #[inline(always)]
-    pub fn expect<const N: usize>(&mut self, quoted_key: &[u8; N]) -> Option<&mut Self> {
-        let at = skip_space(self.bytes, self.at + usize::from(self.bytes.get(self.at) == Some(&b',')));
-        (self.bytes.get(at..)?.first_chunk() == Some(quoted_key)).then(|| {
-            self.at = skip_space(self.bytes, at + N);
-            self
-        })
+        key
     }
 
     /// Everything from the current value on, at no cost.
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
-        &self.bytes[self.at..]
+        self.bytes.get(self.at..).unwrap_or_default()
     }
 
     /// Takes the current value; a string comes without its quotes.
-    #[inline(always)]
     pub fn value(&mut self) -> Option<&'a [u8]> {
         let rest = self.rest();
         let (value, length) = match rest.first()? {
@@ -66,49 +56,62 @@ impl<'a> Fields<'a> {
         self.at += length;
         Some(value)
     }
+
+    /// Moves to the next member's value if its key is `quoted_key`, colon included. Cheaper than `key`, as nothing is searched.
+    #[inline(always)]
+    pub fn expect<const N: usize>(&mut self, quoted_key: &[u8; N]) -> Option<()> {
+        let at = skip_space(self.bytes, self.at + usize::from(*self.bytes.get(self.at)? == b','));
+        if !is_at(self.bytes, at, quoted_key) {
+            return None;
+        }
+        self.at = skip_space(self.bytes, at + N);
+        Some(())
+    }
+
+    /// Takes the next member if it has this key and is a string with a comma right after it.
+    #[inline(always)]
+    pub fn text_of<const N: usize>(&mut self, quoted_key: &[u8; N]) -> Option<&'a [u8]> {
+        let mut ahead = *self;
+        ahead.expect(quoted_key)?;
+        let end = closing_quote(self.bytes, ahead.at + 1)?;
+        if *self.bytes.get(ahead.at)? != b'"' || *self.bytes.get(end + 1)? != b',' {
+            return None;
+        }
+        self.at = end + 1;
+        self.bytes.get(ahead.at + 1..end)
+    }
+
+    /// Takes the next member if it has this key and looks like a number.
+    #[inline(always)]
+    pub fn number_of<const N: usize>(&mut self, quoted_key: &[u8; N]) -> Option<&'a [u8]> {
+        let mut ahead = *self;
+        ahead.expect(quoted_key)?;
+        let end = find(self.bytes, ahead.at, *b",}")?;
+        let mut number = self.bytes.get(ahead.at..end)?;
+        while let [rest @ .., ..=b' '] = number {
+            number = rest;
+        }
+        if !number.first()?.is_ascii_digit() {
+            return None;
+        }
+        self.at = end;
+        Some(number)
+    }
 }
 
 impl<'a> Iterator for Fields<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         Some((self.key()?, self.value()?))
     }
 }
 
-/// Like `memchr`, but inlined: most tokens are shorter than the cost of a call.
-#[inline(always)]
-pub(super) fn find<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> Option<usize> {
-    while at < bytes.len() {
-        match matches_at(bytes, at, wanted) {
-            0 => at += 16,
-            found => return Some(at + found.trailing_zeros() as usize),
-        }
-    }
-    None
-}
-
-#[inline(always)]
-pub(super) fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at = find(bytes, at, *b"\"\\")?;
-        if bytes[at] == b'"' {
-            return Some(at);
-        }
-        at += 2;
-    }
-}
-
 /// A quote ends a value only if the object can go on from there; any other belongs to the text.
-#[inline(always)]
 fn string_end(bytes: &[u8]) -> Option<usize> {
     let mut quote = 0;
     loop {
         quote = closing_quote(bytes, quote + 1)?;
-        if matches!(bytes[quote + 1..], [b',', b'"', ..] | [b',', b' ', b'"', ..]) {
-            return Some(quote);
-        }
         let next = skip_space(bytes, quote + 1);
         let after = bytes.get(skip_space(bytes, next + 1));
         if matches!((bytes.get(next)?, after), (b',', Some(b'"' | b'}')) | (b'}', None | Some(b',' | b'}'))) {
@@ -118,15 +121,5 @@ fn string_end(bytes: &[u8]) -> Option<usize> {
 }
 
 fn container_end(bytes: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0_usize);
-    loop {
-        at = find(bytes, at, *b"\"{}[]")?;
-        match bytes[at] {
-            b'"' => at = closing_quote(bytes, at + 1)?,
-            b'{' | b'[' => depth += 1,
-            _ if depth == 1 => return Some(at + 1),
-            _ => depth -= 1,
-        }
-        at += 1;
-    }
+    nesting(bytes).find(|&(_, depth)| depth == 0).map(|(after, _)| after)
 }

@@ -6,14 +6,16 @@
 mod boundary;
 mod event;
 mod fields;
-mod repeats;
+mod raw_texts;
 mod scalar;
+mod search;
 mod splitter;
 
 pub(super) use event::Event;
 pub(super) use fields::Fields;
-pub(super) use repeats::{RawTexts, Template};
+pub(super) use raw_texts::RawTexts;
 pub(super) use scalar::{microseconds_as_ns, number, text, triple, unsigned};
+pub(super) use search::{find, is_at, is_same};
 
 use super::Reader;
 use super::detect::not_a_profile;
@@ -32,7 +34,9 @@ pub(super) trait Dialect {
     fn is_trace(&self) -> bool;
     /// Called before `finish` if the file ends early.
     fn note_cut_off(&mut self) {}
-    fn finish(self) -> Result<Profile>;
+    fn finish(self) -> Result<Profile>
+    where
+        Self: Sized;
 }
 
 pub(super) fn recognises(head: &[u8]) -> bool {

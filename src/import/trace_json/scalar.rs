@@ -20,11 +20,21 @@ pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
 
 #[inline(always)]
 fn digits(raw: &[u8]) -> Option<u64> {
-    let add = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
-    match raw.split_last_chunk() {
-        _ if raw.is_empty() || raw.len() > 19 => None,
-        Some((high, low)) => Some(high.iter().try_fold(0, add)? * 100_000_000 + eight_digits(*low)?),
-        None => raw.iter().try_fold(0, add),
+    let (high, low) = match raw.split_last_chunk() {
+        _ if raw.is_empty() || raw.len() > 19 => return None,
+        Some((high, low)) => (high, Some(*low)),
+        None => (raw, None),
+    };
+    let mut value = 0;
+    for byte in high {
+        if !byte.is_ascii_digit() {
+            return None;
+        }
+        value = value * 10 + u64::from(byte - b'0');
+    }
+    match low {
+        Some(low) => Some(value * 100_000_000 + eight_digits(low)?),
+        None => Some(value),
     }
 }
 
@@ -41,9 +51,13 @@ fn eight_digits(raw: [u8; 8]) -> Option<u64> {
 /// Also takes `32.0`, as scripts that rewrite traces leave it.
 #[inline(always)]
 pub(in crate::import) fn unsigned<T: TryFrom<u64>>(raw: &[u8]) -> Option<T> {
-    let whole =
+    whole_number(raw)?.try_into().ok()
+}
+
+fn whole_number(raw: &[u8]) -> Option<u64> {
+    let written_as_float =
         || number(raw).filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64);
-    digits(raw).or_else(whole)?.try_into().ok()
+    digits(raw).or_else(written_as_float)
 }
 
 /// `[x, y, z]`; axes that are left out are 1.
@@ -56,7 +70,6 @@ pub(in crate::import) fn triple(raw: &[u8]) -> Option<[u32; 3]> {
 }
 
 /// Exact for plain decimals, as nanoseconds since the epoch do not fit a float.
-#[inline(always)]
 pub(in crate::import) fn microseconds_as_ns(raw: &[u8]) -> Option<i64> {
     let rounded =
         || number(raw).map(|us| (us * 1000.0).round()).filter(|ns| ns.abs() < 4e18).map(|ns| ns as i64);
@@ -65,18 +78,23 @@ pub(in crate::import) fn microseconds_as_ns(raw: &[u8]) -> Option<i64> {
 
 #[inline(always)]
 fn exact_ns(raw: &[u8]) -> Option<i64> {
-    if let [whole @ .., b'.', a, b, c] = raw {
-        let us = digits(whole).filter(|&us| us < MAX_MICROSECONDS)?;
-        return Some((us * 1000 + digits(&[*a, *b, *c])?) as i64);
-    }
-    let (whole, fraction) = raw.split_at(raw.iter().rposition(|&byte| byte == b'.').unwrap_or(raw.len()));
-    let fraction = fraction.get(1..).unwrap_or_default();
-    if !fraction.iter().all(u8::is_ascii_digit) {
-        return None;
-    }
-    let digit = |place: usize| fraction.get(place).map_or(0, |byte| u64::from(byte - b'0'));
-    let ns = 100 * digit(0) + 10 * digit(1) + digit(2) + u64::from(digit(3) >= 5);
-    digits(whole).filter(|&us| us < MAX_MICROSECONDS).map(|us| (us * 1000 + ns) as i64)
+    let (whole, fraction) = match raw {
+        [whole @ .., b'.', a, b, c] => (whole, [*a, *b, *c, b'0']),
+        [whole @ .., b'.', a, b] => (whole, [*a, *b, b'0', b'0']),
+        [whole @ .., b'.', a] => (whole, [*a, b'0', b'0', b'0']),
+        _ => split_at_point(raw)?,
+    };
+    let [a, b, c, d] = fraction;
+    let (us, tenths_of_ns) = (digits(whole)?, eight_digits([b'0', b'0', b'0', b'0', a, b, c, d])?);
+    if us < MAX_MICROSECONDS { Some((us * 1000 + (tenths_of_ns + 5) / 10) as i64) } else { None }
+}
+
+/// The whole part, and the first four decimals.
+fn split_at_point(raw: &[u8]) -> Option<(&[u8], [u8; 4])> {
+    let Some(point) = raw.iter().rposition(|&byte| byte == b'.') else { return Some((raw, [b'0'; 4])) };
+    let fraction = &raw[point + 1..];
+    let decimals = [0, 1, 2, 3].map(|place| fraction.get(place).copied().unwrap_or(b'0'));
+    fraction.iter().all(u8::is_ascii_digit).then_some((&raw[..point], decimals))
 }
 
 #[cfg(test)]

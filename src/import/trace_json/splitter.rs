@@ -3,7 +3,8 @@
 use std::mem;
 
 use super::Dialect;
-use super::boundary::{End, event_end, skip_space, value_end};
+use super::boundary::{End, event_end, value_end};
+use super::search::skip_space;
 use crate::Result;
 use crate::limits::RECORD_BYTES;
 
@@ -53,7 +54,7 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    pub fn feed(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
+    pub fn feed(&mut self, bytes: &[u8], dialect: &mut dyn Dialect) -> Result<()> {
         self.last_byte = bytes.trim_ascii_end().last().copied().unwrap_or(self.last_byte);
         // Enough to finish the usual event, after which the chunk is read in place rather than copied.
         let (first, rest) = bytes.split_at(bytes.len().min(TOP_UP_BYTES));
@@ -68,7 +69,7 @@ impl Splitter {
         }
     }
 
-    fn hold(&mut self, bytes: &[u8], dialect: &mut impl Dialect) -> Result<()> {
+    fn hold(&mut self, bytes: &[u8], dialect: &mut dyn Dialect) -> Result<()> {
         self.pending.extend_from_slice(bytes);
         if self.pending.len() >= self.retry_at {
             self.drain(false, dialect)?;
@@ -82,7 +83,7 @@ impl Splitter {
         RECORD_BYTES.check(self.pending.len())
     }
 
-    pub fn finish(mut self, dialect: &mut impl Dialect) -> Result<Ending> {
+    pub fn finish(mut self, dialect: &mut dyn Dialect) -> Result<Ending> {
         self.drain(true, dialect)?;
         self.ending.is_cut_off |=
             self.place == Place::Root || (self.place == Place::Events && !self.is_bare_list);
@@ -90,7 +91,7 @@ impl Splitter {
         Ok(self.ending)
     }
 
-    fn drain(&mut self, is_last: bool, dialect: &mut impl Dialect) -> Result<()> {
+    fn drain(&mut self, is_last: bool, dialect: &mut dyn Dialect) -> Result<()> {
         let mut pending = mem::take(&mut self.pending);
         pending.drain(..self.walk(&pending, is_last, dialect)?);
         self.pending = pending;
@@ -98,14 +99,16 @@ impl Splitter {
     }
 
     /// Returns how many of the bytes it took.
-    fn walk(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> Result<usize> {
+    fn walk(&mut self, bytes: &[u8], is_last: bool, dialect: &mut dyn Dialect) -> Result<usize> {
         let mut at = 0;
         loop {
             at = skip_space(bytes, at);
-            if at == bytes.len() {
-                break;
-            }
-            match self.step(&bytes[at..], is_last, dialect)? {
+            let end = match bytes.get(at) {
+                None => break,
+                Some(b'{') if self.place == Place::Events => take_events(bytes, &mut at, is_last, dialect)?,
+                Some(_) => self.step(&bytes[at..], is_last, dialect),
+            };
+            match end {
                 End::At(length) => at += length,
                 End::NeedsMore if !is_last => break,
                 end => {
@@ -115,8 +118,11 @@ impl Splitter {
                         self.ending.damaged_parts += 1;
                         self.ending.first_damage_at.get_or_insert(self.offset + at as u64);
                     }
-                    // An event right where a member of the root should be is itself the landmark.
-                    at += usize::from(self.place == Place::Events || bytes[at] != b'{');
+                    at += match end {
+                        End::TooDeep(length) => length,
+                        // An event right where a member of the root should be is itself the landmark.
+                        _ => usize::from(self.place == Place::Events || bytes[at] != b'{'),
+                    };
                     self.place = Place::Lost;
                 }
             }
@@ -125,19 +131,11 @@ impl Splitter {
         Ok(at)
     }
 
-    /// Takes one token or record from the front of `bytes`.
-    fn step(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> Result<End> {
+    /// Takes one token, or one member of the root, from the front of `bytes`.
+    fn step(&mut self, bytes: &[u8], is_last: bool, dialect: &mut dyn Dialect) -> End {
         self.place = match (self.place, bytes[0]) {
-            (Place::Events, b'{') => {
-                let end = event_end(bytes, is_last);
-                if let End::At(length) = end {
-                    RECORD_BYTES.check(length)?;
-                    dialect.event(&bytes[..length])?;
-                }
-                return Ok(end);
-            }
-            (Place::Root, b'"') => return Ok(self.member(bytes, is_last, dialect)),
-            (Place::Lost, _) => return Ok(self.find_landmark(bytes, is_last)),
+            (Place::Root, b'"') => return self.member(bytes, is_last, dialect),
+            (Place::Lost, _) => return self.find_landmark(bytes, is_last),
             (Place::Root | Place::Events, b',') => self.place,
             (Place::Start, b'{') => Place::Root,
             (Place::Start, b'[') => {
@@ -146,12 +144,12 @@ impl Splitter {
             }
             (Place::Events, b']') if !self.is_bare_list => Place::Root,
             (Place::Events, b']') | (Place::Root, b'}') => Place::End,
-            _ => return Ok(End::Invalid),
+            _ => return End::Invalid,
         };
-        Ok(End::At(1))
+        End::At(1)
     }
 
-    fn member(&mut self, bytes: &[u8], is_last: bool, dialect: &mut impl Dialect) -> End {
+    fn member(&mut self, bytes: &[u8], is_last: bool, dialect: &mut dyn Dialect) -> End {
         let Some(key_end) = memchr::memchr(b'"', &bytes[1..]).map(|at| at + 1) else { return End::NeedsMore };
         let (key, colon) = (&bytes[1..key_end], skip_space(bytes, key_end + 1));
         let start = skip_space(bytes, colon + 1);
@@ -187,6 +185,23 @@ impl Splitter {
         }
         End::At(bytes.len())
     }
+}
+
+/// Takes a run of events, and tells what became of the one that `at` is left on.
+#[inline(never)]
+fn take_events(bytes: &[u8], at: &mut usize, is_last: bool, dialect: &mut dyn Dialect) -> Result<End> {
+    while let Some(rest @ [b'{', ..]) = bytes.get(*at..) {
+        let length = match event_end(rest, is_last) {
+            End::At(length) => length,
+            end => return Ok(end),
+        };
+        if length > RECORD_BYTES.most {
+            RECORD_BYTES.check(length)?;
+        }
+        dialect.event(rest.get(..length).unwrap_or(rest))?;
+        *at += skip_space(rest, length + usize::from(matches!(rest.get(length), Some(b','))));
+    }
+    Ok(End::At(0))
 }
 
 fn starts_with_key(bytes: &[u8], keys: &[&[u8]]) -> bool {

@@ -1,0 +1,168 @@
+//! Many kernels on one architecture at once.
+
+use serde::Deserialize;
+
+use super::resources::Resources;
+use super::{Calculator, Input, OccupancyConfig};
+use crate::device::{Catalogue, Vendor};
+use crate::{Error, Result};
+
+/// An input that may differ within a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum BatchInput {
+    BlockSize,
+    RegistersPerThread,
+    AccumRegisters,
+    ScalarRegisters,
+    SharedMemoryBytes,
+    DynamicSharedMemoryBytes,
+    Barriers,
+    WarpSize,
+    CarveoutPct,
+}
+
+/// One entry for each kernel.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct OccupancyBatch {
+    pub active_blocks: Vec<u32>,
+    pub active_warps: Vec<u32>,
+    pub occupancy_pct: Vec<f64>,
+    /// An input is unknown for all of them.
+    pub is_upper_bound: bool,
+}
+
+impl OccupancyBatch {
+    /// Each column, all of one length, takes the place of that input of `config`.
+    pub fn new(
+        catalogue: &Catalogue,
+        config: &OccupancyConfig,
+        columns: &[(BatchInput, &[f64])],
+    ) -> Result<Self> {
+        let Some(count) = columns.first().map(|(_, values)| values.len()) else {
+            return Err(Error::invalid("columns", "none", "at least one"));
+        };
+        if let Some((_, values)) = columns.iter().find(|(_, values)| values.len() != count) {
+            return Err(Error::invalid(
+                "columns",
+                format!("lengths {count} and {}", values.len()),
+                "one length",
+            ));
+        }
+        if count == 0 {
+            return Ok(Self::default());
+        }
+        let check_row = |row: usize| {
+            let mut config = config.clone();
+            columns
+                .iter()
+                .try_for_each(|(input, values)| input.state(&mut config, values[row]))
+                .and_then(|()| Calculator::new(catalogue, &config))
+                .map_err(|error| Error::new(error.code, format!("row {row}: {error}")))
+        };
+        let calculator = check_row(0)?;
+        for &(input, values) in columns {
+            let has_gaps = input == BatchInput::WarpSize
+                || (input == BatchInput::RegistersPerThread && calculator.vendor() == Vendor::Intel);
+            if has_gaps {
+                check_each_value(values, &check_row)?;
+            } else {
+                telling_rows(values).into_iter().try_for_each(|row| check_row(row).map(drop))?;
+            }
+        }
+        Ok(Self::of_checked(&calculator, columns, count))
+    }
+
+    fn of_checked(calculator: &Calculator, columns: &[(BatchInput, &[f64])], count: usize) -> Self {
+        let (mut active_blocks, mut active_warps, mut occupancy_pct) =
+            (vec![0; count], vec![0; count], vec![0.0; count]);
+        let (blocks, warps, pct) = (&mut *active_blocks, &mut *active_warps, &mut *occupancy_pct);
+        let (mut kernel, max_warps) = (calculator.kernel, f64::from(calculator.max_warps()));
+        let is_warp_size_open = calculator.is_warp_size_open();
+        for row in 0..count {
+            for (input, values) in columns {
+                input.set(&mut kernel, values[row]);
+            }
+            if is_warp_size_open {
+                kernel = calculator.at_best_warp_size(kernel);
+            }
+            blocks[row] = calculator.active_blocks(&kernel);
+            warps[row] = blocks[row] * kernel.warps_per_block();
+            pct[row] = 100.0 * f64::from(warps[row]) / max_warps;
+        }
+        Self { active_blocks, active_warps, occupancy_pct, is_upper_bound: !calculator.missing.is_empty() }
+    }
+}
+
+/// The rows with the lowest and the highest value, and the first that is not whole. If those are in range, all are.
+fn telling_rows(values: &[f64]) -> [usize; 3] {
+    let (mut lowest, mut highest) = (0, 0);
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for (row, &value) in values.iter().enumerate() {
+        if f64::from(value as i32) != value {
+            return [row, lowest, highest];
+        }
+        if value < low {
+            (lowest, low) = (row, value);
+        }
+        if value > high {
+            (highest, high) = (row, value);
+        }
+    }
+    [lowest, highest, 0]
+}
+
+/// For an input that takes only a few values.
+fn check_each_value(values: &[f64], check_row: &dyn Fn(usize) -> Result<Calculator>) -> Result<()> {
+    let mut accepted = Vec::new();
+    for (row, value) in values.iter().enumerate() {
+        if !accepted.contains(value) {
+            check_row(row)?;
+            accepted.push(*value);
+        }
+    }
+    Ok(())
+}
+
+impl BatchInput {
+    fn state(self, config: &mut OccupancyConfig, value: f64) -> Result<()> {
+        let whole = |field| match value as u32 {
+            whole if f64::from(whole) == value => Ok(whole),
+            _ => Err(Error::invalid(field, value, "a whole number from 0")),
+        };
+        let known = |field| whole(field).map(Input::Known);
+        match self {
+            Self::BlockSize => config.block_size = Some(whole("blockSize")?),
+            Self::RegistersPerThread => config.registers_per_thread = known("registersPerThread")?,
+            Self::AccumRegisters => config.accum_registers = known("accumRegisters")?,
+            Self::ScalarRegisters => config.scalar_registers = known("scalarRegisters")?,
+            Self::SharedMemoryBytes => config.shared_memory_bytes = known("sharedMemoryBytes")?,
+            Self::DynamicSharedMemoryBytes => {
+                config.dynamic_shared_memory_bytes = known("dynamicSharedMemoryBytes")?
+            }
+            Self::Barriers => config.barriers = known("barriers")?,
+            Self::WarpSize => config.warp_size = known("warpSize")?,
+            Self::CarveoutPct => config.carveout_pct = Some(value),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set(self, kernel: &mut Resources, checked: f64) {
+        let whole = checked as i32 as u32;
+        match self {
+            Self::BlockSize => kernel.block_size = whole,
+            Self::RegistersPerThread => kernel.registers = whole,
+            Self::AccumRegisters => kernel.accum_registers = whole,
+            Self::ScalarRegisters => kernel.scalar_registers = whole,
+            Self::SharedMemoryBytes => kernel.static_bytes = whole,
+            Self::DynamicSharedMemoryBytes => kernel.dynamic_bytes = whole,
+            Self::Barriers => kernel.barriers = whole,
+            Self::WarpSize => kernel.warp_size = whole,
+            Self::CarveoutPct => kernel.carveout_pct = (checked >= 0.0).then_some(whole),
+        }
+    }
+}
