@@ -57,7 +57,7 @@ impl Profile {
             offered.sort_unstable();
             // With as many records as launches, the two runs are taken to be in step.
             if offered.len() != launches.len() && !offered.is_empty() {
-                offered.sort_by_key(|&record| other.launches.durations_ns[record]);
+                crate::sort::by_key(&mut offered, |&record| other.launches.durations_ns[record]);
                 offered = vec![offered[offered.len() / 2]; launches.len()];
             }
             launches.iter().zip(offered).for_each(|(&launch, record)| records[launch] = Some(record));

@@ -169,7 +169,7 @@ impl Capture {
                 });
             }
         }
-        spans.iter_mut().for_each(|spans| spans.sort_by_key(|span| span.end));
+        spans.iter_mut().for_each(|spans| crate::sort::by_key(spans, |span| span.end));
 
         let mut qualities = vec![None::<CounterQuality>; profile.launches.len()];
         for track in tracks {
