@@ -1,19 +1,21 @@
 // Builds the Rust core into pkg/generated: core.js, core.d.ts and core_bg.wasm.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { positionsBySimilarity } from './function-order.mjs';
 import { ROOT, run, runAsCommand } from './process.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
+import { functionBodies, withFunctionNames } from './wasm-sections.mjs';
 
 const GENERATED = join(ROOT, 'pkg/generated');
 // Inline the smallest helpers, but no function with a stack frame: what results compresses 5% better.
 const LLVM_FLAGS = ['-Cllvm-args=-inline-threshold=15', '-Cllvm-args=-inline-max-stacksize=0'];
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
-// -O2 takes twice as long for a module that is under 1% smaller.
-const WASM_OPT_FLAGS = ['-O1', ...FEATURES.map((feature) => `--enable-${feature}`)];
+// Higher levels, and inlining, give fewer bytes that compress to more.
+const WASM_OPT_FLAGS = ['--no-inline=*', '-O1'];
 
 /** `optimise` runs wasm-opt, the slow step. It is on unless WARPLENS_FAST=1. */
 export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {}) {
@@ -52,9 +54,20 @@ function optimised(module) {
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return output;
 
   console.error('Running wasm-opt (WARPLENS_FAST=1 skips it)');
-  run(process.execPath, [wasmOpt, ...WASM_OPT_FLAGS, module, '--output', output]);
+  const features = FEATURES.map((feature) => `--enable-${feature}`);
+  const rewrite = (input, flags) => run(process.execPath, [wasmOpt, ...features, ...flags, input, '--output', output]);
+  rmSync(stamp, { force: true });
+  rewrite(module, WASM_OPT_FLAGS);
+  writeFileSync(output, namedByPosition(readFileSync(output)));
+  rewrite(output, ['--reorder-functions-by-name']);
   writeFileSync(stamp, digest);
   return output;
+}
+
+/** Sorting by name is the one way to make wasm-opt put functions in an order of ours. */
+function namedByPosition(module) {
+  const positions = positionsBySimilarity(functionBodies(module));
+  return withFunctionNames(module, positions.map((position) => String(position).padStart(6, '0')));
 }
 
 /** Leaves an unchanged file alone, so that watchers do not reload. */
