@@ -3,6 +3,9 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, ErrorCode, Result};
 
+/// Of all JSON that users may store.
+pub(crate) const SCHEMA_VERSION: u32 = 1;
+
 /// Reads a caller's JSON argument; a failure names the field at fault.
 pub(crate) fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {

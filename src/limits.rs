@@ -20,6 +20,7 @@ pub(crate) const REPORT_RESULT_BYTES: Limit =
     Limit { most: 512 << 20, what: "bytes for one kernel of an Nsight Compute report" };
 pub(crate) const METRIC_VALUES: Limit = Limit { most: 30_000_000, what: "metric values" };
 pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
+pub(crate) const REPORT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in one JSON report" };
 pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };

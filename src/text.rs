@@ -55,6 +55,24 @@ pub(crate) fn duration(ns: f64) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// Three significant figures, without trailing zeros.
+pub(crate) fn significant(value: f64) -> String {
+    trimmed(value, (2.0 - value.abs().log10().floor()).clamp(0.0, 12.0) as usize)
+}
+
+/// `1.5e9` as `1.5 G`, for a unit to follow.
+pub(crate) fn prefixed(value: f64) -> String {
+    let prefixes = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (scale, prefix) =
+        prefixes.into_iter().find(|(scale, _)| value >= 0.9995 * scale).unwrap_or((1.0, ""));
+    format!("{} {prefix}", significant(value / scale))
+}
+
+/// With a sign in front of what `text` makes of its size.
+pub(crate) fn signed(value: f64, text: fn(f64) -> String) -> String {
+    format!("{}{}", if value < 0.0 { '−' } else { '+' }, text(value.abs()))
+}
+
 pub(crate) fn bytes(count: u32) -> String {
     if count < 1024 { format!("{count} B") } else { format!("{} KiB", trimmed(f64::from(count) / 1024.0, 1)) }
 }

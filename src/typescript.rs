@@ -26,7 +26,12 @@ impl TypeVisitor for Declarations {
 fn the_typescript_model_is_current() {
     let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     all.visit::<ErrorCode>();
+    all.visit::<analysis::CompareOptions>();
+    all.visit::<analysis::Comparison>();
     all.visit::<analysis::Details>();
+    all.visit::<analysis::FindingOptions>();
+    all.visit::<analysis::KernelPairOptions>();
+    all.visit::<report::ComparisonFormat>();
     all.visit::<analysis::LaunchRecord>();
     all.visit::<analysis::OccupancyThread>();
     all.visit::<profile::Attachment>();

@@ -1,11 +1,14 @@
 use super::{Analysis, Groups, derived};
-use crate::Result;
 use crate::profile::{Attachment, Borrowed, DeviceOrigin, Profile};
 use crate::text::{duration, listed};
+use crate::{Error, Result};
 
 impl Analysis {
     /// Gives launches the counters of another profile of the same program, and the resources and GPU that they lack.
     pub fn attach(&mut self, mut other: Profile) -> Result<Attachment> {
+        if self.profile.saved.is_some() {
+            return Err(Error::invalid("attach", "a saved report", "the profile that it was made from"));
+        }
         // Its rates follow from its own durations, so they are derived before they are lent.
         if self.profile.could_share_a_gpu_with(&other)
             && let Some(model) = self.profile.gpus.first()
@@ -17,7 +20,8 @@ impl Analysis {
         derived::add_to(&mut other);
         let attachment = self.profile.borrow_from(&other)?;
         self.profile.warnings.append(other.warnings.about_damage());
-        (self.groups, self.table) = (Groups::of(&self.profile), None);
+        self.groups = Groups::of(&self.profile);
+        self.forget();
         Ok(attachment)
     }
 

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::findings::Case;
 use super::launch::within;
 use super::readings::false_zero_reason;
 use super::statistics::Statistics;
 use super::summary::model_of;
-use super::{Analysis, Fact, OccupancyView, Subject};
+use super::{Analysis, Fact, Finding, KernelComparison, OccupancyView, Roofline, Subject};
 use crate::Result;
 use crate::device::{Terminology, Vendor};
 use crate::occupancy::MissingInput;
@@ -45,27 +46,34 @@ pub struct Details {
     /// Caveats, and what would supply the values that are missing.
     pub notes: Vec<String>,
     pub sections: Vec<SectionView>,
+    pub findings: Vec<Finding>,
+    pub roofline: Option<Roofline>,
+    /// Against the pinned launch, or else against the baseline profile's kernel.
+    pub comparison: Option<KernelComparison>,
 }
 
 impl Analysis {
     pub fn sections(&self, launch: usize, options: &SectionOptions) -> Result<Vec<SectionView>> {
         let setup = self.profile.setup_of(within("launch", launch, self.profile.launches.len())?);
-        self.render_sections(setup, Some(launch), options)
+        let baseline = self.pinned(options)?.map(|index| (self, index));
+        self.render_sections(setup, Some(launch), baseline, options)
+    }
+
+    fn pinned(&self, options: &SectionOptions) -> Result<Option<usize>> {
+        options.baseline.map(|index| within("baseline", index, self.profile.launches.len())).transpose()
     }
 
     fn render_sections(
         &self,
         setup: &Setup,
         launch: Option<usize>,
+        baseline: Option<(&Analysis, usize)>,
         options: &SectionOptions,
     ) -> Result<Vec<SectionView>> {
         let (terminology_id, terms) = self.terms(options.terminology.as_deref())?;
         let terms = &self.terms_for(setup, terms);
-        let baseline = options
-            .baseline
-            .map(|index| within("baseline", index, self.profile.launches.len()))
-            .transpose()?;
-        let baseline = baseline.map(|index| self.readings(self.profile.setup_of(index), Some(index), terms));
+        let baseline =
+            baseline.map(|(other, index)| other.readings(other.profile.setup_of(index), Some(index), terms));
         let readings = &self.readings(setup, launch, terms);
         let humanize = options.humanize != Some(false);
         Ok(Renderer { terminology_id, terms, humanize, readings, baseline: baseline.as_ref() }
@@ -92,7 +100,17 @@ impl Analysis {
         let (setup, group_id) = (&profile.setups[Id::new(setup_id)], self.groups.group_of_setup[setup_id]);
         let terms = &self.terms_for(setup, self.terms(options.terminology.as_deref())?.1);
         let path = [Subject::Kernel(group_id), Subject::Configuration(setup_id)];
+        let case = Case::new(self, setup_id, launch, terms);
+        let comparison = self.comparison_for(subject, self.pinned(options)?, terms);
+        // The comparison may be of another configuration than the one shown.
+        let like = if launch.is_some() { Subject::Configuration(setup_id) } else { subject };
+        let baseline = self
+            .comparison_for(like, options.baseline, terms)
+            .and_then(|(other, it)| Some((other, it.base.launch?)));
         Ok(Details {
+            findings: self.findings_of(&case),
+            roofline: Roofline::of(&case.signals, terms),
+            comparison: comparison.map(|(_, comparison)| comparison),
             subject,
             ancestors: path.into_iter().take_while(|&ancestor| ancestor != subject).collect(),
             launch,
@@ -102,11 +120,11 @@ impl Analysis {
             facts: self.facts(subject, &statistics, setup_id, launch, terms),
             occupancy: self.occupancy_view(setup, terms),
             notes: self.notes(setup, launch, terms),
-            sections: self.render_sections(setup, launch, options)?,
+            sections: self.render_sections(setup, launch, baseline, options)?,
         })
     }
 
-    fn median_launch(&self, setup: usize) -> Option<usize> {
+    pub(super) fn median_launch(&self, setup: usize) -> Option<usize> {
         let mut launches = self.groups.totals.launches_of_setup[setup].clone();
         let middle = launches.len().checked_sub(1)? / 2;
         let durations = &self.profile.launches.durations_ns;
@@ -123,6 +141,9 @@ impl Analysis {
         setup: &Setup,
         terms: &Terminology,
     ) -> String {
+        if self.profile.static_estimate.is_some() {
+            return "trueno-explain read these figures off the kernel’s code, which was neither compiled nor run.".into();
+        }
         let mut clause = self.verdict(setup, terms).clause(terms);
         if matches!(subject, Subject::Kernel(id) if self.groups.all[id].setups.len() > 1)
             && self.calculator(setup).is_some()
@@ -146,6 +167,14 @@ impl Analysis {
     ) -> Vec<Fact> {
         let (profile, totals) = (&self.profile, &self.groups.totals);
         let setup = &profile.setups[Id::new(setup_id)];
+        if let Some(estimate) = &profile.static_estimate {
+            return vec![
+                Fact::new(terms.render("Virtual {register.plural}"), grouped(estimate.registers)),
+                Fact::new("Instructions in the text", grouped(estimate.instructions)),
+                Fact::new("Its guess at occupancy", percent(estimate.occupancy_pct.into())),
+                Fact::new("Its guess at coalescing", percent(estimate.coalescing_pct.into())),
+            ];
+        }
         let gpu = profile.gpu_of(setup);
         let operators = match subject {
             Subject::Kernel(id) => &totals.operators_of_group[id],

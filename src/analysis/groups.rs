@@ -111,6 +111,10 @@ impl Groups {
         }
         totals.operators_of_setup = costliest_first(setup_operators, setups);
         totals.operators_of_group = costliest_first(group_operators, self.all.len());
+        if let Some(saved) = &profile.saved {
+            totals.operators_of_group =
+                self.all.iter().map(|group| saved.operators_of_setup[group.setups[0]].clone()).collect();
+        }
         totals
     }
 }

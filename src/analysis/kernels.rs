@@ -1,9 +1,10 @@
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::table::Order;
 use super::{Analysis, Column, LaunchShape, Timing};
 use crate::occupancy::CurvePoint;
-use crate::profile::Id;
+use crate::profile::{Id, MetricValue};
 
 /// Which kernels to list, and in what order.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -57,14 +58,28 @@ pub struct Configuration {
     pub shape: LaunchShape,
     /// For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
     pub occupancy_by_block_size: Option<Vec<CurvePoint>>,
+    /// In a saved report: those of the median launch's metrics that findings and comparisons read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub metrics: Option<IndexMap<String, MetricValue>>,
 }
 
 impl Analysis {
+    pub(crate) fn kernels_with_metrics(&self, query: &KernelQuery) -> Vec<KernelTotals> {
+        let mut kernels = self.kernels(query);
+        for configuration in kernels.iter_mut().flat_map(|kernel| &mut kernel.configurations) {
+            let metrics = self.median_launch(configuration.id).map(|launch| self.signal_sources(launch));
+            configuration.metrics = metrics.filter(|metrics| !metrics.is_empty());
+        }
+        kernels
+    }
+
     pub fn kernels(&self, query: &KernelQuery) -> Vec<KernelTotals> {
         let totals = self.groups.totals_in(&self.profile, query.range_ns);
         let configuration = |id: usize| Configuration {
             id,
             occupancy_by_block_size: self.occupancy_by_block_size(&self.profile.setups[Id::new(id)]),
+            metrics: None,
             first_launch: totals.launches_of_setup[id].first().copied(),
             timing: totals.by_setup[id].timing(&totals.whole),
             shape: self.launch_shape(&self.profile.setups[Id::new(id)]),

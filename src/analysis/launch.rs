@@ -22,6 +22,10 @@ pub struct LaunchShape {
     pub registers_per_thread: Option<u32>,
     pub accum_registers: Option<u32>,
     pub scalar_registers: Option<u32>,
+    /// Private memory: per work-item on AMD, per hardware thread on Intel.
+    pub scratch_bytes: Option<u32>,
+    /// Intel: per hardware thread.
+    pub spill_bytes: Option<u32>,
     /// Static plus dynamic.
     pub shared_memory_bytes: Option<u32>,
     pub static_shared_memory_bytes: Option<u32>,
@@ -77,7 +81,7 @@ impl Analysis {
             index,
             name: kernel.name.clone(),
             raw_name: kernel.raw_name.clone(),
-            short_name: self.groups.all[self.groups.group_of_setup[launch.setup.index()]].short_name.whole(),
+            short_name: self.short_name(launch.setup.index()),
             operator: launch.operator.map(|id| profile.operators[id].clone()),
             stream: launch.stream,
             start_ns: self.groups.start_ns(profile, index),
@@ -101,6 +105,8 @@ impl Analysis {
             registers_per_thread: shape.registers,
             accum_registers: shape.accum_registers,
             scalar_registers: shape.scalar_registers,
+            scratch_bytes: shape.scratch_bytes,
+            spill_bytes: shape.spill_bytes,
             shared_memory_bytes: shape.shared_memory.total(),
             static_shared_memory_bytes: shape.shared_memory.parts().0,
             compiled: shape.compiled,

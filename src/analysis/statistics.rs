@@ -28,27 +28,31 @@ pub(super) struct Statistics {
     squared_deviations: f64,
     min: Option<f64>,
     max: Option<f64>,
-    has_summary: bool,
+    lacks_spread: bool,
 }
 
 impl Statistics {
     pub fn of_launch(launches: &Launches, index: usize) -> Self {
         let duration = launches.durations_ns[index].map(|ns| ns as f64);
-        let (count, total, min, max) = match launches.aggregates.get(&index) {
-            Some(&Aggregate { count, total_duration_ns, min_duration_ns, max_duration_ns }) => {
-                (count.into(), total_duration_ns, min_duration_ns, max_duration_ns)
-            }
-            None => (1, duration, duration, duration),
+        let single = Aggregate {
+            count: 1,
+            total_duration_ns: duration,
+            min_duration_ns: duration,
+            max_duration_ns: duration,
+            std_dev_duration_ns: None,
         };
-        let timed = if total.is_some() { count } else { 0 };
+        let record = launches.aggregates.get(&index).unwrap_or(&single);
+        let count = u64::from(record.count);
         Self {
             count,
-            timed,
-            total: total.unwrap_or(0.0),
-            squared_deviations: 0.0,
-            min,
-            max,
-            has_summary: count > 1,
+            timed: if record.total_duration_ns.is_some() { count } else { 0 },
+            total: record.total_duration_ns.unwrap_or(0.0),
+            squared_deviations: record
+                .std_dev_duration_ns
+                .map_or(0.0, |ns| ns * ns * count.saturating_sub(1) as f64),
+            min: record.min_duration_ns,
+            max: record.max_duration_ns,
+            lacks_spread: count > 1 && record.std_dev_duration_ns.is_none(),
         }
     }
 
@@ -63,7 +67,18 @@ impl Statistics {
         self.total += other.total;
         self.min = self.min.into_iter().chain(other.min).reduce(f64::min);
         self.max = self.max.into_iter().chain(other.max).reduce(f64::max);
-        self.has_summary |= other.has_summary;
+        self.lacks_spread |= other.lacks_spread;
+    }
+
+    pub fn sum<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum.add(part));
+        sum
+    }
+
+    /// The launches that have a duration.
+    pub fn timed(&self) -> u64 {
+        self.timed
     }
 
     pub fn total(&self) -> Option<f64> {
@@ -74,8 +89,13 @@ impl Statistics {
         Some(self.total()? / self.timed as f64)
     }
 
+    /// The shortest and the longest launch.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        self.min.zip(self.max)
+    }
+
     pub fn std_dev(&self) -> Option<f64> {
-        (self.timed > 1 && !self.has_summary)
+        (self.timed > 1 && !self.lacks_spread)
             .then(|| (self.squared_deviations / (self.timed - 1) as f64).sqrt())
     }
 
@@ -99,4 +119,16 @@ impl Statistics {
             std_dev_duration_ns: self.std_dev(),
         }
     }
+}
+
+/// Ties keep their order. The sort itself is of plain keys, so that its code is not repeated for every `T`.
+pub(super) fn descending<T>(items: Vec<T>, weight: impl Fn(&T) -> f64) -> Vec<T> {
+    fn order(weights: &[f64]) -> Vec<usize> {
+        let mut order: Vec<_> = (0..weights.len()).collect();
+        order.sort_unstable_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(a.cmp(&b)));
+        order
+    }
+    let order = order(&items.iter().map(weight).collect::<Vec<_>>());
+    let mut items: Vec<_> = items.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|index| items[index].take()).collect()
 }

@@ -11,6 +11,8 @@ use crate::text::{counted, duration, listed};
 #[non_exhaustive]
 pub struct Summary {
     pub format: &'static str,
+    /// For a saved report, the format of the profile that it was made from.
+    pub source_format: Option<String>,
     pub launch_count: u64,
     /// The indexes that `launch` takes: fewer than `launchCount` where one record stands for many launches.
     pub record_count: usize,
@@ -74,6 +76,7 @@ impl Analysis {
         let whole = &self.groups.totals.whole;
         Summary {
             format: self.profile.format,
+            source_format: self.profile.saved.as_ref().map(|saved| saved.format.clone()),
             launch_count: whole.count,
             record_count: self.profile.launches.len(),
             kernel_count: self.groups.all.len(),
@@ -103,7 +106,8 @@ impl Analysis {
     /// The file's own, and those that depend on which GPU is chosen.
     fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.profile.warnings.clone();
-        for gpu in &self.profile.gpus {
+        // No GPU would give virtual registers an occupancy.
+        for gpu in self.profile.gpus.iter().filter(|_| self.profile.static_estimate.is_none()) {
             if gpu.architecture.is_none() {
                 let cause = match &gpu.name {
                     Some(name) => format!("The architecture of {name:?} is not known"),

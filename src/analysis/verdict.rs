@@ -1,6 +1,7 @@
 //! What holds a launch configuration's occupancy down, in a few words and in a sentence.
 
 use super::Analysis;
+use super::kind::is_communication;
 use super::readings::THEORETICAL_OCCUPANCY;
 use crate::device::Terminology;
 use crate::occupancy::{GridFit, Limiter, Occupancy};
@@ -91,22 +92,6 @@ impl Analysis {
             None => Verdict::Limited(occupancy),
         }
     }
-}
-
-fn is_communication(name: &str) -> bool {
-    const MARKS: [&str; 8] = [
-        "nccl",
-        "rccl",
-        "oneccl",
-        "allreduce",
-        "allgather",
-        "reducescatter",
-        "alltoall",
-        "crossdevicereduce",
-    ];
-    // Template arguments may name a collective that is only fused in.
-    let letters = name.split('<').next().unwrap_or(name).to_ascii_lowercase().replace('_', "");
-    MARKS.iter().any(|mark| letters.contains(mark))
 }
 
 impl Verdict {

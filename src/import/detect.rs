@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
+use super::document::{self, DocumentReader};
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
 use super::rocprof::csv::DispatchTable;
@@ -15,7 +16,9 @@ use super::trace_json::{self, TraceReader};
 use super::unitrace::{chrome, report};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
-use super::{Reader, Source, compiler, kineto, ncu, nsys, perfetto, sqlite, unread, xla};
+use super::{
+    Reader, Source, compiler, kineto, ncu, nsys, perfetto, saved_report, sqlite, trueno, unread, xla,
+};
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -29,6 +32,8 @@ const FORMATS: &[Format] = &[
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
     (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
+    (document::recognises::<saved_report::Report>, |source| Box::new(DocumentReader::<saved_report::Report>::new(source))),
+    (document::recognises::<trueno::Report>, |source| Box::new(DocumentReader::<trueno::Report>::new(source))),
     (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
     (v3_json::Results::recognises, |source| Box::new(v3_json::Results::new(source))),
     (v1_json::Trace::recognises, |source| Box::new(TraceReader::new(v1_json::Trace::new(source)))),

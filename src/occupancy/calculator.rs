@@ -127,6 +127,10 @@ impl Calculator {
         Ok(calculator)
     }
 
+    pub(crate) fn warp_size(&self) -> Option<u32> {
+        (!self.missing.contains(&MissingInput::WarpSize)).then_some(self.kernel.warp_size)
+    }
+
     pub fn vendor(&self) -> Vendor {
         self.architecture.vendor()
     }

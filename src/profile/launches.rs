@@ -16,6 +16,7 @@ pub struct Aggregate {
     pub total_duration_ns: Option<f64>,
     pub min_duration_ns: Option<f64>,
     pub max_duration_ns: Option<f64>,
+    pub std_dev_duration_ns: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,6 @@
 //! The one model that every format is read into.
 
+mod activity;
 mod borrowing;
 mod compiler_log;
 mod gpu;
@@ -10,13 +11,16 @@ mod metrics;
 mod occupancy_record;
 mod part;
 mod registers;
+mod saved;
 mod setup;
 mod signature;
+mod static_estimate;
 mod transfer;
 mod warning;
 
 use std::sync::Arc;
 
+pub use activity::{Activity, Gaps};
 pub use borrowing::{Attachment, Borrowed};
 pub use gpu::DeviceOrigin;
 pub(crate) use gpu::{Gpu, Specifications};
@@ -29,9 +33,11 @@ pub use metrics::{CounterQuality, MetricValue};
 pub use occupancy_record::OccupancyRecord;
 use part::Part;
 pub(crate) use registers::RegisterCount;
+pub(crate) use saved::Saved;
 pub use setup::Compiled;
 pub(crate) use setup::{Setup, Shape, SharedMemory};
-use signature::Signature;
+pub(crate) use signature::Signature;
+pub use static_estimate::{Remark, StaticEstimate};
 pub(crate) use transfer::{Transfer, TransferKind};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};
@@ -60,6 +66,9 @@ pub struct Profile {
     /// By launch; empty until a profile is attached.
     pub(crate) borrowed: Vec<Option<Borrowed>>,
     pub(crate) occupancy_records: Vec<OccupancyRecord>,
+    pub(crate) saved: Option<Saved>,
+    /// Of the only kernel.
+    pub(crate) static_estimate: Option<StaticEstimate>,
     pub(crate) part: Part,
     pub(crate) warnings: Warnings,
 }
@@ -80,6 +89,8 @@ impl Profile {
             slice_ids: Vec::new(),
             borrowed: Vec::new(),
             occupancy_records: Vec::new(),
+            saved: None,
+            static_estimate: None,
             part: Part::default(),
             warnings: Warnings::default(),
         }
@@ -103,6 +114,21 @@ impl Profile {
 
     pub(crate) fn vendor(&self) -> Option<Vendor> {
         self.gpus.iter().find_map(|gpu| gpu.vendor)
+    }
+
+    /// The tool that recorded it, whichever of its formats this is.
+    pub(crate) fn tool(&self) -> &str {
+        match self.saved.as_ref().map_or(self.format, |saved| &saved.format) {
+            "rocpd-sqlite" => "rocprofv3",
+            format => format.split('-').next().unwrap_or(format),
+        }
+    }
+
+    /// Whether the profiler ran kernels one at a time to count, so that the gaps between them are its own.
+    pub(crate) fn is_serialised(&self) -> bool {
+        let has_own_counters = self.metrics.launches() > 0 && self.borrowed.is_empty();
+        let tool = self.tool();
+        tool == "ncu" || (has_own_counters && (tool.starts_with("rocprof") || tool == "unitrace"))
     }
 
     /// Adds the launches of another file, such as another rank's, after ours.

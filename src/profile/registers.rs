@@ -23,6 +23,16 @@ pub(crate) enum RegisterCount {
     AllocatedByRocm5,
 }
 
+impl RegisterCount {
+    pub const ALL: [Self; 5] = [
+        Self::Used,
+        Self::UsedWithoutVcc,
+        Self::Allocated,
+        Self::AllocatedByKnowingTool,
+        Self::AllocatedByRocm5,
+    ];
+}
+
 pub(super) struct Registers {
     pub vector: Input,
     pub accum: Input,

@@ -36,7 +36,7 @@ pub(crate) struct Shape {
 }
 
 /// What else a compiler said of a kernel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -128,8 +128,8 @@ impl Shape {
         [self.grid, self.block].into_iter().flatten().all(|[_, y, z]| y == 1 && z == 1)
     }
 
-    /// Whether both could be the same launch of the same build.
-    pub fn fits(&self, other: &Self) -> bool {
+    /// Whether no size that both know differs.
+    pub fn has_sizes_of(&self, other: &Self) -> bool {
         let is_flat = self.is_flat() || other.is_flat();
         let agree = |ours: Option<[u32; 3]>, theirs: Option<[u32; 3]>| {
             ours.is_none()
@@ -137,8 +137,12 @@ impl Shape {
                 || ours == theirs
                 || (is_flat && volume(ours) == volume(theirs))
         };
-        agree(self.grid, other.grid)
-            && agree(self.block, other.block)
+        agree(self.grid, other.grid) && agree(self.block, other.block)
+    }
+
+    /// Whether both could be the same launch of the same build.
+    pub fn fits(&self, other: &Self) -> bool {
+        self.has_sizes_of(other)
             && self.registers.zip(other.registers).is_none_or(|(ours, theirs)| ours == theirs)
     }
 

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 pub(crate) struct Signature {
     pub base: String,
     /// The words of the template arguments.
-    arguments: Option<Vec<String>>,
+    pub arguments: Option<Vec<String>>,
     parameters: Option<Vec<String>>,
 }
 
@@ -29,6 +29,15 @@ impl Signature {
         let mut positions: HashMap<&str, Vec<usize>> = HashMap::default();
         all.iter().enumerate().for_each(|(index, each)| positions.entry(&each.base).or_default().push(index));
         positions
+    }
+
+    /// The same for all spellings that give the arguments or the parameters.
+    pub fn instance(&self) -> String {
+        format!("{} {:?}", self.base, self.arguments.as_ref().or(self.parameters.as_ref()))
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.arguments.is_none() && self.parameters.is_none()
     }
 
     /// Whether nothing that both spell out differs. A template's parameters may be printed as `T1`, so they do not count.

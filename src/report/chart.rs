@@ -1,5 +1,6 @@
 //! The occupancy chart: one HTML file with no script and nothing to fetch.
 
+use super::html::{escaped, page};
 use crate::analysis::{DeviceInfo, Fact, OccupancyView};
 use crate::occupancy::{Control, Curve};
 use crate::text::{grouped, percent};
@@ -9,10 +10,6 @@ const LEFT: f64 = 44.0;
 const RIGHT: f64 = 344.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = 162.0;
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
 
 pub fn occupancy_chart(
     title: &str,
@@ -50,17 +47,16 @@ pub fn occupancy_chart(
         .chain(&view.result.notes)
         .chain(view.advice.cliffs.iter().map(|cliff| &cliff.message));
     let at_most = if view.result.is_upper_bound { "at most " } else { "" };
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n<p>Occupancy on {}: {at_most}<b>{}</b></p>\n\
-         <div>\n{}</div>\n<ul>{}</ul>\n<div>\n{}</div>\n</html>\n",
+    let body = format!(
+        "<p>Occupancy on {}: {at_most}<b>{}</b></p>\n\
+         <div>\n{}</div>\n<ul>{}</ul>\n<div>\n{}</div>\n",
         escaped(&device.name),
         escaped(&percent(view.result.occupancy_pct)),
         view.advice.curves.iter().map(plot).collect::<String>(),
         remarks.map(|remark| format!("<li>{}</li>", escaped(remark))).collect::<String>(),
         tables.concat(),
-        title = escaped(title),
-    )
+    );
+    page(title, STYLE, &body)
 }
 
 fn plot(curve: &Curve) -> String {

@@ -1,15 +1,21 @@
-//! Results as text for a terminal, as HTML, and as JSON to keep.
+//! Results as text for a terminal, as Markdown, CSV and HTML, and as JSON to keep.
 
 mod chart;
+mod comparison;
+mod csv;
 mod devices;
+mod document;
+mod format;
+mod html;
+mod markdown;
 mod occupancy;
 mod profile;
 mod terminal;
+mod trueno;
 
 pub use chart::occupancy_chart;
+pub use comparison::{ComparisonFormat, comparison_report, kernel_comparison_report};
 pub use devices::{device_list_text, device_text};
+pub use format::ReportFormat;
 pub use occupancy::{OccupancyReport, occupancy_text};
-pub use profile::{Report, ReportFormat, ReportOptions, report};
-
-/// Of all JSON that users may store.
-const SCHEMA_VERSION: u32 = 1;
+pub use profile::{Report, ReportOptions, report};

@@ -1,9 +1,9 @@
 use serde::Serialize;
 
-use super::SCHEMA_VERSION;
 use super::terminal::{aligned, plain};
 use crate::analysis::OccupancyView;
 use crate::device::Terminology;
+use crate::json::SCHEMA_VERSION;
 use crate::occupancy::{Advice, Occupancy, OccupancyConfig};
 use crate::text::{counted, grouped, listed, trimmed};
 

@@ -3,6 +3,7 @@
 
 mod calculator;
 mod catalogues;
+mod comparison;
 mod devices;
 mod profile;
 mod registry;

@@ -89,6 +89,18 @@ impl Profile {
         to_js(&self.0.details(json::parse("subject", subject)?, &json::parse("options", options)?)?)
     }
 
+    pub fn overview(&self, terminology: &str) -> Js {
+        to_js(&self.0.overview(json::parse::<Option<String>>("terminology", terminology)?.as_deref())?)
+    }
+
+    pub fn findings(&self, options: &str) -> Js {
+        to_js(&self.0.findings(&json::parse("options", options)?)?)
+    }
+
+    pub fn roofline(&self, index: &str) -> Js {
+        to_js(&self.0.roofline(json::parse("launch", index)?)?)
+    }
+
     pub fn report(&mut self, options: &str) -> Js<String> {
         Ok(report::report(&mut self.0, &json::parse("options", options)?)?)
     }

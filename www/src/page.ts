@@ -3,9 +3,9 @@ import m from 'mithril';
 import { initialize } from '../../pkg/src/api/core.js';
 import { messageOf } from '../../pkg/src/api/errors.js';
 import type { Theme } from '../../pkg/src/entries/viewer.js';
+import { droppedFiles } from '../../pkg/src/viewer/files.js';
 import { calculatorPage } from './calculator.js';
 import { addCatalogues, devicesPage } from './devices.js';
-import { droppedFiles } from './files.js';
 import {
   open,
   openName,
@@ -100,10 +100,9 @@ addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
 });
-addEventListener('dragleave', () => document.body.classList.remove('dragging'));
+for (const type of ['dragleave', 'drop']) addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
 addEventListener('drop', (event) => {
   event.preventDefault();
-  document.body.classList.remove('dragging');
   if (event.dataTransfer)
     void (route().page === 'devices' ? addCatalogues : open)(droppedFiles(event.dataTransfer));
 });

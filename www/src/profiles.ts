@@ -2,8 +2,9 @@
 import m from 'mithril';
 import { messageOf } from '../../pkg/src/api/errors.js';
 import { mountViewer } from '../../pkg/src/entries/viewer.js';
+import { pickFiles } from '../../pkg/src/viewer/files.js';
 import { catalogues } from './devices.js';
-import { fetchFile, pickFiles, type NamedBytes } from './files.js';
+import { fetchBlob, fetchFile, type NamedBytes } from './files.js';
 import { linkTo } from './route.js';
 import { SAMPLES, type Sample } from './samples.js';
 
@@ -23,30 +24,32 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
     if (!first) return;
     if (!search || location.search !== search) location.hash = '';
     if (!(await viewer.open(files))) return;
-    const device = new URLSearchParams(search).get('device');
+    const query = new URLSearchParams(search);
+    const device = query.get('device');
     if (device) viewer.workspace?.setDevice(device);
     openName = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
     document.title = `${openName} · warplens`;
     history.replaceState(null, '', location.pathname + search + location.hash);
     m.redraw();
+    if (query.has('baseline')) await viewer.setBaseline(await Promise.all(query.getAll('baseline').map(fetchBlob)));
   } catch (error) {
     viewer.showError(messageOf(error));
   }
 }
 
-/** Opens each `url` of a query, on its `device` if the files name none. */
+/** Opens each `url` of a query, on its `device` if the files name none, against its `baseline` if it has one. */
 export function openQuery(query: URLSearchParams): void {
   void open(Promise.all(query.getAll('url').map(fetchFile)), `?${query}`);
 }
 
-export const openSample = ({ file, device }: Sample): void =>
-  openQuery(new URLSearchParams({ url: `samples/${file}`, ...(device && { device }) }));
+export const openSample = ({ file, device, baseline }: Sample): void =>
+  openQuery(new URLSearchParams({ url: `samples/${file}`, ...(device && { device }), ...(baseline && { baseline: `samples/${baseline}` }) }));
 export const openPicked = (): void => void open(pickFiles());
 
 /** Text goes with an open trace, and is opened by itself otherwise. */
 export function openPasted(text: string): void {
   const files = [{ name: 'Pasted text', data: new Blob([text]) }];
-  if (viewer.workspace?.overview.summary.launchCount) void viewer.attach(files);
+  if (viewer.workspace?.outline.summary.launchCount) void viewer.attach(files);
   else void open(Promise.resolve(files));
 }
 

@@ -4,6 +4,7 @@ export interface Sample {
   file: string;
   /** For a format that does not name its GPU. */
   device?: string;
+  baseline?: string;
 }
 
 export const SAMPLES: Sample[] = [

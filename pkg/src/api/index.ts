@@ -1,4 +1,5 @@
 export { ArchitectureCatalogue, IntelCatalogue } from './catalogues.js';
+export { compare, compareKernels, comparisonReport, kernelComparisonReport } from './compare.js';
 export { describeDevice, findInstructions, loadCatalogue, searchDevices } from './devices.js';
 export { openRows } from './database.js';
 export type { WarplensError } from './errors.js';
@@ -18,12 +19,20 @@ export type {
   Advice,
   Attachment,
   Cliff,
+  CompareOptions,
+  Comparison,
+  ComparisonFormat,
   Configuration,
   Curve,
   DeviceEntry,
   DeviceInfo,
   DeviceSummary,
+  Finding,
+  FindingOptions,
   Instruction,
+  KernelChange,
+  KernelComparison,
+  KernelPairOptions,
   KernelQuery,
   KernelTotals,
   Launch,
@@ -34,8 +43,11 @@ export type {
   PortedKernel,
   OccupancyRecord,
   OccupancyThread,
+  Overview,
   Report,
+  ReportFormat,
   ReportOptions,
+  Roofline,
   RowView,
   SectionOptions,
   SectionView,

@@ -1,13 +1,19 @@
 import type { Profile as CoreProfile } from '../../generated/core.js';
 import type {
   Attachment,
+  Comparison,
+  ComparisonFormat,
   Details,
+  Finding,
+  FindingOptions,
   KernelQuery,
   KernelTotals,
   Launch,
   OccupancyRecord,
   OccupancyThread,
+  Overview,
   ReportOptions,
+  Roofline,
   SectionOptions,
   SectionView,
   Subject,
@@ -51,7 +57,22 @@ export class Profile {
     return this.#core().sections(argument(index), argument(options)) as SectionView[];
   }
 
-  /** A report as text for a terminal, or as JSON to keep. */
+  /** How the GPUs spent their time, what cost most, and the findings. */
+  overview(options: Pick<FindingOptions, 'terminology'> = {}): Overview {
+    return this.#core().overview(argument(options.terminology)) as Overview;
+  }
+
+  /** What to fix, most time at stake first. */
+  findings(options: FindingOptions = {}): Finding[] {
+    return this.#core().findings(argument(options)) as Finding[];
+  }
+
+  /** `null` where the launch's counters do not give both its arithmetic and its memory traffic. */
+  roofline(index: number): Roofline | null {
+    return this.#core().roofline(argument(index)) as Roofline | null;
+  }
+
+  /** A report as text, Markdown, CSV or HTML, or as JSON that opens again and serves as a baseline. */
   report(options: ReportOptions = {}): string {
     return this.#core().report(argument(options));
   }
@@ -66,10 +87,7 @@ export class Profile {
     source: Source,
     options: Pick<OpenOptions, 'onProgress' | 'signal'> = {},
   ): Promise<Attachment> {
-    this.#core();
-    const other = await readFiles(source, { ...options, registry: this.#registry });
-    // It may have been freed meanwhile.
-    if (!this.#handle) other.free();
+    const other = await this.#read(source, options);
     return this.#core().attach(other) as Attachment;
   }
 
@@ -107,6 +125,46 @@ export class Profile {
   /** @internal A time of the host's timeline, on the clock of `launch.startNs`. */
   relativeNs(timestamp: bigint): number {
     return this.#core().relativeNs(timestamp);
+  }
+
+  /** @internal The profile that the table and the details show differences from. */
+  async setBaseline(source: Source | undefined): Promise<void> {
+    const baseline = source && (await this.#read(source, {}));
+    this.#core().setBaseline(baseline);
+  }
+
+  /** @internal Their short names, by id. */
+  baselineKernels(): string[] {
+    return this.#core().baselineKernels();
+  }
+
+  /** @internal */
+  pairWithBaseline(baseKernel: number, kernel: number): void {
+    this.#core().pairWithBaseline(baseKernel, kernel);
+  }
+
+  /** @internal */
+  baselineComparison(terminology: string | undefined): Comparison | null {
+    return this.#core().compareWithBaseline(terminology) as Comparison | null;
+  }
+
+  /** @internal */
+  baselineReport(terminology: string | undefined, format: ComparisonFormat): string {
+    return this.#core().compareWithBaseline(terminology, argument(format)) as string;
+  }
+
+  /** @internal */
+  static handleOf(profile: Profile): CoreProfile {
+    if (profile instanceof Profile) return profile.#core();
+    throw failure('invalid-input', `profile: found ${typeof profile}, expected the result of openProfile`);
+  }
+
+  async #read(source: Source, options: OpenOptions): Promise<CoreProfile> {
+    this.#core();
+    const other = await readFiles(source, { ...options, registry: this.#registry });
+    // It may have been freed meanwhile.
+    if (!this.#handle) other.free();
+    return other;
   }
 
   #core(): CoreProfile {

@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../api/errors.js';
 import type { Command } from './command.js';
+import { compare } from './compare.js';
 import { devices } from './devices.js';
 import { occupancy } from './occupancy.js';
 import { report } from './report.js';
 import { serve } from './serve.js';
 
 const BAD_INPUT = 2;
-const COMMANDS = new Map<string, Command>(Object.entries({ report, occupancy, devices, serve }));
+const COMMANDS = new Map<string, Command>(Object.entries({ report, compare, occupancy, devices, serve }));
 
 const USAGE = `Usage: warplens COMMAND [options]
 

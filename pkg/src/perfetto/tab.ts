@@ -41,7 +41,7 @@ export class KernelsTab {
     const earlier = this.#viewer.workspace;
     const isOpen = await this.#viewer.load({ perfettoFile }, queryRunner(this.#trace.engine));
     if (isOpen && earlier) this.#viewer.workspace?.resume(earlier);
-    if (this.#viewer.workspace?.overview.summary.kernelCount) this.#install();
+    if (this.#viewer.workspace?.outline.summary.kernelCount) this.#install();
     else if (isOpen && !this.#isInstalled) this.#viewer.destroy();
     this.#followed = this.#area = undefined;
     this.#trace.raf.scheduleFullRedraw();

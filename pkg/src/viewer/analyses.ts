@@ -1,11 +1,13 @@
 import m from 'mithril';
 import { messageOf } from '../api/errors.js';
-import type { Launch, SectionView } from '../model.js';
+import type { Finding, Launch, SectionView } from '../model.js';
 
 export interface AnalysisRequest {
   launch: Launch;
   /** The one section asked about, or all of them for the whole kernel. */
   sections: SectionView[];
+  /** What the built-in rules found in those sections. */
+  findings: Finding[];
   /** The `analysisPrompt` of those sections. */
   prompt: string;
 }

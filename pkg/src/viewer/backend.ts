@@ -16,14 +16,14 @@ export interface Knowledge {
 }
 
 /** What the toolbar offers for an open profile. */
-export interface Overview {
+export interface Outline {
   summary: Summary;
   terminologies: { id: string; name: string }[];
   gpus: DeviceEntry[];
   prompts: Map<string, string | undefined>;
 }
 
-type Question = 'table' | 'details' | 'launch' | 'launchOfSlice' | 'relativeNs' | 'setDevice' | 'attach';
+type Question = 'table' | 'details' | 'launch' | 'launchOfSlice' | 'relativeNs' | 'setDevice' | 'attach' | 'overview' | 'report' | 'setBaseline' | 'baselineKernels' | 'pairWithBaseline' | 'baselineComparison' | 'baselineReport';
 export type Questions = Pick<Profile, Question>;
 
 export class Backend {
@@ -52,7 +52,7 @@ export class Backend {
     else this.#profile = await openPerfetto(runQuery, input.perfettoFile, options);
   }
 
-  overview(): Overview {
+  outline(): Outline {
     if (!this.#profile || !this.#registry) throw new Error('No profile is open.');
     return {
       summary: this.#profile.summary(),

@@ -2,7 +2,7 @@ import { proxy, transfer, wrap, type Remote } from 'comlink';
 import type { RunQuery } from '../api/database.js';
 import type { Progress } from '../api/open.js';
 import { filesOf } from '../api/source.js';
-import type { Backend, Input, Knowledge, Overview, Questions } from './backend.js';
+import type { Backend, Input, Knowledge, Outline, Questions } from './backend.js';
 import type { Connection } from './connection.js';
 
 /** The page's side of one Worker and its profile. */
@@ -31,8 +31,8 @@ export class Session {
     );
   }
 
-  overview(): Promise<Overview> {
-    return this.#settle(this.#backend.overview());
+  outline(): Promise<Outline> {
+    return this.#settle(this.#backend.outline());
   }
 
   ask<Q extends keyof Questions>(

@@ -74,6 +74,11 @@ export class Viewer {
     await this.workspace?.attach(files);
   }
 
+  /** Shows the differences from another profile or a saved report; with no files, stops showing them. */
+  async setBaseline(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
+    await this.workspace?.baseline.open(files);
+  }
+
   /** Shows a launch, by its index. `onPickLaunch` is not called. */
   select(launch: number): void {
     this.workspace?.select({ kind: 'launch', id: launch }, { reveal: true });
@@ -110,11 +115,13 @@ export class Viewer {
       };
       const { registry, catalogues = [] } = this.options;
       await session.open(input, { registryState: registry?.state(), catalogues }, onProgress, runQuery);
-      const workspace = new Workspace(session, await session.overview(), this.#settings, this.options);
+      const workspace = new Workspace(session, await session.outline(), this.#settings, this.options);
       await workspace.table.load();
       await workspace.selectCostliest();
       this.workspace?.session.close();
       this.workspace = workspace;
+      // The table need not wait for it.
+      void workspace.attempt(() => workspace.loadOverview());
       return true;
     } catch (error) {
       if (!loading?.session.isClosed) this.showError(messageOf(error));

@@ -1,9 +1,10 @@
 import m from 'mithril';
 import { messageOf } from '../api/errors.js';
 import type { Source } from '../api/source.js';
-import type { Details, Launch, Subject } from '../model.js';
+import type { Details, Launch, Overview, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
-import type { Overview } from './backend.js';
+import { Baseline } from './baseline.js';
+import type { Outline } from './backend.js';
 import { latestOnly } from './latest.js';
 import type { Session } from './session.js';
 import { TableState } from './table-state.js';
@@ -12,6 +13,8 @@ import { TableState } from './table-state.js';
 export interface Settings {
   terminology?: string;
   humanize: boolean;
+  /** Unset until the views know whether there is room for it. */
+  isOverviewOpen?: boolean;
   /** By section id, where the user has opened or closed one. */
   isOpen: Map<string, boolean>;
 }
@@ -24,11 +27,13 @@ export class Workspace {
   /** The launches of a time range that the host has selected. */
   readonly rangeTable: TableState;
   readonly analyses = new Analyses();
-  overview: Overview;
+  readonly baseline = new Baseline(this);
+  outline: Outline;
+  overview: Overview | undefined;
   details: Details | undefined;
   /** The launch behind `details`. */
   launch: Launch | undefined;
-  baseline: { launch: number; name: string } | undefined;
+  pinned: { launch: number; name: string } | undefined;
   chosenDevice = '';
   error: string | undefined;
   /** What became of the last attachment. */
@@ -39,12 +44,12 @@ export class Workspace {
 
   constructor(
     session: Session,
-    overview: Overview,
+    outline: Outline,
     settings: Settings,
     host: { onPickLaunch?: (launch: Launch) => void; onPickInRange?: () => void },
   ) {
     this.session = session;
-    this.overview = overview;
+    this.outline = outline;
     this.settings = settings;
     const tellHost = (subject: Subject): void => {
       if (subject.kind !== 'launch') return;
@@ -79,7 +84,7 @@ export class Workspace {
         const details = await this.session.ask('details', subject, {
           terminology,
           humanize,
-          baseline: this.baseline?.launch,
+          baseline: this.pinned?.launch,
         });
         this.launch = details.launch === null ? undefined : await this.session.ask('launch', details.launch);
         this.details = details;
@@ -99,13 +104,14 @@ export class Workspace {
 
   /** Takes over the user's choices from an earlier reading of the same trace. */
   resume(earlier: Workspace): void {
-    this.baseline = earlier.baseline;
+    this.pinned = earlier.pinned;
+    this.baseline.resume(earlier.baseline);
     if (earlier.chosenDevice) this.setDevice(earlier.chosenDevice);
     for (const files of earlier.#attachments) void this.attach(files);
   }
 
   pin(details: Details | undefined): void {
-    this.baseline =
+    this.pinned =
       details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
     this.refresh();
   }
@@ -113,7 +119,7 @@ export class Workspace {
   setDevice(name: string): void {
     void this.attempt(async () => {
       await this.session.ask('setDevice', name);
-      this.overview = await this.session.overview();
+      this.outline = await this.session.outline();
       this.chosenDevice = name;
       this.analyses.clear();
       this.refresh();
@@ -131,7 +137,7 @@ export class Workspace {
         this.attached = undefined;
         throw error;
       }
-      this.overview = await this.session.overview();
+      this.outline = await this.session.outline();
       this.analyses.clear();
       // Attaching may split configurations, which renumbers them.
       if (this.#subject?.kind === 'configuration') this.#subject = this.details?.ancestors[0];
@@ -139,7 +145,13 @@ export class Workspace {
     });
   }
 
+  async loadOverview(): Promise<void> {
+    this.overview = await this.session.ask('overview', { terminology: this.settings.terminology });
+    await this.baseline.compare();
+  }
+
   refresh(): void {
+    void this.attempt(() => this.loadOverview());
     this.table.refresh();
     if (this.rangeTable.page) this.rangeTable.refresh();
     if (this.#subject) this.select(this.#subject);

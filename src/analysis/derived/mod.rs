@@ -69,7 +69,8 @@ pub(super) fn caveat(id: &str, value: f64) -> Option<&'static str> {
 
 /// Replaces earlier results. Those that came with an attached profile stay until the user chooses the GPU.
 pub(super) fn add_to(profile: &mut Profile) {
-    for launch in 0..profile.metrics.launches() {
+    // A saved report keeps the results without the counters behind them.
+    for launch in (0..profile.metrics.launches()).filter(|_| profile.saved.is_none()) {
         let gpu = profile.gpu_of(profile.setup_of(launch));
         let borrowed = profile.borrowed.get(launch).copied().flatten().filter(|borrowed| borrowed.counters);
         let mut sheet = Sheet { metrics: &profile.metrics, launch, derived: Vec::new() };

@@ -3,7 +3,7 @@
 use super::Column;
 use crate::analysis::groups::Totals;
 use crate::analysis::statistics::Statistics;
-use crate::analysis::{Analysis, Subject};
+use crate::analysis::{Analysis, KernelChange, Status, Subject};
 use crate::device::Terminology;
 use crate::profile::{Id, Setup};
 use crate::text::{bytes, duration, grouped, percent, sizes, trimmed};
@@ -28,6 +28,9 @@ impl Node<'_> {
             Column::Count => Some(self.statistics.count as f64),
             Column::Mean => self.statistics.mean(),
             Column::Spread => self.statistics.spread_pct(),
+            Column::Baseline => self.change()?.time.base_duration_ns,
+            // By the time gained or lost, whichever it is.
+            Column::Change => self.change()?.time.delta_ns.map(f64::abs),
             Column::ComputeThroughput | Column::MemoryThroughput => self.mean_metric(column.role()?),
             _ => self.setups().find_map(|setup| self.of_setup(column, setup)),
         }
@@ -49,7 +52,12 @@ impl Node<'_> {
             Column::Share | Column::ComputeThroughput | Column::MemoryThroughput => {
                 self.number(column).map(percent)
             }
-            Column::Total | Column::Mean => self.number(column).map(duration),
+            Column::Change => self.change().map(|KernelChange { time, new_kernels, .. }| match time.status {
+                Status::Unchanged | Status::Untimed | Status::New => time.status_text.into(),
+                _ if new_kernels.len() > 1 => format!("{} with its variants", time.delta_text),
+                _ => time.delta_text.clone(),
+            }),
+            Column::Total | Column::Mean | Column::Baseline => self.number(column).map(duration),
             Column::Count => (self.statistics.count > 0).then(|| grouped(self.statistics.count)),
             Column::Spread => {
                 self.number(column).map(|pct| format!("±{}%", trimmed(pct, usize::from(pct < 10.0))))
@@ -77,6 +85,13 @@ impl Node<'_> {
             }
             Column::Limiter => self.analysis.verdict(costliest, terms).label(terms),
         }
+    }
+
+    /// Of a whole kernel, over the whole run.
+    pub fn change(&self) -> Option<&KernelChange> {
+        let is_whole = matches!(self.subject, Subject::Kernel(_))
+            && std::ptr::eq(self.totals, &*self.analysis.groups.totals);
+        self.analysis.change_of(self.group).filter(|_| is_whole)
     }
 
     fn setups(&self) -> impl Iterator<Item = &Setup> {

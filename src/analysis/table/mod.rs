@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::groups::Totals;
-use super::{Analysis, KernelQuery, Subject};
+use super::{Analysis, KernelQuery, Status, Subject};
 use crate::Result;
 use crate::device::Terminology;
 pub(super) use order::Order;
@@ -36,14 +36,18 @@ pub enum Column {
     Limiter,
     ComputeThroughput,
     MemoryThroughput,
+    Baseline,
+    Change,
 }
 
 impl Column {
-    const ALL: [(Self, &str, &str); 16] = [
+    const ALL: [(Self, &str, &str); 18] = [
         (Self::Name, "Kernel", "Shortened; the details have the full name"),
         (Self::Operator, "Operator", "The operator that launched it"),
         (Self::Share, "Share", "Its part of the time of all kernels"),
         (Self::Total, "Total", "The time of all its launches"),
+        (Self::Baseline, "Baseline", "The time of all its launches in the baseline"),
+        (Self::Change, "Change", "Against the baseline, where it is beyond noise"),
         (Self::Count, "Count", "The number of launches"),
         (Self::Mean, "Mean", "The mean time of a launch"),
         (Self::Spread, "Spread", "The standard deviation, relative to the mean"),
@@ -126,6 +130,8 @@ pub struct TableRow {
     pub name_tail: String,
     /// The share relative to the costliest kernel's, from 0 to 1.
     pub bar_fraction: f64,
+    /// Against the baseline.
+    pub status: Option<Status>,
     /// A column with an unknown value is absent.
     pub cells: IndexMap<Column, String>,
 }
@@ -170,6 +176,7 @@ impl Analysis {
                 full_name: self.profile.kernels[group.kernel].name.clone(),
                 name_tail: if depth == 0 { group.short_name.tail.clone() } else { String::new() },
                 bar_fraction: node.statistics.total().unwrap_or(0.0) / costliest,
+                status: node.change().map(|change| change.time.status),
                 cells: columns
                     .iter()
                     .filter_map(|column| Some((column.id, node.text(column.id, terms)?)))
@@ -199,6 +206,7 @@ impl Analysis {
         let has_compiled = self.profile.setups.iter().any(|setup| setup.shape.compiled.is_some());
         let shown = shown.filter(|(id, ..)| match id {
             Column::Spills => has_compiled,
+            Column::Baseline | Column::Change => self.baseline.is_some(),
             Column::Operator => self.profile.operators.len() > 0,
             Column::Share
             | Column::Total

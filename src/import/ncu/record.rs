@@ -66,7 +66,13 @@ impl Builder {
         let [min_duration_ns, max_duration_ns] = record.duration_range_ns;
         let aggregate_of = record.invocations.filter(|&count| count > 1).map(|count| {
             let total_duration_ns = duration_ns.map(|mean| mean * f64::from(count));
-            Aggregate { count, total_duration_ns, min_duration_ns, max_duration_ns }
+            Aggregate {
+                count,
+                total_duration_ns,
+                min_duration_ns,
+                max_duration_ns,
+                std_dev_duration_ns: None,
+            }
         });
         if duration_ns.is_none() {
             self.untimed_launches += aggregate_of.map_or(1, |aggregate| u64::from(aggregate.count));

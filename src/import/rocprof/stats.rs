@@ -59,7 +59,13 @@ impl TableFormat for StatsTable {
         let (total_duration_ns, min_duration_ns, max_duration_ns) = (ns(total)?, ns(min)?, ns(max)?);
         profile.launches.push(Launch {
             duration_ns: total_duration_ns.map(|ns| (ns / f64::from(count)).round() as i64),
-            aggregate_of: Some(Aggregate { count, total_duration_ns, min_duration_ns, max_duration_ns }),
+            aggregate_of: Some(Aggregate {
+                count,
+                total_duration_ns,
+                min_duration_ns,
+                max_duration_ns,
+                std_dev_duration_ns: None,
+            }),
             ..Launch::of(profile.setups.intern(&Setup { kernel, gpu, shape: Shape::default() }))
         })?;
         Ok(())

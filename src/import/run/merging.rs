@@ -77,7 +77,8 @@ pub(super) fn same_execution(ours: &File, theirs: &File) -> Option<Overlap> {
 
 /// The same kernels and shapes: another counter pass, or an export without timestamps.
 pub(super) fn repeated_execution(ours: &File, theirs: &File) -> Option<Overlap> {
-    let is_one_tool = ours.tool() == theirs.tool() || (ours.is_from_rocprof() && theirs.is_from_rocprof());
+    let is_one_tool =
+        ours.profile.tool() == theirs.profile.tool() || (ours.is_from_rocprof() && theirs.is_from_rocprof());
     let is_workload = [ours, theirs].iter().all(|file| file.profile.format == "rocprofiler-compute");
     let has_new_counters =
         |one: &File, other: &File| one.profile.metrics.ids().any(|id| !other.profile.metrics.has(id));

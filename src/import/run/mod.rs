@@ -31,16 +31,8 @@ impl File {
         self.name.clone().unwrap_or_else(|| format!("a file in the format {}", self.profile.format))
     }
 
-    /// The tool, whichever of its formats this is.
-    fn tool(&self) -> &str {
-        match self.profile.format {
-            "rocpd-sqlite" => "rocprofv3",
-            format => format.split('-').next().unwrap_or(format),
-        }
-    }
-
     fn is_from_rocprof(&self) -> bool {
-        self.tool().starts_with("rocprof")
+        self.profile.tool().starts_with("rocprof")
     }
 
     fn has_counters(&self) -> bool {
@@ -58,7 +50,18 @@ impl File {
 }
 
 pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
-    if files.len() > 1 {
+    if let [first, second, ..] = files.as_slice() {
+        let stands_alone =
+            |file: &&File| file.profile.saved.is_some() || file.profile.static_estimate.is_some();
+        if let Some(report) = files.iter().find(stands_alone) {
+            let other = if std::ptr::eq(report, first) { second } else { first };
+            let message = format!(
+                "{} is a report, which cannot be joined with {}. Open one of them, and compare it with the other.",
+                report.label(),
+                other.label()
+            );
+            return Err(Error::new(ErrorCode::MixedRuns, message));
+        }
         for File { name, profile } in &mut files {
             name.iter().for_each(|name| profile.warnings.name_file(name));
         }
@@ -153,7 +156,7 @@ fn add_up(files: Vec<File>) -> Result<File> {
         let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
         let objection = if whole.profile.part.holds_all_passes {
             Some("a workload holds all launches of its run, and these are others")
-        } else if whole.tool() != file.tool() {
+        } else if whole.profile.tool() != file.profile.tool() {
             Some("different tools recorded them")
         } else if is_new_rank {
             None

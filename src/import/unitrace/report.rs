@@ -180,6 +180,7 @@ impl Report {
                     start_ns: None,
                     duration_ns: Some((total / f64::from(count)).round() as i64),
                     aggregate_of: Some(Aggregate {
+                        std_dev_duration_ns: None,
                         count,
                         total_duration_ns: Some(total),
                         min_duration_ns: ns("Min (ns)"),

@@ -1,8 +1,11 @@
 import m from 'mithril';
-import type { Details, Launch, OccupancyConfig, SectionView } from '../../model.js';
-import type { AnalysisProvider } from '../analyses.js';
+import type { Details, Finding, Launch, OccupancyConfig, SectionView } from '../../model.js';
+import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
 import type { Workspace } from '../workspace.js';
+import { comparisonView } from './comparison.js';
+import { findingsView } from './findings.js';
 import { occupancyView } from './occupancy.js';
+import { rooflineView } from './roofline.js';
 import { sectionView } from './section.js';
 
 /** What a host draws under the kernel's sentence (no section given) and under each section. */
@@ -23,7 +26,11 @@ export function detailsView(
     details &&
     launch && [
       analysisProvider &&
-        analysisView(workspace, analysisProvider, launch, section ? [section] : details.sections),
+        analysisView(workspace, analysisProvider, {
+          launch,
+          sections: section ? [section] : details.sections,
+          findings: findingsOf(details, section),
+        }),
       extras?.(launch, section),
     ];
   return m(
@@ -32,6 +39,8 @@ export function detailsView(
     details && [
       m('h2', { title: details.name }, details.shortName),
       m('p.pf-wl-sentence', details.sentence),
+      comparisonView(workspace, details),
+      findingsView(details.findings, { key: JSON.stringify(details.subject) }),
       contributions(),
       details.occupancy && occupancyView(details.occupancy),
       details.occupancy &&
@@ -41,6 +50,7 @@ export function detailsView(
           { href: calculatorLink(details.occupancy.config, details.shortName) },
           'Open in the calculator',
         ),
+      details.roofline && rooflineView(details.roofline),
       m(
         'dl.pf-wl-facts',
         details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
@@ -49,9 +59,13 @@ export function detailsView(
         m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
       details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
       baselineView(workspace, details),
-      details.sections.map((section) => sectionView(section, settings.isOpen, contributions(section))),
+      details.sections.map((section) => sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section))),
     ],
   );
+}
+
+function findingsOf({ findings }: Details, section?: SectionView): Finding[] {
+  return findings.filter((finding) => !section || finding.section === section.id);
 }
 
 function withCode(text: string): m.Children {
@@ -59,7 +73,7 @@ function withCode(text: string): m.Children {
 }
 
 function baselineView(workspace: Workspace, details: Details): m.Children {
-  const { baseline } = workspace;
+  const { pinned: baseline } = workspace;
   if (details.launch === null) return undefined;
   return m(
     '.pf-wl-baseline',
@@ -79,11 +93,10 @@ function baselineView(workspace: Workspace, details: Details): m.Children {
 function analysisView(
   workspace: Workspace,
   provider: AnalysisProvider,
-  launch: Launch,
-  sections: SectionView[],
+  subject: Omit<AnalysisRequest, 'prompt'>,
 ): m.Children {
-  const prompt = sections.flatMap(({ id }) => workspace.overview.prompts.get(id) ?? []).join('\n\n');
-  const request = { launch, sections, prompt };
+  const prompt = subject.sections.flatMap(({ id }) => workspace.outline.prompts.get(id) ?? []).join('\n\n');
+  const request = { ...subject, prompt };
   const analysis = workspace.analyses.get(provider, request);
   return m(
     '.pf-wl-analysis',

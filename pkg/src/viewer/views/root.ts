@@ -1,12 +1,14 @@
 import m from 'mithril';
 import type { Viewer } from '../viewer.js';
+import { baselineBar, BaselineDropZone } from './baseline.js';
 import { detailsView } from './details.js';
+import { overviewView } from './overview.js';
 import { KernelTable } from './table.js';
 import { toolbarView } from './toolbar.js';
 
 export function rootView(viewer: Viewer): m.Children {
   const { workspace, options } = viewer;
-  const hasKernels = workspace !== undefined && workspace.overview.summary.kernelCount > 0;
+  const hasKernels = workspace !== undefined && workspace.outline.summary.kernelCount > 0;
   return frame(viewer, [
     statusViews(viewer),
     workspace && toolbarView(workspace),
@@ -19,12 +21,15 @@ export function rootView(viewer: Viewer): m.Children {
           m('span', workspace.attached),
           m('button', { onclick: () => (workspace.attached = undefined) }, 'Dismiss'),
         ),
-      workspace?.overview.summary.warnings.map(({ message }) =>
+      workspace?.outline.summary.warnings.map(({ message }) =>
         m('p.pf-wl-notice', { role: 'note' }, message),
       ),
     ),
-    hasKernels &&
+    hasKernels && [
+ baselineBar(workspace),
+ overviewView(workspace),
       m('.pf-wl-panes', m(KernelTable, { state: workspace.table }), detailsView(workspace, options)),
+ m(BaselineDropZone, { workspace })],
   ]);
 }
 

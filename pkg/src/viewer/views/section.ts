@@ -1,8 +1,10 @@
 import m from 'mithril';
-import type { RowView, SectionView, TableView } from '../../model.js';
+import type { Finding, RowView, SectionView, TableView } from '../../model.js';
+import { findingsView } from './findings.js';
 
 export function sectionView(
   section: SectionView,
+  findings: Finding[],
   opened: Map<string, boolean>,
   footer: m.Children,
 ): m.Children {
@@ -14,8 +16,8 @@ export function sectionView(
   return m(
     'details.pf-wl-section',
     { key: section.id, open: isOpen },
-    m('summary', { onclick: toggle }, section.title),
-    isOpen && [section.tables.map(tableView), footer],
+    m('summary', { onclick: toggle }, section.title, findings.length > 0 && m('span.pf-wl-count', { title: 'Findings' }, findings.length)),
+    isOpen && [findingsView(findings, { key: section.id }), section.tables.map(tableView), footer],
   );
 }
 

@@ -1,4 +1,7 @@
+import comparison from './comparison.css';
 import details from './details.css';
+import findings from './findings.css';
+import overview from './overview.css';
 import root from './root.css';
 import table from './table.css';
 
@@ -8,7 +11,7 @@ let sheet: CSSStyleSheet | undefined;
 export function adoptStyles(element: HTMLElement): void {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([root, table, details].join('\n'));
+    sheet.replaceSync([root, table, details, overview, findings, comparison].join('\n'));
   }
   const top = element.getRootNode();
   const owner = top instanceof ShadowRoot ? top : document;

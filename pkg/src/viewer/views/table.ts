@@ -8,6 +8,7 @@ const STACKS: Column[][] = [
   ['name', 'operator'],
   ['share'],
   ['total', 'count'],
+  ['change', 'baseline'],
   ['mean', 'spread'],
   ['grid', 'block'],
   ['registers', 'sharedMemory'],
@@ -44,7 +45,7 @@ export function KernelTable(): m.Component<{ state: TableState }> {
     view({ attrs: { state } }) {
       const { page } = state;
       if (!page) return m('.pf-wl-table');
-      const stacks = STACKS.map((ids) => page.columns.filter((column) => ids.includes(column.id))).filter(
+      const stacks = STACKS.map((ids) => ids.flatMap((id) => page.columns.filter((column) => column.id === id))).filter(
         (stack) => stack.length,
       );
       const { heightPx, ratio } = geometryOf(page.rowCount, sightPx);
@@ -153,6 +154,7 @@ function cellView(row: TableRow, column: Column, isMain: boolean): m.Children {
     const head = text.slice(0, text.length - row.nameTail.length);
     return m('span.pf-wl-name', { ...attrs, title: row.fullName }, m('span', head), m('span', row.nameTail));
   }
+  if (column === 'change') return m('span', { ...attrs, 'data-status': row.status }, text);
   if (column === 'share' && text !== undefined) {
     return [
       m('span', attrs, text),

@@ -1,21 +1,25 @@
 import m from 'mithril';
+import { pickFiles, type NamedBlob } from '../files.js';
 import type { Workspace } from '../workspace.js';
+import { exportMenu } from './export.js';
 import { gpuOptions } from './gpu-options.js';
 import { valueOf } from './input.js';
 
 export function toolbarView(workspace: Workspace): m.Children {
-  const { overview, settings, table } = workspace;
+  const { outline, settings, table } = workspace;
   const change = (choices: Partial<typeof settings>): void => {
     Object.assign(settings, choices);
     workspace.refresh();
   };
-  const terminology = settings.terminology ?? overview.summary.terminology;
+  const terminology = settings.terminology ?? outline.summary.terminology;
   return m(
     '.pf-wl-toolbar',
-    m('span.pf-wl-headline', { title: overview.summary.headline }, overview.summary.headline),
-    overview.summary.kernelCount > 0 && [
+    m('span.pf-wl-headline', { title: outline.summary.headline }, outline.summary.headline),
+    outline.summary.kernelCount > 0 && [
       gpuPicker(workspace),
-      overview.summary.launchCount > 0 && attachButton(workspace),
+      outline.summary.launchCount > 0 && fileButton('Attach…', 'Add a counter profile or a compiler’s log of the same kernels', (files) => workspace.attach(files)),
+ fileButton('Baseline…', 'Show what changed since another profile or a saved report', (files) => workspace.baseline.open(files)),
+ exportMenu(workspace),
       m('input[type=search]', {
         'aria-label': 'Filter kernels',
         placeholder: 'Filter by kernel or operator',
@@ -25,7 +29,7 @@ export function toolbarView(workspace: Workspace): m.Children {
       m(
         'select',
         { 'aria-label': 'Terminology', onchange: (event: Event) => change({ terminology: valueOf(event) }) },
-        overview.terminologies.map(({ id, name }) =>
+        outline.terminologies.map(({ id, name }) =>
           m('option', { value: id, selected: id === terminology }, `${name} terms`),
         ),
       ),
@@ -42,10 +46,10 @@ export function toolbarView(workspace: Workspace): m.Children {
 }
 
 function gpuPicker(workspace: Workspace): m.Children {
-  const { overview, chosenDevice } = workspace;
-  const device = overview.summary.devices.find(({ canBeChosen }) => canBeChosen);
+  const { outline, chosenDevice } = workspace;
+  const device = outline.summary.devices.find(({ canBeChosen }) => canBeChosen);
   if (!device) return undefined;
-  const gpus = overview.gpus.filter(({ vendor }) => device.vendor === null || vendor === device.vendor);
+  const gpus = outline.gpus.filter(({ vendor }) => device.vendor === null || vendor === device.vendor);
   return m(
     'select.pf-wl-gpu-picker',
     {
@@ -58,15 +62,7 @@ function gpuPicker(workspace: Workspace): m.Children {
   );
 }
 
-function attachButton(workspace: Workspace): m.Children {
-  const onclick = (): void => {
-    const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-    input.onchange = () => void workspace.attach([...(input.files ?? [])]);
-    input.click();
-  };
-  return m(
-    'button',
-    { onclick, title: 'Add a counter profile or a compiler’s log of the same kernels' },
-    'Attach…',
-  );
+function fileButton(label: string, title: string, use: (files: NamedBlob[]) => Promise<void>): m.Children {
+  const onclick = (): void => void pickFiles().then((files) => (files.length > 0 ? use(files) : undefined));
+  return m('button', { onclick, title }, label);
 }

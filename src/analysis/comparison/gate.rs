@@ -1,0 +1,71 @@
+//! The decision of a CI job.
+
+use serde::Serialize;
+
+use super::warnings::SIDES;
+use super::{CompareOptions, Comparison, TimeChange};
+use crate::analysis::Analysis;
+use crate::profile::WarningCode;
+use crate::text::{counted, percent, trimmed};
+use crate::{Error, ErrorCode, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Gate {
+    pub has_failed: bool,
+    pub message: String,
+    /// The labels of the kernels past their threshold.
+    pub failed_kernels: Vec<String>,
+}
+
+impl Gate {
+    /// Profiles that cannot show a regression are an error, since passing them would hide one.
+    pub(super) fn of(
+        comparison: &Comparison,
+        sides: [&Analysis; 2],
+        options: &CompareOptions,
+    ) -> Result<Option<Self>> {
+        let thresholds = [options.fail_above_pct, options.fail_kernel_above_pct];
+        if thresholds == [None; 2] {
+            return Ok(None);
+        }
+        if let Some(pct) = thresholds.into_iter().flatten().find(|&pct| pct < 0.0) {
+            return Err(Error::invalid("threshold", pct, "a percentage from 0"));
+        }
+        for (side, label) in sides.into_iter().zip(SIDES) {
+            let objection = if side.groups.totals.whole.total().is_none_or(|ns| ns == 0.0) {
+                "has no kernel times"
+            } else if side.profile.warnings.has(WarningCode::Truncated) {
+                "lacks some of its kernels, as it is cut off or was saved with a filter"
+            } else {
+                continue;
+            };
+            return Err(Error::new(
+                ErrorCode::InvalidInput,
+                format!("{label} {objection}, so a threshold cannot be checked."),
+            ));
+        }
+        let is_past = |time: &TimeChange, limit: f64| time.is_beyond_noise && time.delta_pct > Some(limit);
+        let (mut has_failed, mut clauses, mut failed_kernels) = (false, Vec::new(), Vec::new());
+        if let Some(limit) = options.fail_above_pct {
+            has_failed = is_past(&comparison.total, limit);
+            let (rise, limit) = (percent(comparison.total.delta_pct.unwrap_or(0.0)), trimmed(limit, 3));
+            clauses.push(if has_failed {
+                format!("total kernel time rose by {rise}, above the limit of {limit}%")
+            } else {
+                format!("total kernel time did not rise by more than {limit}% beyond noise")
+            });
+        }
+        if let Some(limit) = options.fail_kernel_above_pct {
+            let past = comparison.changes.iter().filter(|change| is_past(&change.time, limit));
+            failed_kernels.extend(past.map(|change| change.label.clone()));
+            let count = counted(failed_kernels.len() as u64, "kernel", "kernels");
+            clauses.push(format!("{count} rose by more than {}% beyond noise", trimmed(limit, 3)));
+        }
+        has_failed |= !failed_kernels.is_empty();
+        let message = format!("{}: {}.", if has_failed { "Failed" } else { "Passed" }, clauses.join("; "));
+        Ok(Some(Self { has_failed, message, failed_kernels }))
+    }
+}

@@ -1,0 +1,108 @@
+//! Which kernels of one run are which of another. Each step sees only those that earlier steps left.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::selection::find_kernel;
+use super::variants::family;
+use crate::analysis::Analysis;
+use crate::profile::Signature;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum MatchedBy {
+    User,
+    Name,
+    /// The same function as two tools print it.
+    Spelling,
+    /// The names differ in what an autotuner chooses.
+    Variant,
+    /// Each profile has no other.
+    OnlyKernel,
+}
+
+/// Kernels by their ids, the base's first. A side is empty for one that is new or gone.
+pub(super) struct Match {
+    pub kernels: [Vec<usize>; 2],
+    pub by: Option<MatchedBy>,
+}
+
+struct Matcher {
+    signatures: [Vec<Signature>; 2],
+    is_taken: [Vec<bool>; 2],
+    matches: Vec<Match>,
+}
+
+pub(super) fn match_kernels(sides: [&Analysis; 2], pairs: &[[String; 2]]) -> Result<Vec<Match>> {
+    let names = sides.map(|side| {
+        side.groups.all.iter().map(|group| &side.profile.kernels[group.kernel].name).collect::<Vec<_>>()
+    });
+    let mut matcher = Matcher {
+        signatures: names.each_ref().map(|names| names.iter().map(|name| Signature::of(name)).collect()),
+        is_taken: names.each_ref().map(|names| vec![false; names.len()]),
+        matches: Vec::new(),
+    };
+    for [base, new] in pairs {
+        let ids = [find_kernel(sides[0], "pair", base)?, find_kernel(sides[1], "pair", new)?];
+        if matcher.is_taken[0][ids[0]] || matcher.is_taken[1][ids[1]] {
+            return Err(Error::invalid(
+                "pair",
+                format!("{base:?} or {new:?} in two pairs"),
+                "each kernel in one",
+            ));
+        }
+        matcher.take(ids.map(|id| vec![id]), Some(MatchedBy::User));
+    }
+    let always = &|_: [Vec<&Signature>; 2]| true;
+    matcher.step(MatchedBy::Name, &|side, id, _| names[side][id].clone(), always);
+    matcher.step(MatchedBy::Spelling, &|_, _, signature| signature.instance(), always);
+    // A bare name stands for all of a template's instances.
+    let has_bare_side =
+        |sides: [Vec<&Signature>; 2]| sides.iter().any(|side| side.iter().all(|it| it.is_bare()));
+    matcher.step(MatchedBy::Spelling, &|_, _, signature| signature.base.clone(), &has_bare_side);
+    matcher.step(MatchedBy::Variant, &|_, _, signature| family(signature), always);
+    if names.iter().all(|names| names.len() == 1) {
+        matcher.step(MatchedBy::OnlyKernel, &|_, _, _| String::new(), always);
+    }
+    matcher.open(0).into_iter().for_each(|id| matcher.take([vec![id], Vec::new()], None));
+    matcher.open(1).into_iter().for_each(|id| matcher.take([Vec::new(), vec![id]], None));
+    Ok(matcher.matches)
+}
+
+impl Matcher {
+    fn open(&self, side: usize) -> Vec<usize> {
+        (0..self.is_taken[side].len()).filter(|&id| !self.is_taken[side][id]).collect()
+    }
+
+    fn take(&mut self, kernels: [Vec<usize>; 2], by: Option<MatchedBy>) {
+        for (ids, is_taken) in kernels.iter().zip(&mut self.is_taken) {
+            ids.iter().for_each(|&id| is_taken[id] = true);
+        }
+        self.matches.push(Match { kernels, by });
+    }
+
+    /// All kernels of one key form one match, as nothing says which of them became which.
+    fn step(
+        &mut self,
+        by: MatchedBy,
+        key: &dyn Fn(usize, usize, &Signature) -> String,
+        is_accepted: &dyn Fn([Vec<&Signature>; 2]) -> bool,
+    ) {
+        let mut by_key: IndexMap<String, [Vec<usize>; 2]> = IndexMap::new();
+        for side in [0, 1] {
+            for id in self.open(side) {
+                by_key.entry(key(side, id, &self.signatures[side][id])).or_default()[side].push(id);
+            }
+        }
+        for kernels in by_key.into_values().filter(|kernels| kernels.iter().all(|ids| !ids.is_empty())) {
+            if is_accepted(
+                [0, 1].map(|side| kernels[side].iter().map(|&id| &self.signatures[side][id]).collect()),
+            ) {
+                self.take(kernels, Some(by));
+            }
+        }
+    }
+}

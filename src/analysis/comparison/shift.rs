@@ -1,0 +1,177 @@
+//! Splits a change of time into more launches and slower launches, and tells the latter from noise.
+//! Swapping the two sides only changes the signs.
+
+use indexmap::IndexMap;
+
+use super::selection::Selection;
+use crate::analysis::statistics::Statistics;
+use crate::profile::Id;
+
+/// Runs of one program differ by this much through clocks and temperature, however steady each is in itself.
+const FLOOR: f64 = 0.03;
+/// The same where there is no spread to go by.
+const FLOOR_WITHOUT_SPREAD: f64 = 0.05;
+const STANDARD_ERRORS: f64 = 3.0;
+const FINEST_TIMER_NS: f64 = 100.0;
+const MICROSECOND_NS: f64 = 1000.0;
+
+pub(super) const NOISE_RULE: &str = "A change counts if it is over 3% and over three standard errors of the launches’ spread; \
+    with a single launch, if it is over 5%.";
+
+/// All in nanoseconds of total time, new minus base.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Shift {
+    pub by_duration: f64,
+    pub by_count: f64,
+    /// What the launches behind `by_duration` take at the base's speed.
+    base_ns: f64,
+    /// The parts of `by_duration` that are beyond their own noise.
+    sure: f64,
+    floor: f64,
+    variance: f64,
+}
+
+impl Shift {
+    fn of(base: &Statistics, new: &Statistics) -> Self {
+        let Some((base_mean, new_mean)) = base.mean().zip(new.mean()) else {
+            return Self::of_count(new.total().unwrap_or(0.0) - base.total().unwrap_or(0.0));
+        };
+        let (base_count, new_count) = (base.timed() as f64, new.timed() as f64);
+        let (count, lower) = ((base_count + new_count) / 2.0, base_mean.min(new_mean));
+        let has_spread = base.std_dev().and(new.std_dev()).is_some();
+        let margin = spread_margin(base, new).min(scaling_margin(base, new) * lower);
+        let timer_ns = timer_ns(base).max(timer_ns(new));
+        let mut shift = Self {
+            by_duration: (new_mean - base_mean) * count,
+            by_count: (new_count - base_count) * (base_mean + new_mean) / 2.0,
+            base_ns: base_mean * count,
+            sure: 0.0,
+            floor: count * lower * if has_spread { FLOOR } else { FLOOR_WITHOUT_SPREAD },
+            variance: (margin * count).powi(2) + timer_ns * timer_ns * count,
+        };
+        shift.sure = if shift.is_beyond_noise() { shift.by_duration } else { 0.0 };
+        shift
+    }
+
+    pub fn of_count(ns: f64) -> Self {
+        Self { by_count: ns, ..Self::default() }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.by_duration += other.by_duration;
+        self.by_count += other.by_count;
+        self.base_ns += other.base_ns;
+        self.sure += other.sure;
+        self.floor += other.floor;
+        self.variance += other.variance;
+    }
+
+    pub fn noise(&self) -> f64 {
+        self.floor.max(self.variance.sqrt())
+    }
+
+    /// Of `by_duration`.
+    pub fn is_beyond_noise(&self) -> bool {
+        self.exceeds_noise(0.0)
+    }
+
+    /// Of the whole change. Counts are exact.
+    pub fn is_whole_beyond_noise(&self) -> bool {
+        self.exceeds_noise(self.by_count)
+    }
+
+    /// One noisy part must not hide what is sure of the others.
+    fn exceeds_noise(&self, exact: f64) -> bool {
+        let (all, sure) = (self.by_duration + exact, self.sure + exact);
+        all.abs() > self.noise() || (all.abs().min(sure.abs()) > self.floor && all * sure > 0.0)
+    }
+
+    /// Of `by_duration`: how much longer the same launches take.
+    pub fn duration_pct(&self) -> Option<f64> {
+        (self.base_ns > 0.0).then(|| 100.0 * self.by_duration / self.base_ns)
+    }
+}
+
+/// Welch's standard error of the difference of the means, widened where few launches give the spread.
+fn spread_margin(base: &Statistics, new: &Statistics) -> f64 {
+    let Some(any) = [base, new].into_iter().find(|side| side.std_dev().is_some()) else { return 0.0 };
+    let variance = |side: &Statistics| {
+        let source = if side.std_dev().is_some() { side } else { any };
+        let widening = 1.0 + 1.0 / (source.timed() - 1) as f64;
+        (source.std_dev().unwrap_or(0.0) * widening).powi(2) / side.timed() as f64
+    };
+    STANDARD_ERRORS * (variance(base) + variance(new)).sqrt()
+}
+
+/// Launches of one shape may differ for good reasons, as collectives do, and then their spread is no noise. If the
+/// shortest, the mean and the longest all moved by one factor, only their disagreement is. Relative to the mean.
+fn scaling_margin(base: &Statistics, new: &Statistics) -> f64 {
+    let points = |side: &Statistics| {
+        let (min, max) = side.range().filter(|&(min, _)| side.timed() > 1 && min > 0.0)?;
+        Some([min, side.mean()?, max])
+    };
+    let Some((base, new)) = points(base).zip(points(new)) else { return f64::MAX };
+    let factors = [0, 1, 2].map(|at| (new[at].ln() - base[at].ln(), (base[at] + new[at]).sqrt()));
+    let mean = |of: &dyn Fn(f64) -> f64| {
+        factors.iter().map(|&(factor, weight)| of(factor) * weight).sum::<f64>()
+            / factors.iter().map(|it| it.1).sum::<f64>()
+    };
+    let centre = mean(&|factor| factor);
+    STANDARD_ERRORS * mean(&|factor| (factor - centre).powi(2)).sqrt()
+}
+
+/// Older tools write whole microseconds.
+fn timer_ns(side: &Statistics) -> f64 {
+    let times = side.range().into_iter().flat_map(<[f64; 2]>::from).chain(side.total());
+    if times.into_iter().all(|ns| ns % MICROSECOND_NS == 0.0) { MICROSECOND_NS } else { FINEST_TIMER_NS }
+}
+
+/// The change between two selections, and the like launches that contribute most to it.
+pub(super) struct Change<'a> {
+    pub shift: Shift,
+    pub leading: [Selection<'a>; 2],
+}
+
+impl<'a> Change<'a> {
+    /// Launches are compared with those of the same sizes, and the rest with each other.
+    pub fn between(base: &Selection<'a>, new: &Selection<'a>) -> Self {
+        let (base_all, new_all) = (base.statistics(), new.statistics());
+        let pooled = Self { shift: Shift::of(&base_all, &new_all), leading: [base.clone(), new.clone()] };
+        if base.launch.or(new.launch).is_some() {
+            return pooled;
+        }
+        let (mut shift, mut leading, mut most_ns) = (Shift::default(), None, -1.0);
+        for [base_setups, new_setups] in like_setups(base, new) {
+            let has_both = !base_setups.is_empty() && !new_setups.is_empty();
+            let pair = [
+                Selection::of_setups(base.analysis, base_setups),
+                Selection::of_setups(new.analysis, new_setups),
+            ];
+            let part = Shift::of(&pair[0].statistics(), &pair[1].statistics());
+            shift.add(&part);
+            // Where nothing moved, the costliest.
+            let weight = part.sure.abs() + part.floor;
+            if has_both && weight > most_ns {
+                (leading, most_ns) = (Some(pair), weight);
+            }
+        }
+        // Launches that only moved from one size to another are not more or fewer.
+        let is_count_honest = shift.by_count == 0.0 || shift.by_count * pooled.shift.by_count > 0.0;
+        leading.filter(|_| is_count_honest).map_or(pooled, |leading| Self { shift, leading })
+    }
+}
+
+/// The configurations of each size that both sides have, and last all others.
+pub(super) fn like_setups(base: &Selection, new: &Selection) -> Vec<[Vec<usize>; 2]> {
+    let mut by_size: IndexMap<_, [Vec<usize>; 2]> = IndexMap::new();
+    for (side, selection) in [base, new].into_iter().enumerate() {
+        for &id in &selection.setups {
+            let shape = &selection.analysis.profile.setups[Id::new(id)].shape;
+            by_size.entry((shape.grid_size(), shape.block_size())).or_default()[side].push(id);
+        }
+    }
+    let (mut shared, lone): (Vec<_>, Vec<_>) =
+        by_size.into_values().partition(|sides| sides.iter().all(|it| !it.is_empty()));
+    shared.push([0, 1].map(|side| lone.iter().flat_map(|sides| sides[side].iter().copied()).collect()));
+    shared
+}

@@ -1,0 +1,80 @@
+//! From the findings of every configuration to the few that matter to the run.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Case, Finding, Rule};
+use crate::analysis::Analysis;
+use crate::analysis::kind::Kind;
+use crate::analysis::statistics::descending;
+use crate::device::Terminology;
+use crate::text::counted;
+
+/// Of all kernel time: the least at stake, and the least that a kernel takes where no stake is known.
+const LEAST_STAKE: f64 = 0.01;
+const LEAST_SHARE: f64 = 0.02;
+
+/// One finding over several configurations.
+struct Merged {
+    /// That of the costliest.
+    finding: Finding,
+    stake_ns: Option<f64>,
+    covered_ns: f64,
+    configurations: u64,
+    kernels: IndexSet<usize>,
+}
+
+impl Analysis {
+    pub(super) fn ranked_findings(&self, terms: &Terminology) -> Vec<Finding> {
+        let whole_ns = self.groups.totals.whole.total().unwrap_or(0.0);
+        let matters = |merged: &Merged| match merged.stake_ns {
+            Some(ns) => ns >= LEAST_STAKE * whole_ns,
+            None => merged.covered_ns >= LEAST_SHARE * whole_ns,
+        };
+        let by_cost =
+            descending(self.merged_findings(terms).into_iter().filter(matters).collect(), |it| it.covered_ns);
+        let all = self.run_findings(terms).into_iter().chain(by_cost.into_iter().map(Merged::into_finding));
+        descending(all.collect(), |finding| finding.time_at_stake_ns.unwrap_or(-1.0))
+    }
+
+    fn merged_findings(&self, terms: &Terminology) -> Vec<Merged> {
+        let cost = |&setup: &usize| self.groups.totals.by_setup[setup].total().unwrap_or(0.0);
+        let mut all: IndexMap<_, Merged> = IndexMap::new();
+        for setup in descending((0..self.profile.setups.len()).collect(), cost) {
+            let (case, group) =
+                (Case::new(self, setup, self.median_launch(setup), terms), self.groups.group_of_setup[setup]);
+            for finding in self.findings_of(&case) {
+                // The one remedy for all small library kernels is larger tensors.
+                let owner = (case.kind == Kind::Own || finding.rule != Rule::SmallGrid).then_some(group);
+                let stake_ns = finding.time_at_stake_ns;
+                let merged = all.entry((owner, finding.title.clone())).or_insert_with(|| Merged {
+                    finding,
+                    stake_ns: None,
+                    covered_ns: 0.0,
+                    configurations: 0,
+                    kernels: IndexSet::new(),
+                });
+                merged.stake_ns = merged.stake_ns.into_iter().chain(stake_ns).reduce(|sum, ns| sum + ns);
+                merged.covered_ns += cost(&setup);
+                merged.configurations += 1;
+                merged.kernels.insert(group);
+            }
+        }
+        all.into_values().collect()
+    }
+}
+
+impl Merged {
+    fn into_finding(self) -> Finding {
+        let mut finding = self.finding;
+        let more = match (self.kernels.len() as u64, self.configurations) {
+            (1, 1) => String::new(),
+            (1, count) => format!(", in {count} configurations"),
+            (count, _) => {
+                format!(" and {}", counted(count - 1, "more library kernel", "more library kernels"))
+            }
+        };
+        finding.place = finding.place.map(|place| place + &more);
+        finding.set_stake(self.stake_ns);
+        finding
+    }
+}

@@ -1,0 +1,78 @@
+//! What sort of kernel a name and a shape suggest, which decides what advice can help.
+
+use super::Analysis;
+use crate::profile::Setup;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// It takes few multiprocessors on purpose, and its time includes waiting.
+    Communication,
+    /// Matrix, attention, convolution and persistent kernels, which trade occupancy for larger tiles.
+    Tuned,
+    /// A framework's or compiler's, whose launch sizes the user does not choose.
+    Library,
+    Own,
+}
+
+#[rustfmt::skip]
+const COLLECTIVES: &[&str] = &[
+    "nccl", "rccl", "oneccl", "msccl", "nvshmem", "rocshmem", "deepep", "allreduce", "allgather", "reducescatter",
+    "alltoall", "crossdevicereduce",
+];
+#[rustfmt::skip]
+const TUNED_PREFIXES: &[&str] = &[
+    "cijk_", "custom_cijk", "nvjet_", "maxwell_", "volta_", "turing_", "ampere_", "hopper_", "triton_tem", "igemm_",
+    "miopensp3asm", "attn_fwd", "bwd_kernel_d", "sgemm_32x", "sgemm_128x", "sgemm_largek",
+];
+#[rustfmt::skip]
+const TUNED_MARKS: &[&str] = &[
+    "cutlass", "xmma", "cublas", "fmha", "flash::", "flash_fwd", "flash_bwd", "flashinfer", "_sdpa_", "marlin", "deep_gemm",
+    "ck::kernel", "ck_tile", "winograd", "implicit_convolve", "precomputed_convolve", "implicit_gemm", "grad_engine",
+    "grad2d_", "grad_alg", "gemmsn_", "gemmk1_", "gemv2", "gemvx", "gemvnsp", "wvsplitk", "paged_attention", "persistent",
+];
+/// Of kernels that are tuned if they also hold a large tile.
+const TILED_MARKS: &[&str] = &["gemm", "matmul", "attn", "attention", "conv", "moe"];
+#[rustfmt::skip]
+const LIBRARY_MARKS: &[&str] = &[
+    "at::native", "at::cuda", "at_cuda_detail", "2at6native", "c10::", "cub::", "thrust::", "cudnn", "cask", "cufft", "_fft",
+    "cusparse", "cusolver", "rocprim", "rocblas", "miopen", "__amd_rocclr", "fbgemm", "eigen::", "softmax_warp_", "splitkreduce",
+    "nchwtonhwc", "nhwctonchw", "triton_poi_", "triton_red_", "triton_per_", "triton_for_", "_fusion", "fusion_",
+    "elementwise_kernel", "transformer_engine",
+];
+const LARGE_TILE_BYTES: u32 = 32 << 10;
+/// More than this takes an opt-in that nobody makes by accident.
+const OPT_IN_BYTES: u32 = 48 << 10;
+
+pub(super) fn is_communication(name: &str) -> bool {
+    // Template arguments may name a collective that is only fused in.
+    let letters = name.split('<').next().unwrap_or(name).to_ascii_lowercase().replace('_', "");
+    COLLECTIVES.iter().any(|mark| letters.contains(mark))
+}
+
+impl Analysis {
+    pub(super) fn kind(&self, setup: &Setup) -> Kind {
+        let name = self.profile.kernels[setup.kernel].name.to_ascii_lowercase();
+        let has = |marks: &[&str]| marks.iter().any(|mark| name.contains(mark));
+        let shared_bytes = setup.shape.shared_memory.at_least().unwrap_or(0);
+        let is_tuned = has(TUNED_MARKS)
+            || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
+            || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
+        if is_communication(&name) {
+            Kind::Communication
+        } else if is_tuned {
+            Kind::Tuned
+        } else if has(LIBRARY_MARKS) || name == "triton_" {
+            Kind::Library
+        } else if self.is_persistent(setup) && shared_bytes > OPT_IN_BYTES {
+            Kind::Tuned
+        } else {
+            Kind::Own
+        }
+    }
+
+    /// Whether its grid was sized to the GPU: the same number of blocks for each multiprocessor, all resident at once.
+    pub(super) fn is_persistent(&self, setup: &Setup) -> bool {
+        let grid = self.occupancy(setup).and_then(|occupancy| occupancy.grid);
+        grid.is_some_and(|grid| grid.blocks % u64::from(grid.units) == 0 && grid.waves <= 1.0)
+    }
+}

@@ -1,0 +1,183 @@
+//! A launch's counters in terms that all vendors share. Rules, the roofline and comparison read nothing else.
+
+mod amd;
+mod intel;
+mod nvidia;
+
+use std::cell::RefCell;
+
+use indexmap::IndexMap;
+
+use super::Analysis;
+use crate::device::Vendor;
+use crate::profile::MetricValue;
+
+/// Gives the metric of an id.
+type Metric<'a> = &'a dyn Fn(&str) -> Option<f64>;
+
+/// Shares run from 0 to 1, and what was not measured is `None` or empty.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Signals {
+    /// Of the peak of the busiest compute unit.
+    pub compute: Option<f64>,
+    pub memory: Option<f64>,
+    /// The vendor's counters have no memory peak, so compute has to speak alone.
+    pub lacks_memory_peak: bool,
+    pub busiest_level: Option<Level>,
+    pub dram: Option<f64>,
+    /// Of the cycles in which a scheduler could issue.
+    pub issue: Option<f64>,
+    pub theoretical_occupancy: Option<f64>,
+    pub achieved_occupancy: Option<f64>,
+    /// Of a warp's time.
+    pub stalls: Vec<(Stall, f64)>,
+    /// Of the global sectors fetched, those that perfect coalescing would fetch too.
+    pub coalescing: Option<f64>,
+    pub l2_active: Option<f64>,
+    pub l2_hits: Option<f64>,
+    pub conflicts: Vec<Conflicts>,
+    /// Active threads per instruction, and the width of a warp.
+    pub lanes: Option<(f64, f64)>,
+    /// Of L1's sectors, those of thread-private memory.
+    pub private_traffic: Option<f64>,
+    pub fp64_pipe: Option<f64>,
+    pub tensor_pipe: Option<f64>,
+    pub arithmetic: Vec<(Arithmetic, Rate)>,
+    /// Bytes to and from device memory.
+    pub traffic: Option<Rate>,
+    /// Executed, counting once per warp.
+    pub instructions: Option<f64>,
+    pub clock_hz: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Level {
+    Shared,
+    L1,
+    L2,
+    Dram,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stall {
+    GlobalMemory,
+    SharedMemory,
+    GlobalQueue,
+    SharedQueue,
+    Texture,
+    Barrier,
+    Fence,
+    MathPipe,
+    Dependency,
+    Instructions,
+    Constants,
+    Branch,
+    Drain,
+    Sleep,
+    /// The counter does not say on what.
+    Waiting,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Conflicts {
+    pub accesses: &'static str,
+    /// Of the cycles spent on those accesses.
+    pub share: f64,
+    /// Of the peak of the unit that serves them.
+    pub unit_load: Option<f64>,
+    /// Of all cycles, those spent on these accesses.
+    pub busy: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Arithmetic {
+    Fp32,
+    Fp64,
+    /// All precisions together.
+    Vector,
+}
+
+/// Per second.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rate {
+    pub achieved: f64,
+    pub peak: f64,
+}
+
+impl Rate {
+    fn new(achieved: Option<f64>, peak: Option<f64>) -> Option<Self> {
+        Some(Self { achieved: achieved?, peak: peak.filter(|&peak| peak > 0.0)? })
+    }
+
+    pub fn share(self) -> f64 {
+        self.achieved / self.peak
+    }
+}
+
+fn ratio(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
+    Some(part? / whole.filter(|&whole| whole > 0.0)?)
+}
+
+/// The level whose load is the memory throughput, which is that of the busiest.
+fn level_at(memory: Option<f64>, levels: &[(Level, Option<f64>)]) -> Option<Level> {
+    const PRINTED_PRECISION: f64 = 0.001;
+    let memory = memory?;
+    levels.iter().find(|(_, load)| load.is_some_and(|load| load > memory - PRINTED_PRECISION)).map(|it| it.0)
+}
+
+impl Signals {
+    pub fn flops(&self, of: Arithmetic) -> Option<Rate> {
+        self.arithmetic.iter().find(|(kind, _)| *kind == of).map(|&(_, rate)| rate)
+    }
+
+    /// The load of the busiest unit of all.
+    pub fn busiest(&self) -> Option<f64> {
+        Some(self.compute?.max(self.memory.or(self.lacks_memory_peak.then_some(0.0))?))
+    }
+
+    /// Of the accesses that suffer most.
+    pub fn conflict_share(&self) -> Option<f64> {
+        self.conflicts.iter().map(|conflicts| conflicts.share).reduce(f64::max)
+    }
+
+    pub fn uses_tensor_units(&self) -> bool {
+        self.tensor_pipe > Some(0.01)
+    }
+}
+
+impl Analysis {
+    pub(super) fn signals(&self, launch: Option<usize>) -> Signals {
+        launch
+            .map(|launch| self.signals_through(launch, &|id| self.profile.metrics.number(launch, id)))
+            .unwrap_or_default()
+    }
+
+    /// The metrics that it takes to give the same signals again.
+    pub(super) fn signal_sources(&self, launch: usize) -> IndexMap<String, MetricValue> {
+        let sources = RefCell::new(IndexMap::new());
+        self.signals_through(launch, &|id| {
+            self.profile
+                .metrics
+                .number(launch, id)
+                .inspect(|&value| _ = sources.borrow_mut().insert(id.to_owned(), MetricValue::Number(value)))
+        });
+        sources.into_inner()
+    }
+
+    fn signals_through(&self, launch: usize, metric: Metric) -> Signals {
+        if self.profile.metrics.of(launch).next().is_none() {
+            return Signals::default();
+        }
+        let gpu = self.profile.gpu_of(self.profile.setup_of(launch));
+        let measured = |id: &str| metric(id).filter(|&value| value >= 0.0);
+        let mut signals =
+            match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
+                Some(Vendor::Amd) => amd::signals(&measured),
+                Some(Vendor::Intel) => intel::signals(&measured),
+                Some(Vendor::Nvidia) | None => nvidia::signals(&measured),
+            };
+        signals.theoretical_occupancy =
+            measured(super::readings::THEORETICAL_OCCUPANCY).map(|pct| pct / 100.0);
+        signals
+    }
+}

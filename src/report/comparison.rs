@@ -1,0 +1,173 @@
+//! The reports on two runs and on two kernels.
+
+use serde::Deserialize;
+
+use super::csv::{Cell, csv};
+use super::document::{Block, Table};
+use super::format::versioned_json;
+use super::profile::more;
+use super::{ReportFormat, trueno};
+use crate::analysis::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, Winner};
+use crate::text::{capitalised, counted};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ComparisonFormat {
+    /// Default: `text`.
+    pub format: Option<ReportFormat>,
+    /// How many changed kernels text, Markdown and HTML list. Default: all.
+    pub limit: Option<usize>,
+}
+
+/// Two trueno-explain reports give that tool's own text and JSON.
+pub fn comparison_report(comparison: &Comparison, options: &ComparisonFormat) -> String {
+    if let Some(pair) = comparison.only_pair.as_ref().filter(|pair| pair.is_static) {
+        return kernel_comparison_report(pair, options);
+    }
+    match options.format.unwrap_or_default() {
+        ReportFormat::Json => versioned_json(comparison),
+        ReportFormat::Csv => run_spreadsheet(comparison),
+        format => {
+            format.write("GPU kernel time: what changed", &run_blocks(comparison, options.limit, format))
+        }
+    }
+}
+
+pub fn kernel_comparison_report(pair: &KernelComparison, options: &ComparisonFormat) -> String {
+    match options.format.unwrap_or_default() {
+        ReportFormat::Text if pair.is_static => trueno::text(pair),
+        ReportFormat::Json if pair.is_static => trueno::json(pair),
+        ReportFormat::Json => versioned_json(pair),
+        ReportFormat::Csv => pair_spreadsheet(pair),
+        format => {
+            let sides = [("Base", &pair.base), ("New", &pair.new)].map(|(role, side)| {
+                let launch = side.launch.map(|index| format!(" (launch {index})"));
+                format!("{role}: {}{}", side.short_name, launch.unwrap_or_default())
+            });
+            let mut blocks = vec![Block::Verdict(pair.recommendation.clone()), Block::List(sides.into())];
+            blocks.extend(pair.warnings.iter().cloned().map(Block::Warning).chain(pair_blocks(pair)));
+            format.write("Two GPU kernels", &blocks)
+        }
+    }
+}
+
+fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportFormat) -> Vec<Block> {
+    let Comparison { base, new, changes, unchanged, gate, .. } = comparison;
+    let mut blocks = vec![Block::Verdict(comparison.sentence.clone())];
+    blocks.extend(gate.iter().map(|gate| Block::Verdict(gate.message.clone())));
+    blocks.push(Block::List(vec![format!("Base: {}", base.headline), format!("New: {}", new.headline)]));
+    blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
+    let shown = &changes[..limit.unwrap_or(usize::MAX).min(changes.len())];
+    if !shown.is_empty() {
+        blocks.extend([
+            Block::Heading("Kernels that changed".into()),
+            Block::Table(change_table(shown, format)),
+        ]);
+    }
+    blocks.extend(more(changes.len() - shown.len(), "more change", "more changes"));
+    if !unchanged.is_empty() {
+        let count = counted(unchanged.len() as u64, "kernel shows", "kernels show");
+        let rule = comparison.total.delta_ns.map_or("", |_| comparison.noise_rule);
+        blocks.push(Block::Paragraph(format!("{count} no change. {rule}").trim_end().into()));
+    }
+    if let Some(gate) = gate.as_ref().filter(|gate| !gate.failed_kernels.is_empty()) {
+        let names: Vec<_> = gate.failed_kernels.iter().take(shown.len()).cloned().collect();
+        let rest = more(gate.failed_kernels.len() - names.len(), "more", "more");
+        blocks.extend(
+            [Block::Heading("Kernels past the threshold".into()), Block::List(names)].into_iter().chain(rest),
+        );
+    }
+    if let Some(pair) = &comparison.only_pair {
+        blocks.extend(
+            pair_blocks(pair).chain([
+                Block::Heading("Recommendation".into()),
+                Block::Paragraph(pair.recommendation.clone()),
+            ]),
+        );
+    }
+    blocks
+}
+
+fn change_table(changes: &[KernelChange], format: ReportFormat) -> Table {
+    let columns = [
+        ("Status", true),
+        ("Change", false),
+        ("Base", false),
+        ("New", false),
+        ("Kernel", true),
+        ("Why", true),
+    ];
+    let row = |KernelChange { time, label, explanation, .. }: &KernelChange| {
+        [time.status_text, &time.delta_text, &time.base_text, &time.new_text, label, explanation]
+            .map(str::to_owned)
+            .into()
+    };
+    let mut table = Table::new(&columns, changes.iter().map(row));
+    // Two columns of long text do not fit a terminal, so there the reason goes under the name.
+    if format == ReportFormat::Text {
+        table.columns.pop();
+        let split = |mut row: Vec<String>| {
+            let reason = row.pop().filter(|reason| !reason.is_empty());
+            [row]
+                .into_iter()
+                .chain(reason.map(|reason| [vec![String::new(); 4], vec![format!("  {reason}")]].concat()))
+        };
+        table.rows = table.rows.into_iter().flat_map(split).collect();
+    }
+    table
+}
+
+fn winner_text(metric: &MetricComparison) -> &'static str {
+    match metric.winner {
+        Some(Winner::Base) => "base",
+        Some(Winner::New) => "new",
+        Some(Winner::Tie) => "tie",
+        None => "",
+    }
+}
+
+fn pair_blocks(pair: &KernelComparison) -> impl Iterator<Item = Block> {
+    let columns = [("Metric", true), ("Base", false), ("New", false), ("Winner", true), ("Note", true)];
+    let row = |it: &MetricComparison| {
+        [&it.label, &it.base_text, &it.new_text, winner_text(it), &it.note].map(str::to_owned).into()
+    };
+    let causes = pair.causes.iter().map(|cause| capitalised(cause)).collect();
+    let causes = (!pair.causes.is_empty())
+        .then(|| [Block::Heading("What differs, the likeliest cause first".into()), Block::List(causes)]);
+    [
+        Block::Heading("Metric by metric".into()),
+        Block::Table(Table::new(&columns, pair.metrics.iter().map(row))),
+    ]
+    .into_iter()
+    .chain(causes.into_iter().flatten())
+}
+
+fn run_spreadsheet(comparison: &Comparison) -> String {
+    let header = "name,status,baseLaunchCount,newLaunchCount,baseDurationNs,newDurationNs,deltaNs,deltaPct,\
+        deltaByDurationNs,deltaByCountNs,noiseNs,likelyCause";
+    let row = |KernelChange { name, time, causes, .. }: &KernelChange| {
+        let times = [time.base_duration_ns, time.new_duration_ns, time.delta_ns, time.delta_pct];
+        let parts = [time.delta_by_duration_ns, time.delta_by_count_ns, time.noise_ns];
+        let mut cells = vec![Cell::Text(name.clone()), Cell::Text(time.status_text.into())];
+        cells.extend([time.base_launch_count, time.new_launch_count].map(|count| Cell::count(Some(count))));
+        cells.extend(times.into_iter().chain(parts).map(Cell::Number));
+        cells.push(Cell::Text(causes.first().cloned().unwrap_or_default()));
+        cells
+    };
+    csv(header, comparison.changes.iter().chain(&comparison.unchanged).map(row))
+}
+
+fn pair_spreadsheet(pair: &KernelComparison) -> String {
+    let row = |metric: &MetricComparison| {
+        let better = if metric.better == Better::Lower { "lower" } else { "higher" };
+        let mut cells =
+            vec![Cell::Text(metric.label.clone()), Cell::Number(metric.base), Cell::Number(metric.new)];
+        cells.extend(
+            [metric.id.unit(), better, winner_text(metric), &metric.note].map(|text| Cell::Text(text.into())),
+        );
+        cells
+    };
+    csv("metric,base,new,unit,better,winner,note", pair.metrics.iter().map(row))
+}

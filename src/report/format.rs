@@ -1,0 +1,59 @@
+use serde::{Deserialize, Serialize};
+
+use super::document::Block;
+use super::{html, markdown, terminal};
+use crate::json::SCHEMA_VERSION;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ReportFormat {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+    Csv,
+    Html,
+}
+
+impl ReportFormat {
+    /// For the formats that people read; the others get text.
+    pub(super) fn write(self, title: &str, blocks: &[Block]) -> String {
+        match self {
+            Self::Markdown => markdown::markdown(title, blocks),
+            Self::Html => html::html(title, blocks),
+            Self::Text | Self::Json | Self::Csv => terminal::text(blocks),
+        }
+    }
+}
+
+/// JSON to keep. What lies deeper than `levels` is written on one line, which keeps long lists small and easy to diff.
+pub(super) fn stored_json(value: &impl Serialize, levels: usize) -> String {
+    let indent = 2 * levels;
+    let mut text = String::new();
+    for line in crate::json::pretty(value).lines() {
+        let content = line.trim_start();
+        let depth = line.len() - content.len();
+        if depth > indent || (depth == indent && content.starts_with([']', '}'])) {
+            text.pop();
+            text += content;
+        } else {
+            text += line;
+        }
+        text.push('\n');
+    }
+    // JSON escapes only the first 32 control characters, and a terminal acts on more.
+    let safe = |c: char| {
+        if c != '\n' && terminal::is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
+    };
+    if text.contains(|c| c != '\n' && terminal::is_active(c)) {
+        text.chars().map(safe).collect()
+    } else {
+        text
+    }
+}
+
+pub(super) fn versioned_json(value: &impl Serialize) -> String {
+    stored_json(value, 2).replacen('{', &format!("{{\n  \"schemaVersion\": {SCHEMA_VERSION},"), 1)
+}
