@@ -4,6 +4,9 @@ use serde::de::DeserializeOwned;
 use crate::document::{Mismatch, Node};
 use crate::{Error, ErrorCode, Result};
 
+/// Of all JSON that users may store.
+pub(crate) const SCHEMA_VERSION: u32 = 1;
+
 /// Reads JSON, such as a caller's argument; a failure names the field at fault, or else `what`.
 pub(crate) fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
     T::deserialize(&document(what, text)?).map_err(|mismatch| explain(what, &mismatch))

@@ -134,6 +134,10 @@ impl Calculator {
         candidates.max_by_key(|kernel| self.active_warps(kernel)).unwrap_or(kernel)
     }
 
+    pub(crate) fn warp_size(&self) -> Option<u32> {
+        (!self.is_warp_size_open()).then_some(self.kernel.warp_size)
+    }
+
     pub fn vendor(&self) -> Vendor {
         self.architecture.vendor()
     }
