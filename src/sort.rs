@@ -1,4 +1,6 @@
-//! One stable sort by a number, in linear time. Every use of the library's sort adds its own copy to the module.
+//! Stable sorts whose code is shared: every use of the library's adds a copy of its own to the WebAssembly module.
+
+use std::cmp::{Ordering, Reverse};
 
 /// What can be sorted by: its rank orders as the value does.
 pub(crate) trait Ranked {
@@ -17,6 +19,26 @@ impl Ranked for i64 {
     }
 }
 
+impl Ranked for usize {
+    fn rank(self) -> u64 {
+        self as u64
+    }
+}
+
+/// As `total_cmp`, except that the two zeros tie.
+impl Ranked for f64 {
+    fn rank(self) -> u64 {
+        let bits = (self + 0.0).to_bits();
+        if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+    }
+}
+
+impl<T: Ranked> Ranked for Reverse<T> {
+    fn rank(self) -> u64 {
+        !self.0.rank()
+    }
+}
+
 impl Ranked for bool {
     fn rank(self) -> u64 {
         self.into()
@@ -30,8 +52,24 @@ impl<T: Ranked> Ranked for Option<T> {
     }
 }
 
+/// In linear time. For several keys, sort by the least important first.
 pub(crate) fn by_key<T, K: Ranked>(items: &mut [T], mut key: impl FnMut(&T) -> K) {
-    let mut sources = positions(items.iter().map(|item| key(item).rank()).collect());
+    if items.len() > 1 {
+        arrange(items, positions(items.iter().map(|item| key(item).rank()).collect()));
+    }
+}
+
+pub(crate) fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    arrange(items, compared_positions(items.len(), &|a, b| compare(&items[a], &items[b])));
+}
+
+fn compared_positions(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<u32> {
+    let mut positions: Vec<u32> = (0..count as u32).collect();
+    positions.sort_unstable_by(|&a, &b| compare(a as usize, b as usize).then(a.cmp(&b)));
+    positions
+}
+
+fn arrange<T>(items: &mut [T], mut sources: Vec<u32>) {
     for start in 0..items.len() {
         let mut at = start;
         loop {
@@ -105,10 +143,17 @@ mod tests {
         #[test]
         fn agrees_with_the_stable_sort_of_the_library(keys: Vec<Option<i64>>, shift in 1..64) {
             let mut ours: Vec<_> = keys.iter().map(|key| key.map(|key| key >> shift)).enumerate().collect();
-            let mut theirs = ours.clone();
+            let (mut compared, mut theirs) = (ours.clone(), ours.clone());
+            super::by(&mut compared, |a, b| a.1.cmp(&b.1));
             super::by_key(&mut ours, |&(_, key)| key);
             theirs.sort_by_key(|&(_, key)| key);
-            prop_assert_eq!(ours, theirs);
+            prop_assert_eq!([&ours, &compared], [&theirs; 2]);
+        }
+
+        #[test]
+        fn floats_descend(mut values: Vec<f64>) {
+            super::by_key(&mut values, |&value| std::cmp::Reverse(value));
+            prop_assert!(values.is_sorted_by(|a, b| a >= b));
         }
     }
 }

@@ -83,7 +83,8 @@ impl Analysis {
             groups: Groups::of(&profile),
             profile,
             registry,
-            baseline: None, chosen_device: None,
+            baseline: None,
+            chosen_device: None,
             table: None,
             memo: Memo::default(),
         }

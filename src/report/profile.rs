@@ -116,8 +116,12 @@ pub(super) fn more(count: usize, one: &str, many: &str) -> Option<Block> {
 
 fn kernel_table(page: &TablePage, format: ReportFormat) -> Table {
     let is_filled = |column: &&ColumnHeader| page.rows.iter().any(|row| row.cells.contains_key(&column.id));
-    let mut columns: Vec<_> =
-        page.columns.iter().filter(|column| !matches!(column.id, Column::Operator | Column::Baseline | Column::Change)).filter(is_filled).collect();
+    let mut columns: Vec<_> = page
+        .columns
+        .iter()
+        .filter(|column| !matches!(column.id, Column::Operator | Column::Baseline | Column::Change))
+        .filter(is_filled)
+        .collect();
     // In a terminal the name goes last, where its length pushes nothing else off the screen.
     columns.rotate_left(usize::from(format == ReportFormat::Text));
     let cells = |row: &TableRow| {

@@ -6,7 +6,7 @@ use crate::analysis::groups::Totals;
 use crate::analysis::statistics::Statistics;
 use crate::analysis::{Analysis, KernelQuery, Subject};
 use crate::device::{Terminology, Vendor};
-use crate::sort;
+use crate::sort::{self, Ranked};
 
 pub(in crate::analysis) struct Order<'a> {
     analysis: &'a Analysis,
@@ -90,8 +90,10 @@ impl<'a> Order<'a> {
         }
         let terms = Terminology::of_vendor(self.analysis.profile.vendor().unwrap_or(Vendor::Nvidia));
         let text = |id| self.node(subject(id)).text(self.column, terms).map(|text| text.to_lowercase());
-        ids.sort_by_cached_key(|&id| text(id));
-        let unknown = ids.partition_point(|&id| text(id).is_none());
+        let mut keyed: Vec<_> = ids.iter().map(|&id| (text(id), id)).collect();
+        sort::by(&mut keyed, |a, b| a.0.cmp(&b.0));
+        let unknown = keyed.partition_point(|(text, _)| text.is_none());
+        ids = keyed.into_iter().map(|(_, id)| id).collect();
         if self.ascending {
             ids.rotate_left(unknown)
         } else {
@@ -102,22 +104,11 @@ impl<'a> Order<'a> {
 
     /// Unknown values come last in both directions, and ties keep their order.
     fn by_number(&self, ids: Vec<usize>, number: impl Fn(usize) -> Option<f64>) -> Vec<usize> {
-        let (mut known, mut ranks, mut unknown) =
-            (Vec::with_capacity(ids.len()), Vec::with_capacity(ids.len()), Vec::new());
-        for id in ids {
-            // The bits of a float that is not negative sort as the float does.
-            match number(id).map(|number| if number > 0.0 { number.to_bits() } else { 0 }) {
-                Some(bits) => {
-                    known.push(id);
-                    ranks.push(if self.ascending { bits } else { !bits });
-                }
-                None => unknown.push(id),
-            }
-        }
-        let known = known.as_slice();
-        let mut sorted: Vec<_> =
-            sort::positions(ranks).iter().map(|&position| known[position as usize]).collect();
-        sorted.append(&mut unknown);
-        sorted
+        let sign = if self.ascending { 1.0 } else { -1.0 };
+        // Infinity, unlike the highest rank, has low bits of 0 as whole numbers do, which spares passes of the sort.
+        let ranks =
+            ids.iter().map(|&id| number(id).map_or(f64::INFINITY, |number| sign * number).rank()).collect();
+        let ids = ids.as_slice();
+        sort::positions(ranks).iter().map(|&position| ids[position as usize]).collect()
     }
 }

@@ -34,7 +34,7 @@ impl Block {
     /// Versions ascend, groups come in order of their oldest member, and the rest stays as given.
     pub(super) fn from_devices(library: &str, devices: &[Device]) -> Self {
         let mut order: Vec<_> = devices.iter().map(|device| device.ip_version).zip(0..).collect();
-        order.sort_unstable();
+        crate::sort::by(&mut order, Ord::cmp);
         let devices: Vec<&Device> = order.iter().map(|&(_, index): &(_, usize)| &devices[index]).collect();
 
         let mut pci_ids = IndexSet::new();
@@ -97,7 +97,7 @@ fn collect_groups(memberships: Vec<(&str, IpVersion)>) -> Vec<Group> {
 }
 
 pub(super) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
+    crate::sort::by(&mut items, T::cmp);
     items.dedup();
     items
 }

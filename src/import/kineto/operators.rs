@@ -8,6 +8,7 @@ use crate::Result;
 use crate::import::trace_json::{Event, RawTexts, is_at, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
+use crate::sort;
 
 /// A point in time on one CPU thread.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +86,8 @@ impl Operators {
         let mut calls: Vec<_> =
             unresolved.filter_map(|(index, origin)| Some((origin.called_at?, index))).collect();
         if !calls.is_empty() {
-            calls.sort_unstable();
+            sort::by_key(&mut calls, |(call, _)| call.ns);
+            sort::by_key(&mut calls, |(call, _)| call.thread);
             // Of two that span the same microseconds, the inner one has the later id.
             self.all.sort_unstable_by_key(|operator| {
                 (operator.start, Reverse(operator.end_ns), operator.external_id)
