@@ -123,7 +123,7 @@ type OperatorTimes = HashMap<(usize, Id<String>), f64>;
 
 fn costliest_first(times: OperatorTimes, owners: usize) -> Vec<Vec<Id<String>>> {
     let mut times: Vec<_> = times.into_iter().collect();
-    times.sort_unstable_by(|((_, a), a_ns), ((_, b), b_ns)| {
+    crate::sort::by(&mut times, |((_, a), a_ns), ((_, b), b_ns)| {
         b_ns.total_cmp(a_ns).then(a.index().cmp(&b.index()))
     });
     let mut lists = vec![Vec::new(); owners];
@@ -137,7 +137,7 @@ impl Totals {
         let is_shown = |&setup: &usize| self.by_setup[setup].count > 0 || self.whole.count == 0;
         let mut setups: Vec<usize> = group.setups.iter().copied().filter(is_shown).collect();
         let cost = |setup: usize| self.by_setup[setup].total().unwrap_or(0.0);
-        setups.sort_unstable_by(|&a, &b| cost(b).total_cmp(&cost(a)).then(a.cmp(&b)));
+        crate::sort::by_key(&mut setups, |&setup| std::cmp::Reverse(cost(setup)));
         setups
     }
 }

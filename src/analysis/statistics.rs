@@ -121,14 +121,8 @@ impl Statistics {
     }
 }
 
-/// Ties keep their order. The sort itself is of plain keys, so that its code is not repeated for every `T`.
-pub(super) fn descending<T>(items: Vec<T>, weight: impl Fn(&T) -> f64) -> Vec<T> {
-    fn order(weights: &[f64]) -> Vec<usize> {
-        let mut order: Vec<_> = (0..weights.len()).collect();
-        order.sort_unstable_by(|&a, &b| weights[b].total_cmp(&weights[a]).then(a.cmp(&b)));
-        order
-    }
-    let order = order(&items.iter().map(weight).collect::<Vec<_>>());
-    let mut items: Vec<_> = items.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|index| items[index].take()).collect()
+/// Ties keep their order.
+pub(super) fn descending<T>(mut items: Vec<T>, weight: impl Fn(&T) -> f64) -> Vec<T> {
+    crate::sort::by_key(&mut items, |item| std::cmp::Reverse(weight(item)));
+    items
 }

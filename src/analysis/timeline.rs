@@ -78,7 +78,8 @@ impl Analysis {
 
     fn activity(&self, device: usize, mut spans: Vec<Span>) -> Option<Activity> {
         spans.iter().find(|span| span.launch.is_some())?;
-        spans.sort_unstable_by_key(|span| (span.start_ns, span.launch));
+        crate::sort::by_key(&mut spans, |span| span.launch);
+        crate::sort::by_key(&mut spans, |span| span.start_ns);
         // Each holds one kind of work and all that take precedence over it.
         let mut up_to: [Union; 4] = Default::default();
         let (mut communication, mut compute_sum_ns) = (Union::default(), 0.0);

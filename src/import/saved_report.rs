@@ -126,7 +126,7 @@ impl Document for Report {
             .flat_map(|kernel| kernel.configurations.iter().map(move |it| (kernel, it)))
             .collect();
         // Ids, and the order of ties, stay as they were.
-        rows.sort_by_key(|(kernel, configuration)| (configuration.id, kernel.id));
+        crate::sort::by(&mut rows, |a, b| (a.1.id, a.0.id).cmp(&(b.1.id, b.0.id)));
         for (kernel, configuration) in rows {
             NAME_BYTES.check(kernel.raw_name.len())?;
             let setup = configuration.add_to(profile, &kernel.raw_name)?;

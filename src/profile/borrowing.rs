@@ -54,7 +54,7 @@ impl Profile {
         let mut records = vec![None; self.launches.len()];
         for (launches, setups) in ours.iter().zip(&candidates) {
             let mut offered: Vec<_> = setups.iter().flat_map(|&setup| &theirs[setup]).copied().collect();
-            offered.sort_unstable();
+            crate::sort::by_key(&mut offered, |&record| record);
             // With as many records as launches, the two runs are taken to be in step.
             if offered.len() != launches.len() && !offered.is_empty() {
                 crate::sort::by_key(&mut offered, |&record| other.launches.durations_ns[record]);

@@ -1,5 +1,3 @@
-use std::cmp::Ordering;
-
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -90,8 +88,7 @@ impl SectionRegistry {
     /// Ascending by order, ties as registered; those without an order last.
     pub fn sections(&self) -> Vec<&Section> {
         let mut sections: Vec<_> = self.sections.iter().collect();
-        let order = |section: &Section| section.order.unwrap_or(f64::INFINITY);
-        sections.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(Ordering::Equal));
+        crate::sort::by_key(&mut sections, |section| section.order.unwrap_or(f64::INFINITY));
         sections
     }
 

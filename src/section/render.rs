@@ -1,6 +1,6 @@
 //! Declarations and one launch's values in, tables ready to draw out.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -121,7 +121,7 @@ impl Renderer<'_> {
         let left =
             self.readings.iter().filter(|(id, reading)| reading.is_metric && !claimed.contains(id.as_str()));
         let mut rows: Vec<_> = left.map(|(id, _)| self.row(id, String::new(), unit_of_id(id))).collect();
-        rows.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        crate::sort::by(&mut rows, |a, b| a.id.cmp(&b.id));
         (!rows.is_empty()).then(|| SectionView {
             id: "warplens.OtherMetrics".into(),
             title: "Other Metrics".into(),

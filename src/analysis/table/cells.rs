@@ -133,8 +133,12 @@ impl Node<'_> {
     }
 
     fn sizes(&self, axes: impl Fn(&Setup) -> Option<[u32; 3]>) -> Option<String> {
-        let distinct: std::collections::BTreeSet<_> = self.setups().filter_map(axes).collect();
-        Some(if distinct.len() > 1 { format!("{} sizes", distinct.len()) } else { sizes(*distinct.first()?) })
+        let distinct: foldhash::HashSet<_> = self.setups().filter_map(axes).collect();
+        Some(if distinct.len() > 1 {
+            format!("{} sizes", distinct.len())
+        } else {
+            sizes(*distinct.iter().next()?)
+        })
     }
 
     fn name(&self) -> String {

@@ -34,7 +34,7 @@ pub(super) struct Capture {
     rules: CounterRules,
     gpus: BTreeMap<u32, Id<Gpu>>,
     /// The name and architecture of each GPU that the trace describes.
-    descriptions: BTreeMap<u32, (String, String)>,
+    descriptions: foldhash::HashMap<u32, (String, String)>,
 }
 
 fn find<'a>(args: &'a Args, keys: &[&str]) -> Option<&'a MetricValue> {
@@ -55,7 +55,7 @@ pub(super) fn value_of(text: &str) -> MetricValue {
 
 impl Capture {
     pub fn new(catalogue: Arc<Catalogue>, rules: CounterRules) -> Self {
-        let (gpus, descriptions) = (BTreeMap::new(), BTreeMap::new());
+        let (gpus, descriptions) = (BTreeMap::new(), Default::default());
         Self { profile: Profile::new("perfetto", catalogue), tracks: Vec::new(), rules, gpus, descriptions }
     }
 

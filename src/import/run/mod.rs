@@ -3,7 +3,7 @@
 mod devices;
 mod merging;
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use crate::profile::{Profile, WarningCode, Warnings};
 use crate::text::{counted, listed};
@@ -151,7 +151,7 @@ fn mixed_runs(one: &File, other: &File, reason: &str) -> Error {
 fn add_up(files: Vec<File>) -> Result<File> {
     let mut files = files.into_iter();
     let mut whole = files.next().ok_or_else(|| Error::invalid("source", "no file", "at least one"))?;
-    let mut ranks = BTreeSet::from([whole.rank()]);
+    let mut ranks = HashSet::from_iter([whole.rank()]);
     for file in files {
         let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
         let objection = if whole.profile.part.holds_all_passes {
@@ -207,7 +207,7 @@ fn take_summary(whole: &mut File, parts: &[(u64, f64)], summary: File) -> Result
         }
         return Ok(());
     }
-    let ours: BTreeSet<_> = whole.profile.signatures().into_iter().map(|signature| signature.base).collect();
+    let ours: HashSet<_> = whole.profile.signatures().into_iter().map(|signature| signature.base).collect();
     if !summary.profile.signatures().iter().any(|signature| ours.contains(&signature.base)) {
         return Err(mixed_runs(whole, &summary, "they have no kernel in common"));
     }
