@@ -19,6 +19,12 @@ impl Ranked for i64 {
     }
 }
 
+impl Ranked for u32 {
+    fn rank(self) -> u64 {
+        self.into()
+    }
+}
+
 impl Ranked for usize {
     fn rank(self) -> u64 {
         self as u64

@@ -214,3 +214,15 @@ proptest! {
         prop_assert!(warnings(&chunked).contains(&WarningCode::Truncated));
     }
 }
+
+/// Trying each `{` against all that follows it would take hours here.
+#[test]
+fn lists_that_never_close_are_skipped_as_damage() {
+    let endless = r#"{"ph":["}","#.repeat(200_000);
+    let text = format!(r#"{{{A100},"traceEvents":[{},{endless}x,{}]}}"#, kernel("before"), kernel("after"));
+    for chunk in [100, usize::MAX] {
+        let summary = open_files(&[text.as_bytes()], chunk).unwrap().summary();
+        assert_eq!(summary.launch_count, 2);
+        assert!(summary.warnings.iter().any(|warning| warning.code == WarningCode::Damaged));
+    }
+}

@@ -1,6 +1,36 @@
 // Generated from the Rust types by `npm run types`. Do not edit.
 
 /**
+ * How one GPU spent the time from the start of its first work to the end of its last.
+ * Compute, communication, copies and idle time add up to the span: a moment counts for the first that applies.
+ */
+export type Activity = {
+/**
+ * An index into the summary's `devices`.
+ */
+device: number, spanNs: number, busyNs: number, computeNs: number, communicationNs: number,
+/**
+ * Copies and fills; `null` where the format has none, so that they count as idle.
+ */
+copyNs: number | null, idleNs: number,
+/**
+ * Communication that ran beside compute, and so counts as that.
+ */
+hiddenCommunicationNs: number,
+/**
+ * The part of `copyNs` with only pageable host memory being copied.
+ */
+pageableCopyNs: number,
+/**
+ * The mean number of compute kernels that ran at once, while any did.
+ */
+concurrency: number,
+/**
+ * Idle stretches under 100 µs.
+ */
+shortGaps: Gaps, longGaps: Gaps, };
+
+/**
  * What to change, and what it would bring.
  */
 export type Advice = {
@@ -20,7 +50,7 @@ cliffs: Array<Cliff>, curves: Array<Curve>, isUpperBound: boolean, };
 /**
  * The launches that one row of a tool's summary stands for.
  */
-export type Aggregate = { count: number, totalDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null, };
+export type Aggregate = { count: number, totalDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null, stdDevDurationNs: number | null, };
 
 /**
  * How several samples of a counter within one kernel become one value.
@@ -40,6 +70,13 @@ unusedRecords: number, message: string, };
  * An input that the author of a kernel can change.
  */
 export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
+
+/**
+ * An input that may differ within a batch.
+ */
+export type BatchInput = "blockSize" | "registersPerThread" | "accumRegisters" | "scalarRegisters" | "sharedMemoryBytes" | "dynamicSharedMemoryBytes" | "barriers" | "warpSize" | "carveoutPct";
+
+export type Better = "lower" | "higher";
 
 /**
  * What a launch took from an attached profile.
@@ -87,11 +124,57 @@ togetherWith: Array<[Axis, number]>, message: string, };
 
 export type CliffKind = "gain" | "loss";
 
-export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput";
+export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput" | "baseline" | "change";
 
 export type ColumnHeader = { id: Column, label: string, description: string, isText: boolean, };
 
 export type ColumnKind = "integer" | "real" | "text";
+
+export type CompareOptions = {
+/**
+ * Kernels to match whatever their names: each the base's and the new one's, whole or a part that no other has.
+ */
+pairs?: Array<[string, string]>,
+/**
+ * The gate fails if total kernel time rises by more than this, and beyond noise.
+ */
+failAbovePct?: number,
+/**
+ * The same for the time of any one kernel.
+ */
+failKernelAbovePct?: number, terminology?: string, };
+
+export type Comparison = { base: RunSide, new: RunSide,
+/**
+ * Of all kernel time.
+ */
+total: TimeChange, sentence: string, isWorkDifferent: boolean, warnings: Array<string>,
+/**
+ * Most time gained or lost first.
+ */
+changes: Array<KernelChange>,
+/**
+ * Those within noise, costliest first.
+ */
+unchanged: Array<KernelChange>,
+/**
+ * Where each run has one kernel, those two in detail.
+ */
+onlyPair: KernelComparison | null,
+/**
+ * `null` without a threshold.
+ */
+gate: Gate | null, noiseRule: string, };
+
+export type ComparisonFormat = {
+/**
+ * Default: `text`.
+ */
+format?: ReportFormat,
+/**
+ * How many changed kernels text, Markdown and HTML list. Default: all.
+ */
+limit?: number, };
 
 /**
  * What else a compiler said of a kernel.
@@ -118,7 +201,11 @@ firstLaunch: number | null,
 /**
  * For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
  */
-occupancyByBlockSize: Array<CurvePoint> | null, launchCount: number, totalDurationNs: number | null,
+occupancyByBlockSize: Array<CurvePoint> | null,
+/**
+ * In a saved report: those of the median launch's metrics that findings and comparisons read.
+ */
+metrics?: { [key in string]: MetricValue }, launchCount: number, totalDurationNs: number | null,
 /**
  * Of the time of all kernels.
  */
@@ -139,6 +226,14 @@ grid: [number, number, number] | null, block: [number, number, number] | null,
  * As recorded; corrections go into `occupancy`.
  */
 registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
+/**
+ * Private memory: per work-item on AMD, per hardware thread on Intel.
+ */
+scratchBytes: number | null,
+/**
+ * Intel: per hardware thread.
+ */
+spillBytes: number | null,
 /**
  * Static plus dynamic.
  */
@@ -175,6 +270,16 @@ value: number | null, min: number, max: number, step: number,
  */
 choices: Array<number>, };
 
+export type Cost = {
+/**
+ * A kernel's short name, or an operator's.
+ */
+name: string, subject: Subject | null, launchCount: number, totalDurationNs: number,
+/**
+ * Of the time of all kernels.
+ */
+sharePct: number, text: string, };
+
 /**
  * How far counters from a timeline can be trusted to be one launch's own.
  */
@@ -204,6 +309,8 @@ isLimiting: boolean, };
 
 export type CurvePoint = { value: number, activeBlocks: number, activeWarps: number, occupancyPct: number, };
 
+export type DecidedBy = "time" | "votes";
+
 export type Details = { subject: Subject,
 /**
  * The rows that must be open for it to show in the table.
@@ -216,7 +323,11 @@ launch: number | null, name: string, shortName: string, sentence: string, facts:
 /**
  * Caveats, and what would supply the values that are missing.
  */
-notes: Array<string>, sections: Array<SectionView>, };
+notes: Array<string>, sections: Array<SectionView>, findings: Array<Finding>, roofline: Roofline | null,
+/**
+ * Against the pinned launch, or else against the baseline profile's kernel.
+ */
+comparison: KernelComparison | null, };
 
 /**
  * A result of a search.
@@ -303,10 +414,64 @@ deltaPct: number | null, isSame: boolean, text: string, };
  */
 export type ErrorCode = "invalid-input" | "unknown-architecture" | "unknown-device" | "not-a-profile" | "malformed" | "too-large" | "mixed-runs";
 
+export type Estimate = { pct: number, scope: EstimateScope, text: string, };
+
+export type EstimateScope = "global" | "local" | "run";
+
 /**
  * One line of a list of figures.
  */
 export type Fact = { label: string, text: string, };
+
+export type Finding = { rule: Rule, title: string,
+/**
+ * Its readable name; `null` for a finding about the whole run.
+ */
+kernel: string | null,
+/**
+ * The kernel's short name, and how many more configurations or library kernels the finding covers.
+ */
+place: string | null,
+/**
+ * The row of the kernel table that the evidence is from.
+ */
+subject: Subject | null, launch: number | null,
+/**
+ * The id of the section that shows the figures behind it.
+ */
+section: string | null, evidence: string, nextStep: string, estimate: Estimate | null,
+/**
+ * The estimate over all launches that it covers; `null` for a local one. Findings overlap, so never add these.
+ */
+timeAtStakeNs: number | null,
+/**
+ * The time at stake in words.
+ */
+stake: string | null, };
+
+export type FindingOptions = {
+/**
+ * Gives all findings of one launch, however small, rather than those that matter to the run.
+ */
+launch?: number, terminology?: string, };
+
+export type Gaps = { count: number, totalNs: number, longestNs: number,
+/**
+ * The operator, kernel or copy that ended the longest.
+ */
+longestBefore: string | null, };
+
+export type Gate = { hasFailed: boolean, message: string,
+/**
+ * The labels of the kernels past their threshold.
+ */
+failedKernels: Array<string>, };
+
+export type GpuTime = { label: string, activity: Activity,
+/**
+ * Whether the others wait for it.
+ */
+isLagging: boolean, parts: Array<TimePart>, };
 
 /**
  * How a grid fills a device.
@@ -367,6 +532,69 @@ architecture: string | null, };
  */
 export type IpVersion = string;
 
+export type KernelChange = {
+/**
+ * The readable name in the new run, or in the base if it is gone.
+ */
+name: string,
+/**
+ * The short name, with the base's if that differs.
+ */
+label: string,
+/**
+ * Ids as in `kernels()`. Variants that cannot be told apart are several.
+ */
+baseKernels: Array<number>, newKernels: Array<number>, matchedBy: MatchedBy | null,
+/**
+ * The likeliest first.
+ */
+causes: Array<string>, isWorkDifferent: boolean,
+/**
+ * Launch counts, time per launch and the likeliest cause, in words.
+ */
+explanation: string, status: Status, baseLaunchCount: number, newLaunchCount: number, baseDurationNs: number | null, newDurationNs: number | null, deltaNs: number | null, deltaPct: number | null,
+/**
+ * The two parts of `deltaNs`: from launches that take longer, and from more of them.
+ */
+deltaByDurationNs: number | null, deltaByCountNs: number | null, noiseNs: number | null,
+/**
+ * Whether `deltaNs` is more than noise.
+ */
+isBeyondNoise: boolean,
+/**
+ * The status as a word, the two times, and their difference.
+ */
+statusText: string, baseText: string, newText: string, deltaText: string, };
+
+/**
+ * The index of a launch, or a kernel's name or a part of it that no other has.
+ */
+export type KernelChoice = number | string;
+
+export type KernelComparison = { base: KernelSide, new: KernelSide, metrics: Array<MetricComparison>, decidedBy: DecidedBy,
+/**
+ * `null` where nothing is known of both.
+ */
+winner: Winner | null,
+/**
+ * The likeliest first.
+ */
+causes: Array<string>, isWorkDifferent: boolean,
+/**
+ * Whether both are a tool's reading of code that never ran.
+ */
+isStatic: boolean, recommendation: string, warnings: Array<string>, };
+
+export type KernelPairOptions = {
+/**
+ * Default: the only kernel.
+ */
+base?: KernelChoice,
+/**
+ * Default: as `base`.
+ */
+new?: KernelChoice, terminology?: string, };
+
 /**
  * Which kernels to list, and in what order.
  */
@@ -387,6 +615,12 @@ ascending?: boolean,
  * Counts only the launches that overlap this range, on the clock of `launch.startNs`.
  */
 rangeNs?: [number, number], offset?: number, limit?: number, };
+
+export type KernelSide = { name: string, shortName: string,
+/**
+ * The launch whose sizes and counters are compared.
+ */
+launch: number | null, };
 
 /**
  * All launches of one name.
@@ -459,6 +693,14 @@ grid: [number, number, number] | null, block: [number, number, number] | null,
  */
 registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
 /**
+ * Private memory: per work-item on AMD, per hardware thread on Intel.
+ */
+scratchBytes: number | null,
+/**
+ * Intel: per hardware thread.
+ */
+spillBytes: number | null,
+/**
  * Static plus dynamic.
  */
 sharedMemoryBytes: number | null, staticSharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null,
@@ -521,6 +763,16 @@ export type Limiter = "registers" | "scalarRegisters" | "sharedMemory" | "warps"
  * The blocks per multiprocessor that each resource alone would allow; `null` is unlimited.
  */
 export type Limits = { warps: number, registers: number | null, scalarRegisters: number | null, sharedMemory: number | null, blocks: number | null, barriers: number | null, };
+
+export type MatchedBy = "user" | "name" | "spelling" | "variant" | "onlyKernel";
+
+export type Measure = "durationNs" | "registers" | "instructions" | "occupancyPct" | "findings" | "coalescingPct" | "bankConflictsPct" | "spilledBytes";
+
+export type MetricComparison = { id: Measure, label: string, base: number | null, new: number | null, baseText: string, newText: string, better: Better,
+/**
+ * `null` where either value is unknown.
+ */
+winner: Winner | null, note: string, };
 
 /**
  * A number in base units (nanoseconds, bytes, hertz, percent), or text.
@@ -660,6 +912,26 @@ figures: Array<Fact>,
  */
 explanation: string | null, barsTitle: string, bars: Array<LimitBar>, };
 
+export type Overview = { sentence: string,
+/**
+ * Empty where the profile has no timeline.
+ */
+gpus: Array<GpuTime>,
+/**
+ * The two parts of the kernel time, overlapped or not; `null` without durations.
+ */
+computeNs: number | null, communicationNs: number | null,
+/**
+ * The costliest, most time first.
+ */
+kernels: Array<Cost>, operators: Array<Cost>, findings: Array<Finding>,
+/**
+ * What to make of the list of findings, and what would add to it.
+ */
+findingsNote: string, };
+
+export type PlotAxis = { label: string, ticks: Array<[number, string]>, };
+
 /**
  * One row of "this kernel on other GPUs".
  */
@@ -686,15 +958,38 @@ dies: number | null, boostMhz: number | null, bandwidthGbPerSecond: number | nul
  */
 fp16TensorTflops: number | null, source: string | null, note: string | null, };
 
-export type Report = { schemaVersion: number, summary: Summary, kernels: Array<KernelTotals>, };
+/**
+ * A warning in the tool's own words.
+ */
+export type Remark = { description: string, impact: string, suggestion: string | null, };
 
-export type ReportFormat = "text" | "json";
+/**
+ * It opens as a profile, and serves as the base of a comparison.
+ */
+export type Report = { schemaVersion: number, summary: Summary, overview: Overview,
+/**
+ * From a trueno-explain report.
+ */
+staticEstimate: StaticEstimate | null, kernels: Array<KernelTotals>, };
+
+export type ReportFormat = "text" | "json" | "markdown" | "csv" | "html";
 
 export type ReportOptions = {
 /**
  * Default: `text`.
  */
 format?: ReportFormat, kernels?: KernelQuery, terminology?: string, };
+
+export type Roofline = { peakBytesPerSecond: number, series: Array<RooflineSeries>,
+/**
+ * What the plot leaves out.
+ */
+note: string, xAxis: PlotAxis, yAxis: PlotAxis, };
+
+/**
+ * One precision. Positions run from 0 to 1, rightwards and upwards.
+ */
+export type RooflineSeries = { label: string, flopsPerSecond: number, peakFlopsPerSecond: number, flopsPerByte: number, sentence: string, point: [number, number], roof: [[number, number], [number, number], [number, number]], };
 
 export type RowData = {
 /**
@@ -715,6 +1010,10 @@ text: string, origin: ValueOrigin | null,
  * Our own figure, in `unit`, where it differs from the recorded one.
  */
 computedText: string | null, note: string | null, baseline: Difference | null, };
+
+export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "pageable-copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
+
+export type RunSide = { headline: string, };
 
 /**
  * The number format of the factor that a block of narrow values shares.
@@ -757,11 +1056,26 @@ export type SqlQuery = { sql: string,
 columns: Array<ColumnKind>, };
 
 /**
+ * What a tool made of a kernel's code, without compiling or running it. The arithmetic is that tool's, in 32 bits.
+ */
+export type StaticEstimate = {
+/**
+ * Virtual ones, as declared.
+ */
+registers: number, instructions: number, occupancyPct: number, coalescingPct: number, remarks: Array<Remark>, };
+
+export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "unchanged" | "untimed";
+
+/**
  * One row of the kernel table. A launch's id is its index.
  */
 export type Subject = { "kind": "kernel", "id": number } | { "kind": "configuration", "id": number } | { "kind": "launch", "id": number };
 
-export type Summary = { format: string, launchCount: number,
+export type Summary = { format: string,
+/**
+ * For a saved report, the format of the profile that it was made from.
+ */
+sourceFormat: string | null, launchCount: number,
 /**
  * The indexes that `launch` takes: fewer than `launchCount` where one record stands for many launches.
  */
@@ -815,6 +1129,10 @@ nameTail: string,
  */
 barFraction: number,
 /**
+ * Against the baseline.
+ */
+status: Status | null,
+/**
  * A column with an unknown value is absent.
  */
 cells: { [key in Column]?: string }, };
@@ -840,6 +1158,33 @@ providerName: string, gpu: Term, thread: Term, warp: Term, block: Term, grid: Te
  */
 export type TextData = string | { [key in string]: string };
 
+/**
+ * Differences are new minus base, and `null` where a time is unknown.
+ */
+export type TimeChange = { status: Status, baseLaunchCount: number, newLaunchCount: number, baseDurationNs: number | null, newDurationNs: number | null, deltaNs: number | null, deltaPct: number | null,
+/**
+ * The two parts of `deltaNs`: from launches that take longer, and from more of them.
+ */
+deltaByDurationNs: number | null, deltaByCountNs: number | null, noiseNs: number | null,
+/**
+ * Whether `deltaNs` is more than noise.
+ */
+isBeyondNoise: boolean,
+/**
+ * The status as a word, the two times, and their difference.
+ */
+statusText: string, baseText: string, newText: string, deltaText: string, };
+
+export type TimePart = {
+/**
+ * `Compute`, `Communication`, `Copies` or `Idle`.
+ */
+label: string,
+/**
+ * Of the longest span of any GPU, from 0 to 1.
+ */
+fraction: number, text: string, };
+
 export type ValueOrigin = "recorded" | "computed" | "assumed" | "upperBound";
 
 export type Vendor = "nvidia" | "amd" | "intel";
@@ -854,3 +1199,5 @@ export type Warning = { code: WarningCode, message: string,
 count: number, };
 
 export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused";
+
+export type Winner = "base" | "new" | "tie";

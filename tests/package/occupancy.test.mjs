@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { occupancy, occupancyAdvice } from 'warplens';
+import { occupancy, occupancyAdvice, occupancyBatch } from 'warplens';
 
 const H100 = { arch: 'sm_90', blockSize: 256, registersPerThread: 88 };
 
@@ -112,3 +112,39 @@ test.runIf(existsSync(VECTORS))(
     }
   },
 );
+
+test.each([
+  [{ arch: 'sm_86' }, { carveoutPct: [-1, 0, 50, 100], barriers: [0, 1, 16], dynamicSharedMemoryBytes: [0, 30_000] }],
+  [{ arch: 'gfx942' }, { accumRegisters: [0, 128], scalarRegisters: [20, 102] }],
+  [{ arch: 'gfx1100', warpSize: null }, {}],
+  [{ device: 'Max 1100' }, { registersPerThread: [128, 256], warpSize: [16, 32] }],
+])('a batch on %o gives what single calls give', (config, more) => {
+  const choices = {
+    blockSize: [1, 96, 256, 1024, 1025],
+    registersPerThread: [16, 33, 88, 128, 200, 255, 300],
+    sharedMemoryBytes: [0, 1, 4096, 20_000, 49_152, 65_536, 70_000, 200_000, 9, 12_345, 32_768],
+    ...more,
+  };
+  const column = (values) => Int32Array.from({ length: 400 }, (_, row) => values[row % values.length]);
+  const columns = Object.entries(choices).map(([input, values]) => [input, column(values)]);
+  const { isUpperBound, ...batch } = occupancyBatch(config, Object.fromEntries(columns));
+  for (let row = 0; row < 400; row++) {
+    const ofRow = (entries) => Object.fromEntries(entries.map(([key, values]) => [key, values[row]]));
+    expect(occupancy({ ...config, ...ofRow(columns) })).toMatchObject({ isUpperBound, ...ofRow(Object.entries(batch)) });
+  }
+});
+
+test.each([
+  ['sm_90', { blockSize: [32, 0, 64] }, /row 1: blockSize: found 0/],
+  ['sm_90', { blockSize: [32, 40.5, 64] }, /row 1: blockSize: found 40.5/],
+  ['sm_90', { blockSize: [32, NaN] }, /row 1: blockSize: found NaN/],
+  ['sm_90', { barriers: [1, 2, 17] }, /row 2: barriers: found 17/],
+  ['sm_90', { accumRegisters: [0, 8] }, /row 1: accumRegisters/],
+  ['xe-hpc', { registersPerThread: [128, 200, 256] }, /row 1: registersPerThread: found 200/],
+  ['sm_90', { blockSize: [32], barriers: [1, 2] }, /lengths 1 and 2/],
+  ['sm_90', { barriers: [null] }, /barriers: expected an array/],
+  ['sm_90', { threads: [32] }, /unknown variant `threads`/],
+  ['sm_90', {}, /columns: found none/],
+])('a batch on %s refuses %o', (arch, columns, message) => {
+  expect(() => occupancyBatch({ arch, blockSize: 64 }, columns)).toThrow(message);
+});
