@@ -1,10 +1,9 @@
-// The plugin's SQL route on traces of growing size, beside the bare scans that it rests on.
-import { launchChromium } from '../tests/browser/support/chromium.mjs';
 import { loadTrace, openPerfetto, perfettoUi, withholdFiles } from '../tests/browser/support/perfetto-ui.mjs';
-import { scratch, serve } from '../tests/support/command.mjs';
 import { computePackets, traceOf } from '../tests/support/compute-trace.mjs';
+import { median, rounded } from './support/measure.mjs';
+import { withPage } from './support/page.mjs';
 
-import { median } from './median.mjs';
+export const title = "The Perfetto plugin's SQL route in ms, beside the bare scans that it rests on";
 
 const SIZES = [1_000, 10_000, 50_000];
 const IDS = Array.from({ length: 40 }, (_, index) => `made_up_counter_${index}`);
@@ -20,7 +19,7 @@ function kernels(count) {
 }
 
 /** Runs in the page. Registering a metric makes the plugin analyse the open trace again, from its first query on. */
-async function measure() {
+async function analyseAgain() {
   const { engine } = window.pluginTrace;
   const [query, statements] = [engine.query, []];
   const isLoading = () => document.querySelector('.pf-wl-loading') !== null;
@@ -47,30 +46,21 @@ async function measure() {
   return { tableMs, scansMs: performance.now() - start };
 }
 
-const files = scratch();
-const server = await serve('--perfetto', perfettoUi('v55-engine'));
-const browser = await launchChromium({ origins: [server.origin] });
-try {
-  const page = await browser.newPage();
-  page.setDefaultTimeout(300_000);
-  await openPerfetto(page, server.origin);
-  await withholdFiles(page);
-  console.log('kernels  table ms  bare scans ms  ratio');
-  for (const size of SIZES) {
-    await loadTrace(page, files.write('made-up.pftrace', traceOf(computePackets(kernels(size), IDS))));
-    const runs = [];
-    while (runs.length < RUNS) runs.push(await page.evaluate(measure));
-    const [table, scans] = ['tableMs', 'scansMs'].map((key) => median(runs.map((run) => run[key])));
-    const cells = [
-      `${size}`.padStart(7),
-      table.toFixed(0).padStart(8),
-      scans.toFixed(0).padStart(13),
-      (table / scans).toFixed(2).padStart(5),
-    ];
-    console.log(cells.join('  '));
-  }
-} finally {
-  await browser.close();
-  server.close();
-  files.remove();
-}
+export const measure = ({ files }) =>
+  withPage(['--perfetto', perfettoUi('v55-engine')], async (page, origin) => {
+    await openPerfetto(page, origin);
+    await withholdFiles(page);
+    const rows = {};
+    for (const size of SIZES) {
+      await loadTrace(page, files.write('made-up.pftrace', traceOf(computePackets(kernels(size), IDS))));
+      const runs = [];
+      while (runs.length < RUNS) runs.push(await page.evaluate(analyseAgain));
+      const [table, scans] = ['tableMs', 'scansMs'].map((key) => median(runs.map((run) => run[key])));
+      rows[`${size} kernels`] = {
+        table: rounded(table),
+        'bare scans': rounded(scans),
+        ratio: rounded(table / scans),
+      };
+    }
+    return rows;
+  });

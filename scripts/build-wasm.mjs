@@ -30,7 +30,7 @@ export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {})
 }
 
 /** Returns the module's path as cargo reports it, since users can move the target folder. */
-function compile() {
+export function compile() {
   // Cargo leaves out link-time optimisation if it also builds the rlib.
   const library = ['--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target', WASM_TARGET];
   const messages = cargo(
@@ -55,7 +55,8 @@ function optimised(module) {
 
   console.error('Running wasm-opt (WARPLENS_FAST=1 skips it)');
   const features = FEATURES.map((feature) => `--enable-${feature}`);
-  const rewrite = (input, flags) => run(process.execPath, [wasmOpt, ...features, ...flags, input, '--output', output]);
+  const rewrite = (input, flags) =>
+    run(process.execPath, [wasmOpt, ...features, ...flags, input, '--output', output]);
   rmSync(stamp, { force: true });
   rewrite(module, WASM_OPT_FLAGS);
   writeFileSync(output, namedByPosition(readFileSync(output)));
@@ -67,7 +68,10 @@ function optimised(module) {
 /** Sorting by name is the one way to make wasm-opt put functions in an order of ours. */
 function namedByPosition(module) {
   const positions = positionsBySimilarity(functionBodies(module));
-  return withFunctionNames(module, positions.map((position) => String(position).padStart(6, '0')));
+  return withFunctionNames(
+    module,
+    positions.map((position) => String(position).padStart(6, '0')),
+  );
 }
 
 /** Leaves an unchanged file alone, so that watchers do not reload. */

@@ -45,7 +45,7 @@ export function positionsBySimilarity(bodies) {
     [positions[best], scores[best]] = [position, -Infinity];
     count(best, 1);
     window.push(best);
-    for (windowBytes += bodies[best].length; windowBytes > WINDOW_BYTES && window.length > 1; ) {
+    for (windowBytes += bodies[best].length; windowBytes > WINDOW_BYTES && window.length > 1;) {
       windowBytes -= bodies[window[0]].length;
       count(window.shift(), -1);
     }

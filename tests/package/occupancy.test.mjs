@@ -114,7 +114,10 @@ test.runIf(existsSync(VECTORS))(
 );
 
 test.each([
-  [{ arch: 'sm_86' }, { carveoutPct: [-1, 0, 50, 100], barriers: [0, 1, 16], dynamicSharedMemoryBytes: [0, 30_000] }],
+  [
+    { arch: 'sm_86' },
+    { carveoutPct: [-1, 0, 50, 100], barriers: [0, 1, 16], dynamicSharedMemoryBytes: [0, 30_000] },
+  ],
   [{ arch: 'gfx942' }, { accumRegisters: [0, 128], scalarRegisters: [20, 102] }],
   [{ arch: 'gfx1100', warpSize: null }, {}],
   [{ device: 'Max 1100' }, { registersPerThread: [128, 256], warpSize: [16, 32] }],
@@ -130,7 +133,10 @@ test.each([
   const { isUpperBound, ...batch } = occupancyBatch(config, Object.fromEntries(columns));
   for (let row = 0; row < 400; row++) {
     const ofRow = (entries) => Object.fromEntries(entries.map(([key, values]) => [key, values[row]]));
-    expect(occupancy({ ...config, ...ofRow(columns) })).toMatchObject({ isUpperBound, ...ofRow(Object.entries(batch)) });
+    expect(occupancy({ ...config, ...ofRow(columns) })).toMatchObject({
+      isUpperBound,
+      ...ofRow(Object.entries(batch)),
+    });
   }
 });
 

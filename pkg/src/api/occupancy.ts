@@ -44,8 +44,10 @@ export function occupancyBatch(
 
 /** The glue converts any list of numbers as it copies it, but would take `null` for 0. */
 function numbersOf(input: string, values: unknown): Float64Array {
-  const isTyped = ArrayBuffer.isView(values) && typeof (values as Float64Array)[0] !== 'bigint' && 'length' in values;
-  if (isTyped || (Array.isArray(values) && values.every((value) => typeof value === 'number'))) return values as Float64Array;
+  const isTyped =
+    ArrayBuffer.isView(values) && typeof (values as Float64Array)[0] !== 'bigint' && 'length' in values;
+  if (isTyped || (Array.isArray(values) && values.every((value) => typeof value === 'number')))
+    return values as Float64Array;
   throw failure('invalid-input', `${input}: expected an array or a typed array of numbers`);
 }
 

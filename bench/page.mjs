@@ -1,0 +1,29 @@
+import { loadTrace, openPerfetto, perfettoUi } from '../tests/browser/support/perfetto-ui.mjs';
+import { median, rounded, timed } from './support/measure.mjs';
+import { drop, openWelcome, tableShown, withPage } from './support/page.mjs';
+import { trainingTrace, writeChunks } from './support/traces.mjs';
+
+export const title = "A PyTorch trace in Chromium, in ms: from the drop to our table, and Perfetto's load";
+
+const RUNS = 3;
+
+const ours = (path) =>
+  withPage([], async (page, origin) => {
+    await openWelcome(page, origin);
+    return timed(() => drop(page, path).then(() => tableShown(page)));
+  });
+
+const perfettos = (path) =>
+  withPage(['--perfetto', perfettoUi('v52')], async (page, origin) => {
+    await page.route('**/warplens/*', (route) => route.abort());
+    await openPerfetto(page, origin);
+    return timed(() => loadTrace(page, path));
+  });
+
+export async function measure({ files, trace }) {
+  const path = trace ?? (await writeChunks(files, 'trace.json', trainingTrace(200)));
+  const runs = [];
+  while (runs.length < RUNS) runs.push([await ours(path), await perfettos(path)]);
+  const [table, load] = [0, 1].map((side) => median(runs.map((run) => run[side])));
+  return [{ table: rounded(table), Perfetto: rounded(load), 'times as fast': rounded(load / table) }];
+}
