@@ -2,6 +2,8 @@
 
 pub mod analysis;
 pub mod device;
+mod document;
+mod encoding;
 mod error;
 pub mod import;
 mod json;
@@ -10,6 +12,7 @@ pub mod occupancy;
 pub mod profile;
 pub mod report;
 pub mod section;
+mod sort;
 mod text;
 #[cfg(test)]
 mod typescript;

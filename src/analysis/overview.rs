@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::findings::lagging_gpu;
 use super::kind::is_communication;
-use super::statistics::descending;
 use super::{Analysis, Finding, FindingOptions, Subject};
 use crate::Result;
 use crate::profile::{Activity, Id};
+use crate::sort::descending;
 use crate::text::{capitalised, counted, duration, percent};
 
 const COSTLIEST: usize = 8;

@@ -4,7 +4,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::document::Document;
+use super::whole_json::WholeJson;
 use crate::device::Vendor;
 use crate::json::SCHEMA_VERSION;
 use crate::limits::{DEVICES, NAME_BYTES};
@@ -71,7 +71,6 @@ struct Operator {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Kernel {
-    id: usize,
     raw_name: String,
     operators: Vec<String>,
     configurations: Vec<Configuration>,
@@ -80,7 +79,7 @@ struct Kernel {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Configuration {
-    id: usize,
+    id: u64,
     launch_count: u32,
     total_duration_ns: Option<f64>,
     min_duration_ns: Option<f64>,
@@ -103,7 +102,7 @@ struct Configuration {
     metrics: Option<IndexMap<String, MetricValue>>,
 }
 
-impl Document for Report {
+impl WholeJson for Report {
     const FORMAT: &str = "warplens-report";
     const DESCRIPTION: &str = "warplens report";
     const KEYS: &[&str] = &["recordCount", "firstLaunch"];
@@ -126,7 +125,7 @@ impl Document for Report {
             .flat_map(|kernel| kernel.configurations.iter().map(move |it| (kernel, it)))
             .collect();
         // Ids, and the order of ties, stay as they were.
-        rows.sort_by_key(|(kernel, configuration)| (configuration.id, kernel.id));
+        crate::sort::by_key(&mut rows, |(_, configuration)| configuration.id);
         for (kernel, configuration) in rows {
             NAME_BYTES.check(kernel.raw_name.len())?;
             let setup = configuration.add_to(profile, &kernel.raw_name)?;

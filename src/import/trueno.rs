@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::document::Document;
+use super::whole_json::WholeJson;
 use crate::Result;
 use crate::device::Vendor;
 use crate::profile::{Gpu, Profile, Remark, Setup, Shape, StaticEstimate};
@@ -33,7 +33,7 @@ struct Memory {
     coalesced_ratio: f32,
 }
 
-impl Document for Report {
+impl WholeJson for Report {
     const FORMAT: &str = "trueno-report";
     const DESCRIPTION: &str = "trueno-explain report";
     const KEYS: &[&str] = &["pred_regs", "coalesced_ratio", "estimated_occupancy"];

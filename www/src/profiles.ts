@@ -31,7 +31,8 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
     document.title = `${openName} · warplens`;
     history.replaceState(null, '', location.pathname + search + location.hash);
     m.redraw();
-    if (query.has('baseline')) await viewer.setBaseline(await Promise.all(query.getAll('baseline').map(fetchBlob)));
+    if (query.has('baseline'))
+      await viewer.setBaseline(await Promise.all(query.getAll('baseline').map(fetchBlob)));
   } catch (error) {
     viewer.showError(messageOf(error));
   }
@@ -43,7 +44,13 @@ export function openQuery(query: URLSearchParams): void {
 }
 
 export const openSample = ({ file, device, baseline }: Sample): void =>
-  openQuery(new URLSearchParams({ url: `samples/${file}`, ...(device && { device }), ...(baseline && { baseline: `samples/${baseline}` }) }));
+  openQuery(
+    new URLSearchParams({
+      url: `samples/${file}`,
+      ...(device && { device }),
+      ...(baseline && { baseline: `samples/${baseline}` }),
+    }),
+  );
 export const openPicked = (): void => void open(pickFiles());
 
 /** Text goes with an open trace, and is opened by itself otherwise. */

@@ -5,8 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Case, Finding, Rule};
 use crate::analysis::Analysis;
 use crate::analysis::kind::Kind;
-use crate::analysis::statistics::descending;
 use crate::device::Terminology;
+use crate::sort::descending;
 use crate::text::counted;
 
 /// Of all kernel time: the least at stake, and the least that a kernel takes where no stake is known.

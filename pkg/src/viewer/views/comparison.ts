@@ -10,8 +10,12 @@ export function comparisonView(workspace: Workspace, details: Details): m.Childr
   if (pinned ? pinned.launch === details.launch : !baseline.comparison) return undefined;
   return m(
     '.pf-wl-comparison',
-    pinned ? m('h3', `Against the pinned launch #${pinned.launch}`) : pairingView(workspace, (ancestors[0] ?? subject).id),
-    comparison ? resultView(comparison) : m('p', 'The baseline has no kernel like this one. Choose one to compare them.'),
+    pinned
+      ? m('h3', `Against the pinned launch #${pinned.launch}`)
+      : pairingView(workspace, (ancestors[0] ?? subject).id),
+    comparison
+      ? resultView(comparison)
+      : m('p', 'The baseline has no kernel like this one. Choose one to compare them.'),
   );
 }
 
@@ -22,7 +26,10 @@ function pairingView({ baseline }: Workspace, kernel: number): m.Children {
     m('h3', 'Against the baseline’s'),
     m(
       'select',
-      { 'aria-label': 'Kernel of the baseline', onchange: (event: Event) => baseline.pair(Number(valueOf(event)), kernel) },
+      {
+        'aria-label': 'Kernel of the baseline',
+        onchange: (event: Event) => baseline.pair(Number(valueOf(event)), kernel),
+      },
       m('option', { disabled: true, selected: paired === undefined }, 'Choose a kernel…'),
       baseline.kernels.map((name, id) => m('option', { value: id, selected: id === paired }, name)),
     ),

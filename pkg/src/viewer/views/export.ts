@@ -18,7 +18,9 @@ export function exportMenu(workspace: Workspace): m.Children {
       label: `${kind} as ${label}`,
       file: `warplens-${kind.toLowerCase()}.${extension}`,
       write: () =>
-        kind === 'Report' ? session.ask('report', { format, terminology }) : session.ask('baselineReport', terminology, { format }),
+        kind === 'Report'
+          ? session.ask('report', { format, terminology })
+          : session.ask('baselineReport', terminology, { format }),
     })),
   );
   const onchange = ({ target }: { target: HTMLSelectElement }): void => {

@@ -45,9 +45,9 @@ export function KernelTable(): m.Component<{ state: TableState }> {
     view({ attrs: { state } }) {
       const { page } = state;
       if (!page) return m('.pf-wl-table');
-      const stacks = STACKS.map((ids) => ids.flatMap((id) => page.columns.filter((column) => column.id === id))).filter(
-        (stack) => stack.length,
-      );
+      const stacks = STACKS.map((ids) =>
+        ids.flatMap((id) => page.columns.filter((column) => column.id === id)),
+      ).filter((stack) => stack.length);
       const { heightPx, ratio } = geometryOf(page.rowCount, sightPx);
       const first = Math.floor(state.scrollTop / ROW_PX);
       const indexes = Array.from({ length: Math.ceil(sightPx / ROW_PX) + 1 }, (_, i) => first + i);
