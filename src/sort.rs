@@ -89,6 +89,11 @@ fn arrange<T>(items: &mut [T], mut sources: Vec<u32>) {
     }
 }
 
+pub(crate) fn descending<T>(mut items: Vec<T>, weight: impl Fn(&T) -> f64) -> Vec<T> {
+    by_key(&mut items, |item| -weight(item));
+    items
+}
+
 /// The positions of the ranks from the lowest up; ties keep their order. A radix sort over the bits that differ.
 pub(crate) fn positions(mut ranks: Vec<u64>) -> Vec<u32> {
     let mut positions: Vec<u32> = (0..ranks.len() as u32).collect();

@@ -120,9 +120,3 @@ impl Statistics {
         }
     }
 }
-
-/// Ties keep their order.
-pub(super) fn descending<T>(mut items: Vec<T>, weight: impl Fn(&T) -> f64) -> Vec<T> {
-    crate::sort::by_key(&mut items, |item| std::cmp::Reverse(weight(item)));
-    items
-}

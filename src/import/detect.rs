@@ -3,7 +3,6 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::document::{self, DocumentReader};
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
 use super::rocprof::csv::DispatchTable;
@@ -12,6 +11,7 @@ use super::rocprof::{v1_json, v3_json};
 use super::text::{LineReader, TableReader, has_header};
 use super::trace_json::{self, TraceReader};
 use super::unitrace::{chrome, report};
+use super::whole_json::{self, WholeJsonReader};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
 use super::{
@@ -31,8 +31,8 @@ const FORMATS: &[Format] = &[
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
     (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
-    (document::recognises::<saved_report::Report>, |source| Box::new(DocumentReader::<saved_report::Report>::new(source))),
-    (document::recognises::<trueno::Report>, |source| Box::new(DocumentReader::<trueno::Report>::new(source))),
+    (whole_json::recognises::<saved_report::Report>, |source| Box::new(WholeJsonReader::<saved_report::Report>::new(source))),
+    (whole_json::recognises::<trueno::Report>, |source| Box::new(WholeJsonReader::<trueno::Report>::new(source))),
     (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
     (v3_json::Results::recognises, |source| Box::new(v3_json::Results::new(source))),
     (v1_json::Trace::recognises, |source| Box::new(TraceReader::new(v1_json::Trace::new(source)))),

@@ -3,7 +3,7 @@
 mod compiler;
 mod counter_rules;
 mod detect;
-mod document;
+
 mod kineto;
 mod ncu;
 mod nsys;
@@ -21,6 +21,7 @@ mod trace_json;
 mod trueno;
 mod unitrace;
 mod unread;
+mod whole_json;
 mod wrappers;
 mod xla;
 mod zstd;

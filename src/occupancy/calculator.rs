@@ -124,6 +124,10 @@ impl Calculator {
         Ok(calculator)
     }
 
+    pub(crate) fn warp_size(&self) -> Option<u32> {
+        (!self.is_warp_size_open()).then_some(self.kernel.warp_size)
+    }
+
     pub(super) fn is_warp_size_open(&self) -> bool {
         self.missing.contains(&MissingInput::WarpSize)
     }
@@ -132,10 +136,6 @@ impl Calculator {
         let candidates = warp_sizes(&self.architecture.hardware).into_iter();
         let candidates = candidates.map(|warp_size| Resources { warp_size, ..kernel });
         candidates.max_by_key(|kernel| self.active_warps(kernel)).unwrap_or(kernel)
-    }
-
-    pub(crate) fn warp_size(&self) -> Option<u32> {
-        (!self.is_warp_size_open()).then_some(self.kernel.warp_size)
     }
 
     pub fn vendor(&self) -> Vendor {

@@ -100,7 +100,8 @@ addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
 });
-for (const type of ['dragleave', 'drop']) addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
+for (const type of ['dragleave', 'drop'])
+  addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
 addEventListener('drop', (event) => {
   event.preventDefault();
   if (event.dataTransfer)

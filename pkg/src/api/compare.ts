@@ -1,4 +1,10 @@
-import type { CompareOptions, Comparison, ComparisonFormat, KernelComparison, KernelPairOptions } from '../model.js';
+import type {
+  CompareOptions,
+  Comparison,
+  ComparisonFormat,
+  KernelComparison,
+  KernelPairOptions,
+} from '../model.js';
 import { argument } from './core.js';
 import { Profile } from './profile.js';
 
@@ -8,7 +14,11 @@ export function compare(base: Profile, next: Profile, options: CompareOptions = 
 }
 
 /** Two kernels or launches, metric by metric. `base` and `next` may be one profile. */
-export function compareKernels(base: Profile, next: Profile, options: KernelPairOptions = {}): KernelComparison {
+export function compareKernels(
+  base: Profile,
+  next: Profile,
+  options: KernelPairOptions = {},
+): KernelComparison {
   return Profile.handleOf(next).compareKernels(Profile.handleOf(base), argument(options)) as KernelComparison;
 }
 
@@ -18,7 +28,11 @@ export function comparisonReport(
   next: Profile,
   { format, limit, ...options }: CompareOptions & ComparisonFormat = {},
 ): string {
-  return Profile.handleOf(next).compare(Profile.handleOf(base), argument(options), argument({ format, limit })) as string;
+  return Profile.handleOf(next).compare(
+    Profile.handleOf(base),
+    argument(options),
+    argument({ format, limit }),
+  ) as string;
 }
 
 /** The result of `compareKernels` in those formats. */
@@ -27,5 +41,9 @@ export function kernelComparisonReport(
   next: Profile,
   { format, ...options }: KernelPairOptions & Pick<ComparisonFormat, 'format'> = {},
 ): string {
-  return Profile.handleOf(next).compareKernels(Profile.handleOf(base), argument(options), argument({ format })) as string;
+  return Profile.handleOf(next).compareKernels(
+    Profile.handleOf(base),
+    argument(options),
+    argument({ format }),
+  ) as string;
 }

@@ -23,7 +23,21 @@ export interface Outline {
   prompts: Map<string, string | undefined>;
 }
 
-type Question = 'table' | 'details' | 'launch' | 'launchOfSlice' | 'relativeNs' | 'setDevice' | 'attach' | 'overview' | 'report' | 'setBaseline' | 'baselineKernels' | 'pairWithBaseline' | 'baselineComparison' | 'baselineReport';
+type Question =
+  | 'table'
+  | 'details'
+  | 'launch'
+  | 'launchOfSlice'
+  | 'relativeNs'
+  | 'setDevice'
+  | 'attach'
+  | 'overview'
+  | 'report'
+  | 'setBaseline'
+  | 'baselineKernels'
+  | 'pairWithBaseline'
+  | 'baselineComparison'
+  | 'baselineReport';
 export type Questions = Pick<Profile, Question>;
 
 export class Backend {

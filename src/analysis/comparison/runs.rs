@@ -10,8 +10,9 @@ use super::warnings::warnings;
 use super::{Gate, KernelComparison};
 use crate::Result;
 use crate::analysis::Analysis;
-use crate::analysis::statistics::{Statistics, descending};
+use crate::analysis::statistics::Statistics;
 use crate::device::Terminology;
+use crate::sort::descending;
 use crate::text::{counted, duration, grouped, percent, signed};
 
 /// Of the time of both runs, the least that other amounts of work must touch for the runs to be called unlike.

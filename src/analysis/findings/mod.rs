@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::Kind;
 use super::launch::within;
-use super::statistics::descending;
 use super::{Analysis, Subject};
 use crate::Result;
 use crate::device::Terminology;
+use crate::sort::descending;
 use crate::text::percent;
 pub(super) use case::Case;
 pub(super) use run::lagging_gpu;

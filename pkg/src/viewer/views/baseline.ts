@@ -5,7 +5,8 @@ import type { Workspace } from '../workspace.js';
 
 export function baselineBar({ baseline }: Workspace): m.Children {
   const { comparison } = baseline;
-  if (baseline.isLoading) return m('.pf-wl-loading', { role: 'status' }, 'Reading the baseline…', m('progress'));
+  if (baseline.isLoading)
+    return m('.pf-wl-loading', { role: 'status' }, 'Reading the baseline…', m('progress'));
   return (
     comparison &&
     m(
@@ -30,8 +31,10 @@ export function BaselineDropZone(): m.Component<{ workspace: Workspace }> {
       const zone = dom as HTMLElement;
       const views = zone.parentElement;
       const options = { signal: listening.signal, capture: true };
-      const onOver = (event: DragEvent): boolean => (zone.hidden = !event.dataTransfer?.types.includes('Files'));
-      const onLeave = (event: DragEvent): boolean => (zone.hidden ||= !views?.contains(event.relatedTarget as Node | null));
+      const onOver = (event: DragEvent): boolean =>
+        (zone.hidden = !event.dataTransfer?.types.includes('Files'));
+      const onLeave = (event: DragEvent): boolean =>
+        (zone.hidden ||= !views?.contains(event.relatedTarget as Node | null));
       views?.addEventListener('dragenter', onOver, options);
       views?.addEventListener('dragleave', onLeave, options);
       addEventListener('drop', () => (zone.hidden = true), options);
@@ -47,7 +50,8 @@ export function BaselineDropZone(): m.Component<{ workspace: Workspace }> {
             event.preventDefault();
             event.stopPropagation();
             const { dataTransfer } = event;
-            if (dataTransfer) void workspace.attempt(async () => workspace.baseline.open(await droppedFiles(dataTransfer)));
+            if (dataTransfer)
+              void workspace.attempt(async () => workspace.baseline.open(await droppedFiles(dataTransfer)));
           },
         },
         'Drop here to use it as the baseline',

@@ -59,7 +59,9 @@ export function detailsView(
         m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
       details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
       baselineView(workspace, details),
-      details.sections.map((section) => sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section))),
+      details.sections.map((section) =>
+        sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section)),
+      ),
     ],
   );
 }

@@ -11,7 +11,8 @@ interface Options {
 export function findingsView(findings: Finding[], { key, visit }: Options): m.Children {
   const item = (finding: Finding, index: number): m.Children => {
     const { rule, title, stake, place, subject, evidence, nextStep, estimate } = finding;
-    const oncreate = ({ dom }: m.VnodeDOM): boolean => dom.toggleAttribute('open', visit !== undefined && index === 0);
+    const oncreate = ({ dom }: m.VnodeDOM): boolean =>
+      dom.toggleAttribute('open', visit !== undefined && index === 0);
     return m(
       'details.pf-wl-finding',
       { key: `${key} ${index} ${rule}`, 'data-rule': rule, oncreate },
@@ -19,7 +20,8 @@ export function findingsView(findings: Finding[], { key, visit }: Options): m.Ch
         'summary',
         m('b', title),
         m('span.pf-wl-minor', { title: place }, visit && place),
-        stake !== null && m('span.pf-wl-stake', { title: 'Estimated time at stake, over the whole run' }, stake),
+        stake !== null &&
+          m('span.pf-wl-stake', { title: 'Estimated time at stake, over the whole run' }, stake),
       ),
       m('p', evidence),
       m('p', m('b', 'Next step: '), nextStep),

@@ -26,10 +26,11 @@ export function rootView(viewer: Viewer): m.Children {
       ),
     ),
     hasKernels && [
- baselineBar(workspace),
- overviewView(workspace),
+      baselineBar(workspace),
+      overviewView(workspace),
       m('.pf-wl-panes', m(KernelTable, { state: workspace.table }), detailsView(workspace, options)),
- m(BaselineDropZone, { workspace })],
+      m(BaselineDropZone, { workspace }),
+    ],
   ]);
 }
 

@@ -16,7 +16,12 @@ export function sectionView(
   return m(
     'details.pf-wl-section',
     { key: section.id, open: isOpen },
-    m('summary', { onclick: toggle }, section.title, findings.length > 0 && m('span.pf-wl-count', { title: 'Findings' }, findings.length)),
+    m(
+      'summary',
+      { onclick: toggle },
+      section.title,
+      findings.length > 0 && m('span.pf-wl-count', { title: 'Findings' }, findings.length),
+    ),
     isOpen && [findingsView(findings, { key: section.id }), section.tables.map(tableView), footer],
   );
 }

@@ -9,7 +9,7 @@ use crate::limits::REPORT_BYTES;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
-pub(super) trait Document: DeserializeOwned {
+pub(super) trait WholeJson: DeserializeOwned {
     const FORMAT: &str;
     const DESCRIPTION: &str;
     /// Any of these marks the format.
@@ -18,18 +18,18 @@ pub(super) trait Document: DeserializeOwned {
     fn fill(self, profile: &mut Profile) -> Result<()>;
 }
 
-pub(super) fn recognises<D: Document>(head: &[u8]) -> bool {
+pub(super) fn recognises<D: WholeJson>(head: &[u8]) -> bool {
     let has_key = |key: &&str| memchr::memmem::find(head, format!("\"{key}\":").as_bytes()).is_some();
     head.trim_ascii_start().starts_with(b"{") && D::KEYS.iter().any(has_key) && !has_key(&"traceEvents")
 }
 
-pub(super) struct DocumentReader<D> {
+pub(super) struct WholeJsonReader<D> {
     profile: Profile,
     bytes: Vec<u8>,
     document: PhantomData<D>,
 }
 
-impl<D: Document> DocumentReader<D> {
+impl<D: WholeJson> WholeJsonReader<D> {
     pub fn new(source: &Source) -> Self {
         Self {
             profile: Profile::new(D::FORMAT, source.catalogue.clone()),
@@ -39,7 +39,7 @@ impl<D: Document> DocumentReader<D> {
     }
 }
 
-impl<D: Document> Reader for DocumentReader<D> {
+impl<D: WholeJson> Reader for WholeJsonReader<D> {
     fn feed(&mut self, bytes: &[u8]) -> Result<()> {
         REPORT_BYTES.check(self.bytes.len() + bytes.len())?;
         self.bytes.extend_from_slice(bytes);
