@@ -52,9 +52,12 @@ const GPUS = {
   },
 };
 
-function trace({ device, call, args }) {
+/** The same layer after a change that cost its layer norm registers, and so time. */
+const SLOWER_LAYER = LAYER.with(0, LAYER[0].with(2, 29).with(5, 72));
+
+function trace({ device, call, args }, layer = LAYER) {
   let ts = 0;
-  const steps = Array.from({ length: LAYERS }, () => LAYER).flat();
+  const steps = Array.from({ length: LAYERS }, () => layer).flat();
   const traceEvents = steps.flatMap(([operator, name, us, blocks, threads, registers, bytes], index) => {
     const ids = { 'External id': index + 1, correlation: index + 1001 };
     const [callArgs, kernelArgs] = args({ grid: [blocks, 1, 1], block: [threads, 1, 1] }, registers, bytes);
@@ -88,9 +91,14 @@ function trace({ device, call, args }) {
   return { schemaVersion: 1, traceName: 'made up', deviceProperties: [{ id: 0, ...device }], traceEvents };
 }
 
-for (const [name, gpu] of Object.entries(GPUS)) {
+const TRACES = {
+  h100: trace(GPUS.h100),
+  'h100-slower': trace(GPUS.h100, SLOWER_LAYER),
+  mi300x: trace(GPUS.mi300x),
+};
+for (const [name, content] of Object.entries(TRACES)) {
   const path = join(ROOT, `www/public/samples/made-up-${name}.pt.trace.json.gz`);
-  writeFileSync(path, gzipSync(JSON.stringify(trace(gpu))));
+  writeFileSync(path, gzipSync(JSON.stringify(content)));
 }
 
 /** PyTorch records no launch sizes on Intel, so that sample is a summary of unitrace. */

@@ -68,6 +68,12 @@ pub(crate) fn prefixed(value: f64) -> String {
     format!("{} {prefix}", significant(value / scale))
 }
 
+/// A percentage that follows a sign, where `>` or `<` cannot.
+pub(crate) fn exact_percent(value: f64) -> String {
+    let is_extreme = value < 0.05 || (99.95..100.0).contains(&value);
+    format!("{}%", trimmed(value, if is_extreme { 3 } else { 1 }))
+}
+
 /// With a sign in front of what `text` makes of its size.
 pub(crate) fn signed(value: f64, text: fn(f64) -> String) -> String {
     format!("{}{}", if value < 0.0 { '−' } else { '+' }, text(value.abs()))

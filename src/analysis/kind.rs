@@ -31,7 +31,7 @@ const TUNED_MARKS: &[&str] = &[
     "grad2d_", "grad_alg", "gemmsn_", "gemmk1_", "gemv2", "gemvx", "gemvnsp", "wvsplitk", "paged_attention", "persistent",
 ];
 /// Of kernels that are tuned if they also hold a large tile.
-const TILED_MARKS: &[&str] = &["gemm", "matmul", "attn", "attention", "conv", "moe"];
+const TILED_MARKS: &[&str] = &["gemm", "bmm", "matmul", "attn", "attention", "conv", "moe"];
 #[rustfmt::skip]
 const LIBRARY_MARKS: &[&str] = &[
     "at::native", "at::cuda", "at_cuda_detail", "2at6native", "c10::", "cub::", "thrust::", "cudnn", "cask", "cufft", "_fft",

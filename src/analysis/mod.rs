@@ -100,6 +100,10 @@ impl Analysis {
         Ok(())
     }
 
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
     pub fn into_profile(self) -> Profile {
         self.profile
     }

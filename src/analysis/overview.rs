@@ -159,7 +159,7 @@ impl Analysis {
         let mut sentence = match count {
             0 if self.profile.is_serialised() => {
                 format!(
-                    "Kernels take {}. Counting ran them one at a time, so idle time says nothing here.",
+                    "Kernels take {}. The profiler ran them one at a time, so idle time is unknown.",
                     duration(kernels_ns)
                 )
             }

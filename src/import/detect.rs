@@ -3,6 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
+use super::packed::Unpacker;
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
 use super::rocprof::csv::DispatchTable;
@@ -28,6 +29,7 @@ type Format = (fn(&[u8]) -> bool, fn(&Rc<Source>) -> Box<dyn Reader>);
 /// The first that fits is taken. So dialects of trace JSON, told by `trace_json::has_mark`, stand before PyTorch's.
 #[rustfmt::skip]
 const FORMATS: &[Format] = &[
+    (Unpacker::recognises, |source| Box::new(Unpacker::new(source))),
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
     (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),

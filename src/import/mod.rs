@@ -8,6 +8,7 @@ mod kineto;
 mod ncu;
 mod nsys;
 mod nvidia;
+mod packed;
 pub mod perfetto;
 mod rcp;
 mod rocprof;
@@ -16,6 +17,7 @@ mod run;
 mod saved_report;
 pub mod sql;
 mod sqlite;
+mod stored_gpu;
 mod text;
 mod trace_json;
 mod trueno;
@@ -34,6 +36,8 @@ use crate::device::Catalogue;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
+#[doc(hidden)]
+pub use packed::pack;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 

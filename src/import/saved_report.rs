@@ -4,14 +4,14 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::stored_gpu::StoredGpu;
 use super::whole_json::WholeJson;
-use crate::device::Vendor;
 use crate::json::SCHEMA_VERSION;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::occupancy::OccupancyConfig;
 use crate::profile::{
-    Activity, Aggregate, Compiled, DeviceOrigin, Gpu, Id, Launch, MetricValue, Profile, RegisterCount, Saved,
-    Setup, Shape, SharedMemory, StaticEstimate, Warning, WarningCode,
+    Activity, Aggregate, Compiled, Gpu, Id, Launch, MetricValue, Profile, RegisterCount, Saved, Setup, Shape,
+    SharedMemory, StaticEstimate, Warning, WarningCode,
 };
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
@@ -34,19 +34,8 @@ struct Summary {
     source_format: Option<String>,
     kernel_count: usize,
     launch_count: u64,
-    devices: Vec<Device>,
+    devices: Vec<StoredGpu>,
     warnings: Vec<Warning>,
-}
-
-#[derive(Deserialize)]
-struct Device {
-    name: Option<String>,
-    arch: Option<String>,
-    vendor: Option<Vendor>,
-    units: Option<u32>,
-    index: Option<u32>,
-    rank: Option<u32>,
-    origin: Option<DeviceOrigin>,
 }
 
 #[derive(Deserialize)]
@@ -117,7 +106,7 @@ impl WholeJson for Report {
         }
         let Summary { format, source_format, kernel_count, launch_count, devices, warnings } = self.summary;
         DEVICES.check(devices.len())?;
-        profile.gpus = devices.into_iter().map(|device| device.into_gpu(profile)).collect();
+        profile.gpus = devices.into_iter().map(|device| device.into_gpu(&profile.catalogue)).collect();
         let mut saved = Saved { format: source_format.unwrap_or(format), ..Saved::default() };
         let mut rows: Vec<_> = self
             .kernels
@@ -160,21 +149,6 @@ impl WholeJson for Report {
         profile.static_estimate = self.static_estimate.filter(|_| profile.setups.len() == 1);
         profile.saved = Some(saved);
         Ok(())
-    }
-}
-
-impl Device {
-    fn into_gpu(self, profile: &Profile) -> Gpu {
-        Gpu {
-            architecture: self.arch.and_then(|arch| profile.catalogue.architecture(&arch).ok().cloned()),
-            origin: self.origin.unwrap_or_default(),
-            name: self.name,
-            vendor: self.vendor,
-            units: self.units,
-            index: self.index,
-            rank: self.rank,
-            ..Gpu::default()
-        }
     }
 }
 

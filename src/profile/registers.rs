@@ -9,7 +9,7 @@ const MISREAD_TARGET: &str = "gfx950";
 const VCC_REGISTERS: u32 = 2;
 
 /// What the recorded register figures are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) enum RegisterCount {
     #[default]
     Used,

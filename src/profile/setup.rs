@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Gpu, Id, Kernel, RegisterCount};
 use crate::occupancy::{Input, OccupancyConfig};
 
@@ -10,7 +12,7 @@ pub(crate) struct Setup {
 }
 
 /// Sizes and resources, as recorded.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Shape {
     /// In blocks.
     pub grid: Option<[u32; 3]>,
@@ -36,7 +38,7 @@ pub(crate) struct Shape {
 }
 
 /// What else a compiler said of a kernel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -51,7 +53,7 @@ pub struct Compiled {
 }
 
 /// Bytes per block, without the driver's share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum SharedMemory {
     #[default]
     Unknown,

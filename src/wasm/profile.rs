@@ -115,6 +115,10 @@ impl Profile {
         self.0.relative_ns(timestamp_ns)
     }
 
+    pub fn pack(&self) -> Option<Vec<u8>> {
+        import::pack(self.0.profile())
+    }
+
     pub fn attach(&mut self, other: Profile) -> Js {
         to_js(&self.0.attach(other.0.into_profile())?)
     }

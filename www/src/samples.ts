@@ -20,4 +20,10 @@ export const SAMPLES: Sample[] = [
     file: 'made-up-max1100.unitrace.txt',
     device: 'Intel(R) Data Center GPU Max 1100',
   },
+  {
+    title: 'Before and after',
+    description: 'Two runs on an H100. Made up.',
+    file: 'made-up-h100-slower.pt.trace.json.gz',
+    baseline: 'made-up-h100.pt.trace.json.gz',
+  },
 ];

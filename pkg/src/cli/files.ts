@@ -2,14 +2,25 @@ import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../api/errors.js';
 import { loadCatalogue, openProfile, type Profile, type Progress, type Source } from '../api/index.js';
+import { readRanksAt } from './ranks.js';
 
 const CHUNK_BYTES = 1 << 20;
+/** A smaller file is read before a thread has started. */
+const WORTH_A_THREAD_BYTES = 4 << 20;
+
+/** Those loaded so far, which every thread needs. */
+const catalogues: Uint8Array[] = [];
 
 export const CATALOGUE_FLAG = { catalogue: { type: 'string', multiple: true } } as const;
 export const CATALOGUE_HELP = 'A device, ocloc or rocRoller file with GPUs to add; may be repeated';
 
 export function loadCatalogues(paths: string[] = []): void {
-  for (const path of paths) withFile(path, loadCatalogue);
+  for (const path of paths) {
+    withFile(path, (bytes) => {
+      loadCatalogue(bytes);
+      catalogues.push(bytes);
+    });
+  }
 }
 
 /** Names the file in any error. */
@@ -25,7 +36,11 @@ export function withFile<T>(path: string, read: (bytes: Uint8Array) => T): T {
 export async function openPaths(paths: string[], device: string | undefined): Promise<Profile> {
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
-    return await openProfile(sourcesAt(paths), { device, onProgress });
+    const files = paths.flatMap(filesAt);
+    const isThreaded =
+      !files.includes('-') && files.filter((path) => statSync(path).size > WORTH_A_THREAD_BYTES).length > 1;
+    const source = isThreaded ? await readRanksAt(files, catalogues, onProgress) : sourcesAt(files);
+    return await openProfile(source, { device, onProgress });
   } finally {
     if (onProgress) process.stderr.write('\r\x1b[K');
   }

@@ -3,6 +3,7 @@ import { openPerfetto, openRows, type RunQuery } from '../api/database.js';
 import { loadCatalogue, searchDevices } from '../api/devices.js';
 import { openProfile, type Progress } from '../api/open.js';
 import type { Profile } from '../api/profile.js';
+import { packRank, type RankFile } from '../api/ranks.js';
 import { SectionRegistry } from '../api/registry.js';
 import type { Source } from '../api/source.js';
 import type { DeviceEntry, LaunchRows, Summary } from '../model.js';
@@ -64,6 +65,17 @@ export class Backend {
     if ('files' in input) this.#profile = await openProfile(input.files, options);
     else if ('rows' in input) this.#profile = openRows(input.rows, options);
     else this.#profile = await openPerfetto(runQuery, input.perfettoFile, options);
+  }
+
+  /** For a Worker that only helps to read a run. */
+  async packRank(
+    file: RankFile,
+    { catalogues }: Knowledge,
+    onProgress: (progress: Progress) => void,
+  ): Promise<Uint8Array | undefined> {
+    await this.#ready;
+    catalogues.forEach(loadCatalogue);
+    return packRank(file, { onProgress, signal: this.#closing.signal });
   }
 
   outline(): Outline {

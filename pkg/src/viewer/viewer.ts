@@ -107,7 +107,7 @@ export class Viewer {
     this.cancel();
     let loading: Viewer['loading'];
     try {
-      const session = new Session(this.#connect());
+      const session = new Session(this.#connect);
       this.loading = loading = { session };
       const onProgress = (progress: Progress): void => {
         if (loading) loading.progress = progress;

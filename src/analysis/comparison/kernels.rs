@@ -312,8 +312,11 @@ impl KernelComparison {
     fn timed_advice(&self, shift: &Shift) -> String {
         let pct = shift.duration_pct();
         let by = pct.map(|pct| format!("{} ", percent(pct.abs()))).unwrap_or_default();
-        let change =
-            format!("the new one takes {by}{} time", if shift.by_duration < 0.0 { "less" } else { "more" });
+        let change = if shift.by_duration < 0.0 {
+            format!("it takes {by}less time")
+        } else {
+            format!("the new one takes {by}more time")
+        };
         let cause = self.causes.first();
         match (self.winner.filter(|&winner| winner != Winner::Tie), cause) {
             (_, Some(cause)) if self.is_work_different => {

@@ -13,7 +13,7 @@ use crate::analysis::Analysis;
 use crate::analysis::statistics::Statistics;
 use crate::device::Terminology;
 use crate::sort::descending;
-use crate::text::{counted, duration, grouped, percent, signed};
+use crate::text::{counted, duration, exact_percent, grouped, percent, signed};
 
 /// Of the time of both runs, the least that other amounts of work must touch for the runs to be called unlike.
 const OTHER_WORK: f64 = 0.05;
@@ -184,7 +184,8 @@ impl TimeChange {
             sides.map(|side| side.total().or((side.count == 0 && base.or(new).is_some()).then_some(0.0)));
         let delta_ns = from.zip(to).map(|(from, to)| to - from);
         let delta_pct = base.filter(|&ns| ns > 0.0).and_then(|ns| Some(100.0 * delta_ns? / ns));
-        let relative = delta_pct.filter(|_| new.is_some()).map(|pct| format!(" ({})", signed(pct, percent)));
+        let relative =
+            delta_pct.filter(|_| new.is_some()).map(|pct| format!(" ({})", signed(pct, exact_percent)));
         let text = |ns: Option<f64>| ns.map_or("–".into(), duration);
         Self {
             status: Status::Untimed,
@@ -229,17 +230,19 @@ impl KernelChange {
         let lone_ns = statistics[1].total().unwrap_or(0.0) - statistics[0].total().unwrap_or(0.0);
         let shift = change.as_ref().map_or(Shift::of_count(lone_ns), |change| change.shift);
         let mut time = TimeChange::of(statistics, &shift);
+        let direction = shift.is_beyond_noise().then_some(shift.by_duration);
+        // A kernel that gains time is not called slower, even if each of its fewer launches is.
+        let is_led_by_duration = direction.is_some_and(|ns| ns * (ns + shift.by_count) > 0.0);
         time.set_status(match by {
             None if base.setups.is_empty() => Status::New,
             None => Status::Gone,
             _ if time.base_duration_ns.and(time.new_duration_ns).is_none() => Status::Untimed,
-            _ if shift.is_beyond_noise() && shift.by_duration > 0.0 => Status::Slower,
-            _ if shift.is_beyond_noise() => Status::Faster,
-            _ if !time.is_beyond_noise || shift.by_count == 0.0 => Status::Unchanged,
+            _ if is_led_by_duration && shift.by_duration > 0.0 => Status::Slower,
+            _ if is_led_by_duration => Status::Faster,
+            _ if direction.is_none() && (!time.is_beyond_noise || shift.by_count == 0.0) => Status::Unchanged,
             _ if shift.by_count > 0.0 => Status::MoreLaunches,
             _ => Status::FewerLaunches,
         });
-        let direction = matches!(time.status, Status::Slower | Status::Faster).then_some(shift.by_duration);
         let explanation = change.map(|change| {
             explain(change.leading.each_ref().map(|side| side.case(terms)).each_ref(), direction)
         });
@@ -271,7 +274,7 @@ impl KernelChange {
             None => (from + to > 0).then(|| counted(from + to, "launch", "launches")),
             Some(_) => (from != to).then(|| format!("{} → {} launches", grouped(from), grouped(to))),
         };
-        let each = duration_pct.map(|pct| format!("{} per launch", signed(pct, percent)));
+        let each = duration_pct.map(|pct| format!("{} per launch", signed(pct, exact_percent)));
         let parts = [launches, each, self.causes.first().cloned()];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
@@ -298,7 +301,7 @@ fn other_work(all: &[KernelChange], total: &TimeChange, whole: &Shift) -> Option
         let launches =
             |count: fn(&TimeChange) -> u64| grouped(matched().map(|change| count(&change.time)).sum::<u64>());
         let like_for_like = match whole.duration_pct().filter(|_| whole.is_beyond_noise()) {
-            Some(pct) => format!("their time changed by {}", signed(pct, percent)),
+            Some(pct) => format!("their time changed by {}", signed(pct, exact_percent)),
             None => "their time is within noise".into(),
         };
         return Some(format!(

@@ -2,6 +2,7 @@
 
 use super::case::{NEAR_PEAK, UNDERUSED};
 use super::{Case, Draft, Rule, share};
+use crate::analysis::kind::Kind;
 use crate::analysis::signals::{Level, Signals};
 
 /// The lead by which one of the two bounds the kernel.
@@ -36,6 +37,17 @@ pub(super) fn verdict(case: &Case) -> Option<Draft> {
             "Compute and memory are balanced".into(),
             "Cut both together, for example by computing several outputs per {thread} from the same loads.",
         )
+    };
+    // Nobody edits a library's kernel.
+    let next_step = match case.kind {
+        Kind::Tuned if busiest < NEAR_PEAK => {
+            "Give the library a larger problem, with sizes that are multiples of its tile, or let it autotune."
+        }
+        Kind::Tuned => "Little is left to tune: do less arithmetic, or use a narrower type.",
+        Kind::Library => {
+            "Fuse the operator with its neighbours, by hand or with a compiler, or give it larger tensors."
+        }
+        _ => next_step,
     };
     let of_memory = signals.memory.map(|memory| format!(" and memory at {}", share(memory)));
     Some(Draft {

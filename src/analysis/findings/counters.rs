@@ -13,7 +13,7 @@ pub(super) fn achieved_occupancy(case: &Case) -> Option<Draft> {
     let (theoretical, achieved) = (case.theoretical_occupancy()?, case.signals.achieved_occupancy?);
     // A grid that cannot fill the GPU, or is over before it has, explains the gap.
     let is_explained =
-        case.waves().is_some_and(|waves| waves < 1.0) || case.is_brief() || case.kind == Kind::Tuned;
+        case.waves().is_some_and(|waves| waves < 1.0) || case.is_brief() || case.kind != Kind::Own;
     (theoretical - achieved > WASTE && !is_explained).then(|| Draft {
         rule: Rule::AchievedOccupancy,
         section: case.section("warplens.Occupancy", "warplens.DerivedOccupancy"),

@@ -59,7 +59,7 @@ pub enum Rule {
     TinyKernels,
     LaunchGaps,
     Idle,
-    PageableCopies,
+    Copies,
     ExposedCommunication,
     LaggingRank,
     /// A warning of the tool that wrote the file.

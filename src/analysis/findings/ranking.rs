@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Case, Finding, Rule};
+use super::{Case, EstimateScope, Finding, Rule};
 use crate::analysis::Analysis;
 use crate::analysis::kind::Kind;
 use crate::device::Terminology;
@@ -42,9 +42,11 @@ impl Analysis {
         for setup in descending((0..self.profile.setups.len()).collect(), cost) {
             let (case, group) =
                 (Case::new(self, setup, self.median_launch(setup), terms), self.groups.group_of_setup[setup]);
-            for finding in self.findings_of(&case) {
-                // The one remedy for all small library kernels is larger tensors.
-                let owner = (case.kind == Kind::Own || finding.rule != Rule::SmallGrid).then_some(group);
+            let findings = self.findings_of(&case);
+            let has_stall = findings.iter().any(|finding| finding.rule == Rule::Stall);
+            for finding in findings.into_iter().filter(|finding| !is_footnote(finding, &case, has_stall)) {
+                // Library kernels with one flaw have one remedy.
+                let owner = (case.kind == Kind::Own).then_some(group);
                 let stake_ns = finding.time_at_stake_ns;
                 let merged = all.entry((owner, finding.title.clone())).or_insert_with(|| Merged {
                     finding,
@@ -60,6 +62,17 @@ impl Analysis {
             }
         }
         all.into_values().collect()
+    }
+}
+
+/// Such a finding helps to read its section, but is nothing more to fix: the stall is why issue slots go unused,
+/// and a kernel near a peak gains no time from using something else better.
+fn is_footnote(finding: &Finding, case: &Case, has_stall: bool) -> bool {
+    let is_local = finding.estimate.as_ref().is_some_and(|estimate| estimate.scope == EstimateScope::Local);
+    match finding.rule {
+        Rule::IssueSlots => has_stall || case.is_near_peak(),
+        Rule::AchievedOccupancy => is_local && case.is_near_peak(),
+        _ => false,
     }
 }
 

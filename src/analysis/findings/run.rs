@@ -8,7 +8,10 @@ use crate::text::{counted, duration, grouped};
 
 /// Of the run, the least that is worth a word.
 const NOTABLE: f64 = 0.05;
-const NOTABLE_COMMUNICATION: f64 = 0.1;
+/// The same for copies and communication, some of which every run needs.
+const NOTABLE_PART: f64 = 0.1;
+/// Of the run, the least that the others must wait for a rank to lag.
+const LAG: f64 = 0.02;
 /// A kernel this short takes no longer than launching it does.
 const TINY_NS: f64 = 5e3;
 const FLOOD: u64 = 100;
@@ -33,7 +36,7 @@ impl Analysis {
             run.tiny_kernels(),
             run.launch_gaps(),
             run.idle(),
-            run.pageable_copies(),
+            run.copies(),
             run.communication(),
             run.lagging_rank(),
         ];
@@ -52,7 +55,7 @@ pub(in crate::analysis) fn lagging_gpu(activities: &[Activity]) -> Option<(&Acti
         (peer.communication_ns - last.communication_ns).min(lead_ns).max(0.0)
     };
     let waited_ns: f64 = peers.iter().map(waited).sum();
-    (waited_ns > NOTABLE * last.span_ns * (peers.len() - 1) as f64).then_some((last, waited_ns))
+    (waited_ns > LAG * last.span_ns * (peers.len() - 1) as f64).then_some((last, waited_ns))
 }
 
 impl Run<'_> {
@@ -133,28 +136,41 @@ impl Run<'_> {
             .then(|| self.finding(Rule::Idle, "The {gpu} waits for the host", evidence, step, ns))
     }
 
-    fn pageable_copies(&self) -> Option<Finding> {
-        let ns = self.sum(|activity| activity.pageable_copy_ns);
-        let evidence = format!("They take {} while no kernel runs.", duration(ns));
-        let step = "Pin the host buffers and copy asynchronously (in PyTorch, pin_memory=True and non_blocking=True), so that copies overlap kernels.";
-        (ns >= NOTABLE * self.span_ns).then(|| {
-            self.finding(Rule::PageableCopies, "Copies use pageable host memory", evidence, step, ns)
-        })
+    fn copies(&self) -> Option<Finding> {
+        let (ns, pageable_ns) =
+            (self.sum(|it| it.copy_ns.unwrap_or(0.0)), self.sum(|it| it.pageable_copy_ns));
+        let (title, step) = if pageable_ns > ns / 2.0 {
+            (
+                "Copies use pageable host memory",
+                "Pin the host buffers and copy asynchronously (in PyTorch, pin_memory=True and non_blocking=True), so that copies overlap kernels.",
+            )
+        } else {
+            (
+                "Copies do not overlap kernels",
+                "Keep data on the {gpu} between kernels, or copy the next batch on a second stream while this one computes.",
+            )
+        };
+        let part = ns / self.sum(|activity| activity.busy_ns);
+        let evidence =
+            format!("Copies take {} while no kernel runs, {} of the busy time.", duration(ns), share(part));
+        (part >= NOTABLE_PART).then(|| self.finding(Rule::Copies, title, evidence, step, ns))
     }
 
     fn communication(&self) -> Option<Finding> {
         let (exposed_ns, hidden_ns) =
             (self.sum(|it| it.communication_ns), self.sum(|it| it.hidden_communication_ns));
-        // It can hide only behind compute that hides none yet.
-        let stake_ns = self.sum(|it| it.communication_ns.min(it.compute_ns - it.hidden_communication_ns));
-        (exposed_ns >= NOTABLE_COMMUNICATION * self.span_ns).then(|| {
+        (exposed_ns >= NOTABLE_PART * self.span_ns).then(|| {
             let evidence = format!(
                 "Collectives run for {} with no compute beside them, {} of their time. That includes waiting for other ranks.",
                 duration(exposed_ns),
                 share(exposed_ns / (exposed_ns + hidden_ns))
             );
-            let step = "Start each collective as soon as its input is ready, on a stream of its own, and open all ranks’ traces together to see whether one lags.";
-            self.finding(Rule::ExposedCommunication, "Communication is not hidden behind compute", evidence, step, stake_ns)
+            let step = if exposed_ns + hidden_ns > self.sum(|activity| activity.compute_ns) {
+                "There is too little compute to hide them: send less (a narrower type, gradient accumulation), or mend the rank that the others wait for."
+            } else {
+                "Start each collective as soon as its input is ready, on a stream of its own, so that it runs beside compute."
+            };
+            self.finding(Rule::ExposedCommunication, "Communication is not hidden behind compute", evidence, step, exposed_ns)
         })
     }
 

@@ -6,7 +6,7 @@ use crate::analysis::statistics::Statistics;
 use crate::analysis::{Analysis, KernelChange, Status, Subject};
 use crate::device::Terminology;
 use crate::profile::{Id, Setup};
-use crate::text::{bytes, duration, grouped, percent, sizes, trimmed};
+use crate::text::{bytes, duration, exact_percent, grouped, percent, signed, sizes, trimmed};
 
 pub(super) struct Node<'a> {
     pub analysis: &'a Analysis,
@@ -54,8 +54,10 @@ impl Node<'_> {
             }
             Column::Change => self.change().map(|KernelChange { time, new_kernels, .. }| match time.status {
                 Status::Unchanged | Status::Untimed | Status::New => time.status_text.into(),
-                _ if new_kernels.len() > 1 => format!("{} with its variants", time.delta_text),
-                _ => time.delta_text.clone(),
+                _ => {
+                    let change = time.delta_pct.map_or("–".into(), |pct| signed(pct, exact_percent));
+                    if new_kernels.len() > 1 { format!("{change} pooled") } else { change }
+                }
             }),
             Column::Total | Column::Mean | Column::Baseline => self.number(column).map(duration),
             Column::Count => (self.statistics.count > 0).then(|| grouped(self.statistics.count)),

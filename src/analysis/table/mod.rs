@@ -47,7 +47,11 @@ impl Column {
         (Self::Share, "Share", "Its part of the time of all kernels"),
         (Self::Total, "Total", "The time of all its launches"),
         (Self::Baseline, "Baseline", "The time of all its launches in the baseline"),
-        (Self::Change, "Change", "Against the baseline, where it is beyond noise"),
+        (
+            Self::Change,
+            "Change",
+            "Of its total time against the baseline, pooled over variants that cannot be told apart",
+        ),
         (Self::Count, "Count", "The number of launches"),
         (Self::Mean, "Mean", "The mean time of a launch"),
         (Self::Spread, "Spread", "The standard deviation, relative to the mean"),

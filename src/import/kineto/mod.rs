@@ -27,6 +27,7 @@ use category::Category;
 use devices::Host;
 use operators::{Moment, Operators, Origin};
 
+pub(super) const FORMAT: &str = "kineto";
 pub(super) const HOW_TO_RECORD: &str = "To record one in PyTorch, run the work inside \
     torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
 
@@ -96,7 +97,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new("kineto", catalogue),
+            profile: Profile::new(FORMAT, catalogue),
             host: Host::default(),
             names: RawTexts::default(),
             tails: RawTexts::default(),

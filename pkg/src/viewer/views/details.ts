@@ -42,6 +42,7 @@ export function detailsView(
       comparisonView(workspace, details),
       findingsView(details.findings, { key: JSON.stringify(details.subject) }),
       contributions(),
+      details.roofline && rooflineView(details.roofline),
       details.occupancy && occupancyView(details.occupancy),
       details.occupancy &&
         calculatorLink &&
@@ -50,7 +51,6 @@ export function detailsView(
           { href: calculatorLink(details.occupancy.config, details.shortName) },
           'Open in the calculator',
         ),
-      details.roofline && rooflineView(details.roofline),
       m(
         'dl.pf-wl-facts',
         details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),

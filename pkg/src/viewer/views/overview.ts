@@ -5,7 +5,7 @@ import { findingsView } from './findings.js';
 
 /** In less height, such as Perfetto's drawer, the overview starts as one line and leaves the table its room. */
 const ROOMY_PX = 520;
-const COSTS_SHOWN = 4;
+const COSTS_SHOWN = 6;
 const CHANGES_SHOWN = 100;
 
 type Visit = (subject: Subject) => void;
