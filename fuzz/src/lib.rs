@@ -1,0 +1,39 @@
+//! What the targets share: opening a file, and asking all that the views ask.
+
+use std::sync::Arc;
+
+use warplens::Result;
+use warplens::analysis::{Analysis, SectionOptions, TableQuery};
+use warplens::device::Catalogue;
+use warplens::import::Importer;
+use warplens::profile::Profile;
+use warplens::report::{ReportOptions, report};
+
+const ROWS_ASKED: usize = 4;
+
+pub fn read(bytes: &[u8], catalogue: Arc<Catalogue>) -> Result<Profile> {
+    let mut importer = Importer::new(catalogue);
+    importer.begin_file(None)?;
+    importer.feed(bytes)?;
+    importer.finish()
+}
+
+/// A profile that opened must answer every question.
+pub fn question(analysis: &mut Analysis) {
+    let launches = analysis.summary().record_count;
+    let (mut query, mut options) = (TableQuery::default(), SectionOptions::default());
+    options.baseline = launches.checked_sub(1);
+    // Kernels, then their configurations, then their launches.
+    for _ in 0..3 {
+        let rows = analysis.table(&query).unwrap().rows;
+        query.expanded = Some(rows.iter().take(ROWS_ASKED).map(|row| row.subject).collect());
+    }
+    for subject in query.expanded.unwrap() {
+        analysis.details(subject, &options).unwrap();
+    }
+    if let Some(last) = options.baseline {
+        analysis.launch(last).unwrap();
+    }
+    analysis.occupancy_threads();
+    report(analysis, &ReportOptions::default()).unwrap();
+}
