@@ -160,7 +160,7 @@ fn a_malformed_file_is_explained_and_changes_nothing() {
 
 /// Small ranges, so that catalogues overlap; and names that YAML could misread.
 fn catalogues() -> impl Strategy<Value = Catalogue> {
-    let name = || "[ab]|null|No|0x1|<<|(?s).{0,4}";
+    let name = || "[ab]|null|No|0x1|<<|k{1020,1026}|é{110}|(?s).{0,4}";
     let device = (0..3u32, 0..2u32, vec(0..4u16, 0..3), vec(name(), 0..3), name(), name()).prop_map(
         |(release, revision, pci_ids, acronyms, family, release_group)| Device {
             ip_version: IpVersion::new(12, release, revision).unwrap(),

@@ -26,6 +26,13 @@ fn messagepack_is_positional_and_numbered() {
 }
 
 #[test]
+fn keys_too_long_for_plain_yaml_are_written_back() {
+    let key = "é".repeat(200);
+    let catalogue = read(format!("{LATER_RELEASE}{key}: {{ {key}: 1 }}\n"));
+    assert_eq!(read(catalogue.to_yaml()), catalogue);
+}
+
+#[test]
 fn unknown_instruction_facts_are_null() {
     let load = read(FLOW_STYLE).find("gfx950:xnack+:sramecc+").unwrap().instruction("toy_load");
     expect![[r#"{"name":"toy_load","waitQueues":["StoreQueue"],"waitCount":1,"latency":null,"implicitAccess":false,"isBranch":true,"maxOffset":4095}"#]].assert_eq(&serde_json::to_string(&load).unwrap());

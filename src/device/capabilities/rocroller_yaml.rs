@@ -127,7 +127,7 @@ impl Writer {
     }
 
     fn mapping(&mut self, key: &str, write_entries: &dyn Fn(&mut Self)) {
-        self.line(&format!("{}:", scalar(key)));
+        self.line(&format!("{}:", yaml::key(key, 2 * self.depth)));
         let start = self.text.len();
         self.depth += 1;
         write_entries(self);
@@ -138,7 +138,7 @@ impl Writer {
     }
 
     fn field(&mut self, key: &str, value: &dyn Display) {
-        self.line(&format!("{}: {value}", scalar(key)));
+        self.line(&format!("{}: {value}", yaml::key(key, 2 * self.depth)));
     }
 
     fn line(&mut self, content: &str) {

@@ -57,7 +57,7 @@ fn to_block(library: String, sections: Sections) -> Block {
 /// The block as ocloc writes it.
 impl fmt::Display for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}:", yaml::scalar(&self.library))?;
+        writeln!(f, "{}:", yaml::key(&self.library, 0))?;
         writeln!(f, "  device_ip_versions:")?;
         for version in &self.ip_versions {
             writeln!(f, "    - {:#x}", version.packed())?;
@@ -70,7 +70,7 @@ impl fmt::Display for Block {
         }
         writeln!(f, "  acronym:")?;
         for (name, version) in &self.acronyms {
-            writeln!(f, "    {}: {:#x}", yaml::scalar(name), version.packed())?;
+            writeln!(f, "    {}: {:#x}", yaml::key(name, 4), version.packed())?;
         }
         write_groups(f, "family_groups", &self.family_groups)?;
         write_groups(f, "release_groups", &self.release_groups)
@@ -81,7 +81,7 @@ fn write_groups(f: &mut fmt::Formatter<'_>, section: &str, groups: &[Group]) -> 
     writeln!(f, "  {section}:")?;
     for (name, members) in groups {
         let members: Vec<_> = members.iter().map(|version| format!("{:#x}", version.packed())).collect();
-        writeln!(f, "    {}: [{}]", yaml::scalar(name), members.join(", "))?;
+        writeln!(f, "    {}: [{}]", yaml::key(name, 4), members.join(", "))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod tree;
 use serde::de::DeserializeOwned;
 
 pub(crate) use deserializer::Pairs;
-pub(crate) use quote::{flow, scalar};
+pub(crate) use quote::{flow, key, scalar};
 
 use self::tree::{Node, Value};
 use crate::Result;
