@@ -1,8 +1,10 @@
+use std::fmt;
 use std::ops::Index;
 
 use foldhash::HashMap;
 
 use super::Id;
+use crate::limits::NAME_BYTES;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
@@ -43,5 +45,20 @@ fn readable(raw_name: &str) -> String {
     let name = suffixes.iter().find_map(|suffix| raw_name.strip_suffix(suffix)).unwrap_or(raw_name);
     // Without the prefix, the demangler would read a kernel called `f` as the type `float`.
     let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    symbol.and_then(|symbol| symbol.demangle().ok()).unwrap_or_else(|| name.to_owned())
+    let mut demangled = BoundedName::default();
+    match symbol.map(|symbol| symbol.structured_demangle(&mut demangled, &Default::default())) {
+        Some(Ok(())) => demangled.0,
+        _ => name.to_owned(),
+    }
+}
+
+/// Each back-reference of a mangled name can double its length.
+#[derive(Default)]
+struct BoundedName(String);
+
+impl fmt::Write for BoundedName {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.push_str(text);
+        NAME_BYTES.check(self.0.len()).map_err(|_| fmt::Error)
+    }
 }
