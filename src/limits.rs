@@ -18,11 +18,17 @@ pub(crate) const PREAMBLE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes of
 pub(crate) const COLUMNS: Limit = Limit { most: 100_000, what: "columns in one table" };
 pub(crate) const REPORT_RESULT_BYTES: Limit =
     Limit { most: 512 << 20, what: "bytes for one kernel of an Nsight Compute report" };
-pub(crate) const METRIC_VALUES: Limit = Limit { most: 30_000_000, what: "metric values" };
+pub(crate) const METRICS: Limit = Limit { most: 100_000, what: "different metrics" };
+pub(crate) const METRIC_VALUES: Limit = Limit { most: 100_000_000, what: "metric values" };
+pub(crate) const NCU_METRIC_VALUES: Limit =
+    Limit { most: 30_000_000, what: "metric values from Nsight Compute" };
 pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
 pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
+pub(crate) const EXPANSION: Limit = Limit { most: 500, what: "bytes unpacked for each byte of the file" };
+/// Up to here, any ratio will do.
+pub(crate) const FREELY_UNPACKED_BYTES: u64 = 256 << 20;
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {

@@ -4,6 +4,8 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Interner};
+use crate::Result;
+use crate::limits::{METRIC_VALUES, METRICS, NAME_BYTES};
 
 /// A number in base units (nanoseconds, bytes, hertz, percent), or text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,13 +49,23 @@ pub(crate) struct Metrics {
     ids: Interner<String>,
     texts: Interner<String>,
     by_launch: Vec<Values>,
+    values_set: usize,
+    longest_id: usize,
 }
 
 /// Ascending by interned id. Launches that borrow from one record share them.
 type Values = Arc<Vec<(Id<String>, Stored)>>;
 
 impl Metrics {
+    /// Fails past the limits. A reader calls it as it goes, so as to stop early.
+    pub fn check(&self) -> Result<()> {
+        METRICS.check(self.ids.len())?;
+        NAME_BYTES.check(self.longest_id)?;
+        METRIC_VALUES.check(self.values_set)
+    }
+
     pub fn intern(&mut self, id: &str) -> Id<String> {
+        self.longest_id = self.longest_id.max(id.len());
         self.ids.intern(id)
     }
 
@@ -76,7 +88,10 @@ impl Metrics {
         let values = Arc::make_mut(&mut self.by_launch[launch]);
         match values.binary_search_by_key(&id.index(), |(id, _)| id.index()) {
             Ok(at) => values[at].1 = stored,
-            Err(at) => values.insert(at, (id, stored)),
+            Err(at) => {
+                values.insert(at, (id, stored));
+                self.values_set = self.values_set.saturating_add(1);
+            }
         }
     }
 
