@@ -88,6 +88,9 @@ impl Detector {
 
 impl Reader for Detector {
     fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
+        if self.wrappers > 0 {
+            self.source.expansion.add_unpacked(bytes.len())?;
+        }
         while self.reader.is_none() && !bytes.is_empty() {
             let (head, rest) = bytes.split_at(bytes.len().min(self.wanted_bytes - self.head.len()));
             self.head.extend(head);
