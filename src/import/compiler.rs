@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::text::{Line, LineFormat, lines_of, warn_cut_off};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
-use crate::limits::{DEVICES, NAME_BYTES};
+use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{Compiled, Gpu, Profile, Setup, Shape, SharedMemory, WarningCode};
 use crate::text::counted;
 
@@ -61,6 +61,7 @@ impl Log {
 
     fn begin(&mut self, name: &str, vendor: Vendor, arch: &str) -> Result<()> {
         NAME_BYTES.check(name.len())?;
+        LAUNCHES.check(self.finished.len().max(self.overlaps.len()))?;
         let mut gpu = Gpu { vendor: Some(vendor), ..Gpu::default() };
         gpu.describe(&self.profile.catalogue, "", arch);
         let open = Open {

@@ -3,6 +3,7 @@
 mod compiler;
 mod counter_rules;
 mod detect;
+mod expansion;
 mod kineto;
 mod ncu;
 mod nsys;
@@ -30,6 +31,7 @@ use crate::device::Catalogue;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
+use expansion::Expansion;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 
@@ -44,6 +46,7 @@ struct Source {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
     name: Option<String>,
+    expansion: Expansion,
     /// The unwrapped bytes, once the file has ended and proved to be a database.
     database: Cell<Option<Vec<u8>>>,
 }
@@ -87,6 +90,7 @@ impl Importer {
             catalogue,
             counter_rules: self.counter_rules.clone(),
             name,
+            expansion: Expansion::default(),
             database: Cell::new(None),
         });
         self.open = Some((source.clone(), Box::new(detect::Detector::new(source, 0))));
@@ -99,7 +103,7 @@ impl Importer {
         }
         let (source, reader) =
             self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
-        let Err(error) = reader.feed(bytes) else { return Ok(()) };
+        let Err(error) = source.expansion.feed(reader.as_mut(), bytes) else { return Ok(()) };
         let name = source.name.clone();
         self.refuse_file(name, error)
     }
@@ -122,7 +126,7 @@ impl Importer {
     /// Gives the bytes back if the file is an SQLite database. Open them, and `answer` each `next_query`.
     pub fn end_file(&mut self) -> Result<Option<Vec<u8>>> {
         let Some((source, reader)) = self.open.take() else { return Ok(None) };
-        let profile = match reader.finish() {
+        let profile = match reader.finish().and_then(|profile| profile.metrics.check().map(|()| profile)) {
             Ok(profile) => profile,
             Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
         };

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::Result;
 use crate::device::Catalogue;
-use crate::limits::DEVICES;
+use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{Gpu, Launch, MetricValue, Profile, Setup, Shape, SharedMemory};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,6 +47,7 @@ impl LaunchRows {
     pub fn into_profile(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
         let mut profile = Profile::new("rows", catalogue);
         for row in self.launches {
+            NAME_BYTES.check(row.name.len())?;
             let shape = Shape {
                 grid: row.grid,
                 block: row.block,
@@ -65,6 +66,7 @@ impl LaunchRows {
                 ..Launch::of(profile.setups.intern(&setup))
             })?;
             row.metrics.iter().flatten().for_each(|(id, value)| profile.metrics.set(index, id, value));
+            profile.metrics.check()?;
         }
         if let Some(name) = self.device {
             let (architecture, product) = profile.catalogue.resolve(&name)?;

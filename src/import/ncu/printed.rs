@@ -8,7 +8,7 @@ use crate::Result;
 use crate::device::Catalogue;
 use crate::import::nvidia::{shifted, time_exponent, triple};
 use crate::import::text::{Notation, Number, integer};
-use crate::limits::{LAUNCHES, METRIC_VALUES};
+use crate::limits::{LAUNCHES, METRICS, NCU_METRIC_VALUES};
 use crate::profile::{Id, Interner, MetricValue, Profile};
 
 enum Value {
@@ -70,9 +70,9 @@ impl Printed {
     pub fn set(&mut self, launch: usize, id: &str, unit: &str, text: &str) -> Result<()> {
         let Some(value) = self.value(id, unit, text).filter(|_| is_measurement(id)) else { return Ok(()) };
         self.values += 1;
-        METRIC_VALUES.check(self.values)?;
+        NCU_METRIC_VALUES.check(self.values)?;
         self.launches[launch].values.push((self.ids.intern(id), value));
-        Ok(())
+        METRICS.check(self.ids.len())
     }
 
     /// Takes a summary's minimum and maximum.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::Result;
 use crate::device::{Catalogue, Terminology};
 use crate::import::nvidia::{Device, axes};
-use crate::limits::{DEVICES, METRIC_VALUES, NAME_BYTES};
+use crate::limits::{DEVICES, NAME_BYTES, NCU_METRIC_VALUES};
 use crate::occupancy::Calculator;
 use crate::profile::{
     Aggregate, Gpu, Id, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode,
@@ -51,9 +51,9 @@ impl Builder {
     /// Sets a metric of the launch that `add` will add next.
     pub fn set(&mut self, id: &str, value: &MetricValue) -> Result<()> {
         self.values += 1;
-        METRIC_VALUES.check(self.values)?;
+        NCU_METRIC_VALUES.check(self.values)?;
         self.profile.metrics.set(self.profile.launches.len(), id, value);
-        Ok(())
+        self.profile.metrics.check()
     }
 
     pub fn add(&mut self, record: Record) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::device::Catalogue;
 use crate::import::Reader;
 use crate::import::nvidia::axes;
 use crate::import::text::warn_cut_off;
-use crate::limits::{METRIC_VALUES, REPORT_RESULT_BYTES};
+use crate::limits::{NCU_METRIC_VALUES, REPORT_RESULT_BYTES};
 use crate::profile::{MetricValue, Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
@@ -127,7 +127,7 @@ impl Report {
             }
         } else if let Ok(mut block) = BlockHeader::decode(message) {
             let strings = block.string_table.take().unwrap_or_default().strings;
-            METRIC_VALUES.check(self.metric_ids.len() + strings.len())?;
+            NCU_METRIC_VALUES.check(self.metric_ids.len() + strings.len())?;
             self.metric_ids.extend(strings.iter().map(|id| lossy(id)));
             self.other_results +=
                 [block.ranges, block.command_lists, block.graphs].map(u64::from).iter().sum::<u64>();

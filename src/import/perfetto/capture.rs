@@ -105,7 +105,7 @@ impl Capture {
         let index =
             self.profile.launches.push(Launch { start_ns, duration_ns, stream, ..Launch::of(setup) })?;
         args.iter().for_each(|(id, value)| self.profile.metrics.set(index, id, value));
-        Ok(index)
+        self.profile.metrics.check().map(|()| index)
     }
 
     /// A kernel of rocprofv3, whose sizes are flat and whose grid counts work-items. Returns the launch's index.
@@ -154,7 +154,7 @@ impl Capture {
         Ok(self.profile.setups.intern(&Setup { kernel, gpu, shape }))
     }
 
-    pub fn finish(self) -> Profile {
+    pub fn finish(self) -> Result<Profile> {
         let Self { mut profile, tracks, gpus, descriptions, .. } = self;
         profile.judge_register_counts();
         let mut spans = vec![Vec::new(); profile.gpus.len()];
@@ -182,6 +182,7 @@ impl Capture {
                 profile.metrics.set_interned(launch, id, &MetricValue::Number(value));
                 qualities[launch].get_or_insert_default().is_sampled |= matches.is_sampled;
             }
+            profile.metrics.check()?;
         }
         for launch in spans.iter().flat_map(|spans| overlapping(spans)) {
             qualities[launch].iter_mut().for_each(|quality| quality.is_shared = true);
@@ -198,6 +199,6 @@ impl Capture {
                 or run rocprofv3 --kernel-trace --output-format pftrace.";
             profile.warnings.add(WarningCode::NoKernels, message, 1);
         }
-        profile
+        Ok(profile)
     }
 }

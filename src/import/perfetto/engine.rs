@@ -43,7 +43,7 @@ async fn read(database: &Database, catalogue: Arc<Catalogue>, rules: CounterRule
     if database.query(PROBES[1], &[Integer]).await.is_ok_and(|rows| rows.len() > 0) {
         read_compute(database, &mut capture).await?;
         read_counters(database, &mut capture, &rules).await?;
-        return Ok(capture.finish());
+        return capture.finish();
     }
     for (_, slice) in scan(database, &format!("s.category = '{DISPATCH_CATEGORY}'"), "1").await? {
         let launch = capture.add_dispatch(&slice.name, slice.start_ns, &slice.args)?;
@@ -51,7 +51,7 @@ async fn read(database: &Database, catalogue: Arc<Catalogue>, rules: CounterRule
         *duration = duration.or(slice.duration_ns);
     }
     if capture.profile.launches.len() > 0 {
-        Ok(capture.finish())
+        capture.finish()
     } else {
         read_pytorch(database, catalogue).await
     }

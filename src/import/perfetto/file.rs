@@ -1,6 +1,7 @@
 //! Splits a protobuf trace into its packets as chunks arrive, and unpacks those that are compressed.
 
 use std::io::Read;
+use std::rc::Rc;
 
 use prost::Message;
 
@@ -61,6 +62,7 @@ pub(in crate::import) fn recognises(mut head: &[u8]) -> bool {
 }
 
 pub(in crate::import) struct FileReader {
+    source: Rc<Source>,
     packets: Packets,
     pending: Vec<u8>,
     damaged_packets: u64,
@@ -69,9 +71,9 @@ pub(in crate::import) struct FileReader {
 }
 
 impl FileReader {
-    pub fn new(source: &Source) -> Self {
+    pub fn new(source: &Rc<Source>) -> Self {
         let packets = Packets::new(Capture::new(source.catalogue.clone(), source.counter_rules.clone()));
-        Self { packets, pending: Vec::new(), damaged_packets: 0, is_lost: false }
+        Self { source: source.clone(), packets, pending: Vec::new(), damaged_packets: 0, is_lost: false }
     }
 
     /// Returns the bytes after the last whole packet.
@@ -99,6 +101,7 @@ impl FileReader {
         let mut bytes = Vec::new();
         let is_whole = decoder.take(RECORD_BYTES.most as u64 + 1).read_to_end(&mut bytes).is_ok();
         RECORD_BYTES.check(bytes.len())?;
+        self.source.expansion.add_unpacked(bytes.len())?;
         let rest = self.take_all(&bytes, depth + 1)?;
         self.damaged_packets += u64::from(!is_whole || !rest.is_empty());
         Ok(())
@@ -127,7 +130,7 @@ impl Reader for FileReader {
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        let mut profile = self.packets.finish();
+        let mut profile = self.packets.finish()?;
         let message =
             format!("Skipped {}.", counted(self.damaged_packets, "damaged packet", "damaged packets"));
         profile.warnings.add(WarningCode::Damaged, message, self.damaged_packets);

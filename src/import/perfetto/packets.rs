@@ -271,7 +271,7 @@ impl Packets {
     }
 
     /// Snapshots may come after the packets that need them, so times are converted last.
-    pub fn finish(mut self) -> Profile {
+    pub fn finish(mut self) -> Result<Profile> {
         let starts = self.capture.profile.launches.starts_ns.iter_mut().flatten().zip(&self.launch_clocks);
         let samples = self.capture.tracks.iter_mut().flat_map(|track| &mut track.samples).map(|(ns, _)| ns);
         for (ns, &clock) in starts.chain(samples.zip(self.tracks.clocks.iter().flatten())) {

@@ -82,6 +82,7 @@ impl Dispatches {
     /// Returns the launch's index.
     pub fn add(&mut self, dispatch: Dispatch) -> Result<usize> {
         NAME_BYTES.check(dispatch.name.len())?;
+        self.profile.metrics.check()?;
         let profile = &mut self.profile;
         let gpu =
             *self.gpus.entry(dispatch.gpu).or_insert_with(|| profile.add_gpu(unnamed_gpu(dispatch.gpu)));
@@ -121,10 +122,9 @@ impl Dispatches {
 
     /// A counter comes once for each instance of its hardware block, or already summed.
     pub fn count(&mut self, launch: usize, counter: &str, value: f64) -> Result<()> {
-        NAME_BYTES.check(counter.len())?;
         let sum = self.profile.metrics.number(launch, counter).unwrap_or(0.0) + value;
         self.profile.metrics.set(launch, counter, &MetricValue::Number(sum));
-        Ok(())
+        self.profile.metrics.check()
     }
 
     /// Only one pass shows what the accumulator summed; a table joined from many does not.

@@ -325,6 +325,7 @@ impl LineFormat for Report {
                     .values
                     .iter()
                     .for_each(|(id, &value)| profile.metrics.set(launch, id, &MetricValue::Number(value)));
+                profile.metrics.check()?;
             }
         }
         let message =

@@ -1,0 +1,35 @@
+//! Stops compression bombs, by weighing all that the layers of a file unpack against the part of it read so far.
+
+use std::cell::Cell;
+
+use super::Reader;
+use crate::Result;
+use crate::limits::{EXPANSION, FREELY_UNPACKED_BYTES};
+
+/// A bomb that arrives as one chunk gets no credit for the bytes that are yet to be unpacked.
+const STEP_BYTES: usize = 256 << 10;
+
+#[derive(Default)]
+pub(super) struct Expansion {
+    packed_bytes: Cell<u64>,
+    unpacked_bytes: Cell<u64>,
+}
+
+impl Expansion {
+    /// Passes the file's own bytes to its outermost reader.
+    pub fn feed(&self, reader: &mut dyn Reader, bytes: &[u8]) -> Result<()> {
+        bytes.chunks(STEP_BYTES).try_for_each(|step| {
+            self.packed_bytes.set(self.packed_bytes.get() + step.len() as u64);
+            reader.feed(step)
+        })
+    }
+
+    pub fn add_unpacked(&self, bytes: usize) -> Result<()> {
+        let unpacked = self.unpacked_bytes.get() + bytes as u64;
+        self.unpacked_bytes.set(unpacked);
+        if unpacked <= FREELY_UNPACKED_BYTES {
+            return Ok(());
+        }
+        EXPANSION.check(usize::try_from(unpacked / self.packed_bytes.get().max(1)).unwrap_or(usize::MAX))
+    }
+}
