@@ -7,7 +7,7 @@ import type {
   Instruction,
   ScaleType,
 } from '../model.js';
-import { argument, core } from './core.js';
+import { argument, core, text } from './core.js';
 import { bytesOfText } from './source.js';
 
 /** The devices that Intel's offline compiler supports, as `ocloc query SUPPORTED_DEVICES` lists them. */
@@ -30,7 +30,7 @@ export class IntelCatalogue {
     devices: readonly (Pick<IntelDevice, 'ipVersion'> & Partial<IntelDevice>)[],
     library = 'ocloc',
   ): IntelCatalogue {
-    return new IntelCatalogue(core().IntelCatalogue.fromDevices(library, argument(devices)));
+    return new IntelCatalogue(core().IntelCatalogue.fromDevices(text('library', library), argument(devices)));
   }
 
   /** The union as one block, without repeats, in ocloc's order. */
@@ -53,7 +53,7 @@ export class IntelCatalogue {
 
   /** By PCI id (`0x56a0`), acronym, group or IP version. */
   lookup(query: string): IntelDeviceMatch[] {
-    return this.#core.lookup(query) as IntelDeviceMatch[];
+    return this.#core.lookup(text('query', query)) as IntelDeviceMatch[];
   }
 }
 
@@ -87,7 +87,7 @@ export class ArchitectureCatalogue {
   }
 
   addCapability(target: string, name: string, value = 0): void {
-    this.#core.addCapability(target, name, argument(value));
+    this.#core.addCapability(text('target', target), text('name', name), argument(value));
   }
 
   /** True by presence, whatever the value. */
@@ -96,15 +96,15 @@ export class ArchitectureCatalogue {
   }
 
   getCapability(target: string, name: string): number | null {
-    return this.#core.capability(target, name) ?? null;
+    return this.#core.capability(text('target', target), text('name', name)) ?? null;
   }
 
   capabilities(target: string): Capability[] {
-    return this.#core.capabilities(target) as Capability[];
+    return this.#core.capabilities(text('target', target)) as Capability[];
   }
 
   addInstruction(target: string, instruction: Pick<Instruction, 'name'> & Partial<Instruction>): void {
-    this.#core.addInstruction(target, argument(instruction));
+    this.#core.addInstruction(text('target', target), argument(instruction));
   }
 
   hasInstruction(target: string, name: string): boolean {
@@ -112,23 +112,23 @@ export class ArchitectureCatalogue {
   }
 
   getInstruction(target: string, name: string): Instruction | null {
-    return this.#core.instruction(target, name) as Instruction | null;
+    return this.#core.instruction(text('target', target), text('name', name)) as Instruction | null;
   }
 
   instructions(target: string): Instruction[] {
-    return this.#core.instructions(target) as Instruction[];
+    return this.#core.instructions(text('target', target)) as Instruction[];
   }
 
   /** As in `{ f32: 0.5 }` or `{ i32: 64 }`. `null` for a target that is not AMD's from gfx8 on. */
   isInlineConstant(target: string, constant: Constant): boolean | null {
-    return this.#core.isInlineConstant(target, argument(constant)) as boolean | null;
+    return this.#core.isInlineConstant(text('target', target), argument(constant)) as boolean | null;
   }
 
   scaleBlockSizes(target: string): number[] {
-    return this.#core.scaleBlockSizes(target) as number[];
+    return this.#core.scaleBlockSizes(text('target', target)) as number[];
   }
 
   scaleTypes(target: string): ScaleType[] {
-    return this.#core.scaleTypes(target) as ScaleType[];
+    return this.#core.scaleTypes(text('target', target)) as ScaleType[];
   }
 }

@@ -1,5 +1,5 @@
 import type { DeviceEntry, DeviceInfo, Instruction } from '../model.js';
-import { argument, core } from './core.js';
+import { argument, changeCore, core, text } from './core.js';
 import { bytesOfText } from './source.js';
 
 /** What a product name, target, PCI id, acronym or IP version is. An error lists the candidates or the nearest names. */
@@ -9,12 +9,12 @@ export function describeDevice(name: string): DeviceInfo {
 
 /** The products and architectures that fit; all of them without a query. */
 export function searchDevices(query = ''): DeviceEntry[] {
-  return core().searchDevices(query) as DeviceEntry[];
+  return core().searchDevices(text('query', query)) as DeviceEntry[];
 }
 
 /** A device's known instructions whose name holds every word of the query. */
 export function findInstructions(device: string, query = ''): Instruction[] {
-  return core().findInstructions(device, query) as Instruction[];
+  return core().findInstructions(text('device', device), text('query', query)) as Instruction[];
 }
 
 /**
@@ -22,5 +22,6 @@ export function findInstructions(device: string, query = ''): Instruction[] {
  * says what it held. After an error nothing has changed.
  */
 export function loadCatalogue(file: string | Uint8Array): string {
-  return core().loadCatalogue(bytesOfText(file));
+  const bytes = bytesOfText(file).slice();
+  return changeCore((core) => core.loadCatalogue(bytes));
 }

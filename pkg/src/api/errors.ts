@@ -2,7 +2,7 @@ import type { ErrorCode } from '../model.js';
 
 /** What every function of the package throws, but for an aborted signal's own reason. */
 export interface WarplensError extends Error {
-  code: ErrorCode | 'not-initialized' | 'freed';
+  code: ErrorCode | 'not-initialized' | 'freed' | 'crashed';
 }
 
 export function failure(code: WarplensError['code'], message: string): WarplensError {

@@ -1,6 +1,6 @@
 import type { Calculation } from '../../generated/core.js';
 import type { Advice, Occupancy, OccupancyConfig, PortedKernel } from '../model.js';
-import { argument, core } from './core.js';
+import { argument, core, text } from './core.js';
 import { coreRegistry, type SectionRegistry } from './registry.js';
 
 export interface WordingOptions {
@@ -30,7 +30,9 @@ export function occupancyChart(
   config: OccupancyConfig,
   options?: WordingOptions & { title?: string },
 ): string {
-  return calculate(config, options, (calculation) => calculation.html(options?.title ?? 'Occupancy'));
+  return calculate(config, options, (calculation) =>
+    calculation.html(text('title', options?.title ?? 'Occupancy')),
+  );
 }
 
 /** @internal */
@@ -42,7 +44,7 @@ export function calculate<T>(
   const calculation = new (core().Calculation)(
     argument(config),
     coreRegistry(options?.registry),
-    options?.terminology,
+    options?.terminology == null ? undefined : text('terminology', options.terminology),
   );
   try {
     return ask(calculation);

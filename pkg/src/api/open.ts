@@ -1,5 +1,5 @@
 import type { Importer, Profile as CoreProfile } from '../../generated/core.js';
-import { core } from './core.js';
+import { core, text } from './core.js';
 import { Profile } from './profile.js';
 import { coreRegistry, type SectionRegistry } from './registry.js';
 import { chunksOf, filesOf, type NamedFile, type Source } from './source.js';
@@ -67,7 +67,7 @@ async function feed(
   let turnEnd = 0;
   signal?.throwIfAborted();
   for (const file of files) {
-    importer.beginFile(file.name);
+    importer.beginFile(file.name === undefined ? undefined : text('name', file.name));
     for await (const chunk of chunksOf(file.data)) {
       for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
         const slice = chunk.subarray(at, at + SLICE_BYTES);

@@ -1,6 +1,7 @@
 import type { Registry } from '../../generated/core.js';
 import type { Aggregation, RowData, SectionData, Term, Terminology } from '../model.js';
-import { argument, core } from './core.js';
+import { argument, core, text } from './core.js';
+import { Lasting } from './traps.js';
 
 /** Text with placeholders such as `{warp.pluralTitle}`, or a function of the terminology. */
 export type Wording = string | ((terminology: Terminology) => string);
@@ -26,18 +27,25 @@ export type TerminologyInput = Omit<Terminology, 'providerName' | 'register'> & 
   register?: Term;
 };
 
-const handles = new WeakMap<SectionRegistry, Registry>();
-let builtin: Registry | undefined;
+const handles = new WeakMap<SectionRegistry, Lasting<Registry>>();
+const builtin = new Lasting(() => core().Registry.builtin());
 
 /** @internal */
 export function coreRegistry(registry: SectionRegistry | undefined): Registry {
-  return (registry && handles.get(registry)) ?? (builtin ??= core().Registry.builtin());
+  return ((registry && handles.get(registry)) ?? builtin).get();
 }
 
-function holding(handle: Registry): SectionRegistry {
+function hold(registry: SectionRegistry, make: () => Registry): void {
+  const handle = new Lasting(make);
+  // A failure belongs to this call, not to a later one.
+  handle.get();
+  handles.set(registry, handle);
+}
+
+function holding(make: () => Registry): SectionRegistry {
   const registry = new SectionRegistry();
   coreRegistry(registry).free();
-  handles.set(registry, handle);
+  hold(registry, make);
   return registry;
 }
 
@@ -48,22 +56,23 @@ export class SectionRegistry {
   readonly #listeners = new Set<() => void>();
 
   constructor() {
-    handles.set(this, new (core().Registry)());
+    hold(this, () => new (core().Registry)());
   }
 
   /** A new registry that holds our sections and well-known metrics. */
   static builtin(): SectionRegistry {
-    return holding(core().Registry.builtin());
+    return holding(() => core().Registry.builtin());
   }
 
   /** @internal Makes a copy, in a Worker for instance, from `state()`. */
   static restore(state: string): SectionRegistry {
-    return holding(core().Registry.restore(state));
+    return holding(() => core().Registry.restore(state));
   }
 
   /** The first section with an id stays. */
   registerSection(section: Section): void {
-    if (!coreRegistry(this).registerSection(this.#worded(section))) return;
+    const worded = this.#worded(section);
+    if (!this.#change((handle) => handle.registerSection(worded))) return;
     this.#given.set(section.id, section);
     this.#changed();
   }
@@ -88,26 +97,31 @@ export class SectionRegistry {
   }
 
   getSectionSystemPrompt(title: string): string | undefined {
-    return coreRegistry(this).systemPrompt(title);
+    return coreRegistry(this).systemPrompt(text('title', title));
   }
 
   registerWellKnownMetric(role: string, ids: string | readonly string[]): void {
-    coreRegistry(this).registerWellKnownMetric(role, argument([ids].flat()));
+    const list = argument([ids].flat());
+    this.#change((handle) => handle.registerWellKnownMetric(text('role', role), list));
     this.#changed();
   }
 
   getWellKnownMetricIds(role: string): string[] {
-    return coreRegistry(this).wellKnownMetricIds(role);
+    return coreRegistry(this).wellKnownMetricIds(text('role', role));
   }
 
   getWellKnownMetricId(role: string, available: ReadonlySet<string>): string | undefined {
-    return coreRegistry(this).wellKnownMetricId(role, new Set(available));
+    return coreRegistry(this).wellKnownMetricId(text('role', role), new Set(available));
   }
 
   /** Replaces a terminology with the same id. */
   registerTerminology(id: string, terminology: TerminologyInput): void {
-    coreRegistry(this).registerTerminology(id, argument(terminology));
-    for (const section of this.#given.values()) coreRegistry(this).rewordSection(this.#worded(section));
+    const terms = argument(terminology);
+    this.#change((handle) => handle.registerTerminology(text('id', id), terms));
+    for (const section of this.#given.values()) {
+      const worded = this.#worded(section);
+      this.#change((handle) => handle.rewordSection(worded));
+    }
     this.#changed();
   }
 
@@ -124,6 +138,10 @@ export class SectionRegistry {
   onChange(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  #change<R>(change: (handle: Registry) => R): R {
+    return handles.get(this)!.change(change);
   }
 
   #changed(): void {

@@ -13,5 +13,7 @@ fn main() -> Result<()> {
         .typescript(true)
         // A bundler that sees the module's URL in the glue inlines or copies it; our entry points load it.
         .omit_default_module_path(true)
+        // After a trap, the package carries on with a new instance.
+        .reset_state_function(true)
         .generate(folder)
 }
