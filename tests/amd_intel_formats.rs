@@ -13,16 +13,8 @@ const V1_CSV: &str = include_str!("fixtures/made-up/rocprof-results.csv");
 const V3_JSON: &str = include_str!("fixtures/made-up/rocprofv3-results.json");
 const RCP: &str = include_str!("fixtures/made-up/rcp.occupancy");
 const UNITRACE: &str = include_str!("fixtures/made-up/unitrace.txt");
-const V1_JSON: &str = r#"{"traceEvents":[{}
-,{"args":{"name":"GPU1"},"ph":"M","pid":7,"name":"process_name"}
-,{"ph":"X","name":"CopyHostToDevice","pid":"1","tid":"1","ts":"5","dur":"1","args":{"BeginNs":"5000","EndNs":"6000"}}
-,{"ph":"X","name":"scale","pid":"7","tid":"1","ts":"7","dur":"1","args":{"BeginNs":"7001","EndNs":"8500","dev-id":"1"}}
-],"otherData":{"Agent1.Name":"CPU","Agent2.Name":"gfx90a","Agent2.MarketingName":"MadeUp"}}"#;
-const UNITRACE_JSON: &str = r#"{"traceEvents":[
-{"ph":"M","name":"process_name","pid":9,"args":{"name":"DEVICE<host>[Intel(R) Arc(TM) A770 Graphics] 0:3:0.0"}},
-{"ph":"M","name":"thread_name","pid":9,"tid":1,"args":{"name":"Thread 4 CL Queue"}},
-{"ph":"X","tid":4,"pid":4,"name":"clFinish","cat":"cpu_op","ts":1,"dur":9},
-{"ph":"X","tid":1,"pid":9,"name":"Tile #0: mix[SIMD16 {512; 1; 1} {64; 1; 1}]","cat":"gpu_op","ts":2.5,"dur":1.25}]}"#;
+const V1_JSON: &str = include_str!("fixtures/made-up/rocprof-results.json");
+const UNITRACE_JSON: &str = include_str!("fixtures/made-up/unitrace.json");
 const ALL: [&str; 8] = [TRACE, COUNTERS, V1_CSV, V3_JSON, RCP, UNITRACE, V1_JSON, UNITRACE_JSON];
 
 fn open(bytes: impl AsRef<[u8]>) -> Analysis {
@@ -179,7 +171,7 @@ fn a_cut_off_file_keeps_its_whole_records_and_says_so() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(48))]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn chunk_sizes_never_matter_even_with_damage(file in 0..ALL.len(), size in 1..200_usize, at: usize, byte: u8) {

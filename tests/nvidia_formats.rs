@@ -338,6 +338,8 @@ fn a_database_goes_back_to_the_host_unwrapped() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn damage_gives_the_same_outcome_at_any_chunk_size(
         which in 0..6_usize,

@@ -41,6 +41,27 @@ proptest! {
     }
 
     #[test]
+    fn nor_does_more_of_any_other_resource(arch: usize, size in 1_u32..1025, registers in 1_u32..128, less in 0_u32..16, more in 1_u32..16) {
+        let setters: [fn(&mut OccupancyConfig, u32); 4] = [
+            |config, steps| config.dynamic_shared_memory_bytes = Input::Known(3000 * steps),
+            |config, steps| config.scalar_registers = Input::Known(4 * steps),
+            |config, steps| config.accum_registers = Input::Known(8 * steps),
+            |config, steps| config.barriers = Input::Known(steps / 2),
+        ];
+        for set in setters {
+            // A vendor without the resource refuses it.
+            let blocks_at = |steps| {
+                let mut config = config(arch, size, registers, 0);
+                set(&mut config, steps);
+                Calculator::new(&Catalogue::builtin(), &config).map(|it| it.limits().active_blocks())
+            };
+            if let (Ok(before), Ok(after)) = (blocks_at(less), blocks_at(less + more)) {
+                prop_assert!(after <= before);
+            }
+        }
+    }
+
+    #[test]
     fn a_cliff_is_the_nearest_change(arch: usize, size in 1_u32..1024, registers in 1_u32..255, bytes in 0_u32..70_000) {
         let base = config(arch, size, registers, bytes);
         let calculator = calculator(&base);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/process.mjs';
 
-const CLI = join(ROOT, 'pkg/dist/cli.js');
+export const CLI = join(ROOT, 'pkg/dist/cli.js');
 
 export function warplens(...args) {
   return spawnSync(process.execPath, [CLI, ...args], { encoding: 'utf8' });

@@ -67,3 +67,9 @@ export const THREE_KERNELS = [
   launch({ ...GEMM, ts: 800, dur: 400 }),
   launch({ name: 'x\x1b[31m <img src=x onerror=alert(1)>', ts: 1300, dur: 100, registers: 72 }),
 ];
+
+/** A valid trace that needs `mib` of memory for its kernels' names alone. */
+export function manyNames(mib) {
+  const name = (index) => `k${index}`.padEnd(128 << 10, 'x');
+  return trace(Array.from({ length: 8 * mib }, (_, ts) => launch({ name: name(ts), ts, dur: 1 })));
+}

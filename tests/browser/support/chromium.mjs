@@ -1,7 +1,7 @@
 // Finds Chromium and starts it with its traffic confined to the test's own servers.
 import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findProgram, isFile, run } from '../../../scripts/process.mjs';
+import { findBrowser } from './find-browser.mjs';
 import { startRefusingProxy } from './refusing-proxy.mjs';
 
 // Chromium first: Google's builds ignore --load-extension.
@@ -25,36 +25,24 @@ const QUIET_FLAGS = [
 ];
 const LOOPBACK_HOSTS = ['127.0.0.1', 'localhost', '[::1]'];
 
-/** The path of Chromium. As root on Debian, a missing one is installed. */
+/** As root on Debian, a missing one is installed. */
 export function findChromium() {
-  const chosen = process.env.CHROMIUM;
-  if (chosen) {
-    const path = isFile(chosen) ? chosen : findProgram([chosen]);
-    if (!path) throw new Error(`CHROMIUM is set to ${chosen}, which is not a program.`);
-    return path;
-  }
-  const path = findProgram(PROGRAM_NAMES) ?? USUAL_PLACES.find(isFile) ?? installOnDebian();
-  if (!path) throw new Error('The browser tests need Chromium. Install it, or set CHROMIUM to its path.');
-  return path;
-}
-
-function installOnDebian() {
-  if (process.getuid?.() !== 0 || !isFile('/etc/debian_version')) return undefined;
-  console.error('Installing Chromium with apt-get');
-  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-  run('apt-get', ['update', '-qq'], options);
-  run('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium', 'fonts-liberation'], options);
-  return findProgram(PROGRAM_NAMES);
+  return findBrowser({
+    name: 'Chromium',
+    programs: PROGRAM_NAMES,
+    places: USUAL_PLACES,
+    debianPackage: 'chromium',
+  });
 }
 
 /**
  * Starts a headless browser with an empty profile and returns its Playwright context; `close()` ends all of it.
  * Requests to anything but `origins` are refused and listed in the context's `refused`.
  *
- * @param {{ origins: string[], extension?: string }} options `extension` is an unpacked extension's folder.
+ * @param {{ origins: string[], extension?: string, flags?: string[] }} options `extension` is an unpacked extension's folder.
  * @returns {Promise<import('playwright-core').BrowserContext & { refused: string[] }>}
  */
-export async function launchChromium({ origins, extension }) {
+export async function launchChromium({ origins, extension, flags = [] }) {
   // Chromium exempts all of loopback from a proxy unless told not to, and Perfetto probes a port there.
   const direct = ['<-loopback>', ...origins.map(loopbackAddress)];
   const executablePath = findChromium();
@@ -66,6 +54,7 @@ export async function launchChromium({ origins, extension }) {
       ignoreDefaultArgs: extension ? ['--disable-extensions'] : [],
       args: [
         ...QUIET_FLAGS,
+        ...flags,
         `--proxy-server=${proxy.url}`,
         `--proxy-bypass-list=${direct.join(';')}`,
         ...(extension ? [`--load-extension=${resolve(extension)}`] : []),
