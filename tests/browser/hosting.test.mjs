@@ -18,7 +18,9 @@ const POLICY =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'";
 
 async function open(folder, launch) {
-  const site = await serveStatic(folder, { headers: { 'content-security-policy': POLICY } });
+  const site = await serveStatic(folder, {
+    headers: { 'content-security-policy': `${POLICY}; report-uri /violation` },
+  });
   onTestFinished(site.close);
   const browser = await launch({ origins: [site.origin] });
   onTestFinished(() => browser.close());
@@ -47,12 +49,6 @@ test.each([
   page.on('pageerror', (error) => faults.push(error));
   const shows = (text) => expect.poll(() => page.evaluate(() => document.body.textContent)).toMatch(text);
   await page.goto(site.url);
-  // Each request to another site is such a violation.
-  await page.evaluate(() => {
-    window.violations = [];
-    const note = (reports) => window.violations.push(...reports.map(({ body }) => body.blockedURL));
-    new ReportingObserver(note, { types: ['csp-violation'], buffered: true }).observe();
-  });
 
   await page.evaluate(() =>
     [...document.querySelectorAll('button')].find((it) => /H100/.test(it.textContent)).click(),
@@ -67,16 +63,15 @@ test.each([
   );
   await shows(/Occupancy[\d.]+%.*AMD Instinct MI300X/s);
 
-  expect([faults, await page.evaluate(() => window.violations)]).toEqual([[], []]);
+  expect(faults).toEqual([]);
   const base = new URL(site.url).pathname;
   const isOwnFile = (path) => path.startsWith(base) && existsSync(join(PAGE, path.slice(base.length)));
   expect(site.requests).toContain(`${base}warplens.wasm`);
   expect(site.requests.filter((path) => !isOwnFile(path))).toEqual([]);
 
+  // A violation, which any request to another site is, would have shown among them.
   await page.evaluate(() => void (new Image().src = 'data:,'));
-  await expect
-    .poll(() => page.evaluate(() => window.violations), { message: 'the check can fail' })
-    .toHaveLength(1);
+  await expect.poll(() => site.requests).toContain('/violation');
 });
 
 const launchShortOfMemory = (options) =>

@@ -17,7 +17,7 @@ const FILE_BY_ENDING = Object.entries({
   '.pftrace': FILES['compute.pftrace'],
   '.sqlite': databaseOf(EXPORT + launches(3, 0)),
   '.csv': FILES['ncu-details.csv'],
-  '.log': FILES['ptxas.txt'],
+  '.log': String(FILES['ptxas.txt']).replaceAll('sm_90a', 'sm_80'),
   '.occupancy': FILES['rcp.occupancy'],
 });
 

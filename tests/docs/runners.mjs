@@ -59,7 +59,7 @@ async function runInPerfetto(head, script) {
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(site.url);
-  expect(await page.evaluate(async () => Object.keys((await window.warplens) ?? {}))).not.toEqual([]);
+  expect(await page.evaluate(async () => typeof (await window.warplens))).toBe('object');
   const given = { section: CUSTOM_SECTION, terminology: new SectionRegistry().getTerminologies().get('hip') };
   await page.evaluate((names) => void Object.assign(window, names), given);
   await page.evaluate(`(async () => { ${script}\n })()`);

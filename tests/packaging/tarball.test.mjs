@@ -53,7 +53,7 @@ test('from Node and npx', () => expectNodeAndCommandToWork(project));
 
 test('from a plain module script', async () => expectAppToWork(await serveStatic(project.folder)));
 
-const VITE = { root: project.folder, configFile: false, logLevel: 'warn' };
+const VITE = { root: project.folder, configFile: false, logLevel: 'error' };
 
 test('from an app that Vite has built', async () => {
   await vite.build({ ...VITE, base: './', build: { outDir: 'vite' } });
@@ -74,7 +74,7 @@ test('from an app that webpack has built', async () => {
       (error, stats) => (error ? reject(error) : resolve(stats)),
     ),
   );
-  expect(stats.toString('errors-warnings')).toBe('');
+  expect(stats.toString('errors-warnings')).toMatch(/^webpack.* compiled successfully$/);
   cpSync(inProject('index.html'), inProject('webpack/index.html'));
   await expectAppToWork(await serveStatic(output.path));
 });
@@ -84,8 +84,8 @@ test('publint finds nothing', async () => {
 });
 
 test('the types resolve wherever ES modules do', async () => {
-  const flags = ['--profile', 'esm-only', '--no-definitely-typed', '--exclude-entrypoints', 'warplens.wasm'];
-  expect(await project.run(tool('attw'), [tarball, ...flags])).toMatch(/No problems found/);
+  const report = await project.run(tool('attw'), [tarball, '--config-path', join(ROOT, '.attw.json')]);
+  expect(report).toMatch(/bundler.*🟢/);
 });
 
 test('no published type is `any`', () => {

@@ -2,5 +2,6 @@
 import initSqlJs from 'sql.js/dist/sql-wasm-browser.js';
 import wasm from 'sql.js/dist/sql-wasm-browser.wasm';
 
-// Each call would return the same instance. Despite its name, this build runs in Node too when it is given its bytes.
+// Despite its name, this build runs in Node too when it is given its bytes.
+/** @internal Each call would return the same instance. */
 export const loadEngine = () => initSqlJs({ wasmBinary: wasm.buffer });
