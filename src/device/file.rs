@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Architecture, Hardware, Product, yaml};
+use crate::limits::DEVICES;
 use crate::{Error, ErrorCode, Result};
 
 const SCHEMA_VERSION: u32 = 1;
@@ -136,6 +137,9 @@ fn fault_of(product: &Product, is_arch_known: bool) -> Option<(&'static str, Str
 impl DeviceFile {
     pub fn read(text: &str, is_known_arch: impl Fn(&str) -> bool) -> Result<Self> {
         let file: Self = yaml::read(text.as_bytes())?;
+        DEVICES.check(
+            file.products.len() + file.architectures.iter().map(|row| row.0.names.len()).sum::<usize>(),
+        )?;
         for (index, product) in file.products.iter().enumerate() {
             let is_defined =
                 |arch: &str| file.architectures().any(|each| each.name.eq_ignore_ascii_case(arch));
