@@ -16,6 +16,7 @@ pub(crate) const SAMPLES: Limit = Limit { most: 50_000_000, what: "counter sampl
 pub(crate) const DEVICES: Limit = Limit { most: 4096, what: "GPUs in one file" };
 pub(crate) const PREAMBLE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes of other text above the data" };
 pub(crate) const COLUMNS: Limit = Limit { most: 100_000, what: "columns in one table" };
+pub(crate) const QUOTED_LINES: Limit = Limit { most: 256, what: "lines with quotes in one row" };
 pub(crate) const REPORT_RESULT_BYTES: Limit =
     Limit { most: 512 << 20, what: "bytes for one kernel of an Nsight Compute report" };
 pub(crate) const METRICS: Limit = Limit { most: 100_000, what: "different metrics" };

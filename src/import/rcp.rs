@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::Source;
 use super::text::{Line, LineFormat, Number, integer, lines_of, warn_cut_off};
 use crate::Result;
 use crate::device::{Architecture, Catalogue, Hardware, Vendor};
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{
-    Gpu, Launch, MetricValue, OccupancyRecord, Profile, RegisterCount, Setup, Shape, SharedMemory,
+    Gpu, Id, Launch, MetricValue, OccupancyRecord, Profile, RegisterCount, Setup, Shape, SharedMemory,
     WarningCode,
 };
 use crate::text::counted;
@@ -26,6 +28,8 @@ const GENERATIONS: [(u32, &[&str]); 3] = [
 
 pub(super) struct OccupancyFile {
     profile: Profile,
+    /// Looking up a name is slow, and every row repeats its GPU.
+    gpus: HashMap<(String, Option<u32>, u32, u32), Id<Gpu>>,
     /// From the header, whose separator need not be that of the rows.
     columns: Option<usize>,
     stated_separator: Option<char>,
@@ -51,6 +55,7 @@ impl OccupancyFile {
     pub fn new(source: &Source) -> Self {
         Self {
             profile: Profile::new("rcp-occupancy", source.catalogue.clone()),
+            gpus: HashMap::default(),
             columns: None,
             stated_separator: None,
             stated_count: None,
@@ -62,14 +67,22 @@ impl OccupancyFile {
     fn add(&mut self, record: OccupancyRecord) -> Result<()> {
         NAME_BYTES.check(record.kernel_name.len())?;
         let profile = &mut self.profile;
-        let gpu = profile.add_gpu(Gpu {
-            name: Some(record.device_name.clone()),
-            vendor: Some(Vendor::Amd),
-            architecture: architecture(&record, &profile.catalogue),
-            units: Some(record.compute_units).filter(|&units| units > 0),
-            ..Gpu::default()
+        let key = (
+            record.device_name.clone(),
+            record.generation,
+            record.compute_units,
+            record.max_waves_per_compute_unit,
+        );
+        let gpu = *self.gpus.entry(key).or_insert_with(|| {
+            profile.add_gpu(Gpu {
+                name: Some(record.device_name.clone()),
+                vendor: Some(Vendor::Amd),
+                architecture: architecture(&record, &profile.catalogue),
+                units: Some(record.compute_units).filter(|&units| units > 0),
+                ..Gpu::default()
+            })
         });
-        DEVICES.check(profile.gpus.len())?;
+        DEVICES.check(self.gpus.len())?;
         let group = Some(record.work_group_size).filter(|&size| size > 0);
         let groups = group.and_then(|size| u32::try_from(record.global_work_size.div_ceil(size.into())).ok());
         let shape = Shape {

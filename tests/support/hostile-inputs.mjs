@@ -94,6 +94,9 @@ export const HOSTILE = {
 
   'an endless line': file(RECORD, () => endless(header('nsys-gpu-trace.csv'), 'x')),
   'an endless quoted cell': file(RECORD, () => endless(`${header('nsys-gpu-trace.csv')}1,"`, 'some text\n')),
+  'an endless cell with a quote on each line': file(/^too-large: .*256 lines with quotes/, () =>
+    endless(`${header('nsys-gpu-trace.csv')}1,"`, 'a""b\n'),
+  ),
   'an endless event': file(RECORD, () => endless('[{"name": "', 'x')),
   'an endless rocprofv3 record': file(RECORD, () => endless(`${V3_RECORD}{"name": "`, 'x')),
   'endless text above the data': file(/^not-a-profile: /, () => endless('', `${'x'.repeat(999)}\n`)),
@@ -147,6 +150,9 @@ export const HOSTILE = {
       header('rocprofv3-counters.csv') +
         times(5000, (gpu) => `1,${gpu},7,64,k,64,0,8,0,16,m,1,5,9\n`).join(''),
     ),
+  ),
+  'many GPUs in a device file': catalogue(/^too-large: .*4,096 GPUs/, () =>
+    JSON.stringify({ schemaVersion: 1, products: times(5000, (at) => ({ name: `X${at}`, arch: 'sm_90', units: 1 })) }),
   ),
   'endless launches': {
     ...file(/^too-large: .*10,000,000 launches/, () =>

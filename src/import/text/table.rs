@@ -6,7 +6,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
 use super::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
-use crate::limits::{COLUMNS, RECORD_BYTES};
+use crate::limits::{COLUMNS, QUOTED_LINES, RECORD_BYTES};
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
@@ -184,6 +184,8 @@ pub(in crate::import) struct TableReader<F> {
     table: Option<Table>,
     /// The lines of a record whose quotes are still open.
     open_record: String,
+    /// Each of its lines with a quote has it split anew.
+    quoted_lines: usize,
     notation: Notation,
     rows: u64,
     damaged_rows: u64,
@@ -199,6 +201,7 @@ impl<F: TableFormat> TableReader<F> {
             search: HeaderSearch::new(),
             table: None,
             open_record: String::new(),
+            quoted_lines: 0,
             notation: Notation::default(),
             rows: 0,
             damaged_rows: 0,
@@ -264,9 +267,12 @@ impl<F: TableFormat> LineFormat for TableReader<F> {
                 self.open_record.push('\n');
                 return RECORD_BYTES.check(self.open_record.len());
             }
+            self.quoted_lines += 1;
+            QUOTED_LINES.check(self.quoted_lines)?;
             let record = mem::take(&mut self.open_record);
             return self.take_record(&record, is_ended);
         }
+        self.quoted_lines = 0;
         let may_be_header = self.table.as_ref().is_none_or(|table| {
             text.trim_start_matches(['"', ' ', '\u{feff}']).starts_with(table.header.titles[0].as_str())
         });
