@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { deflateSync, gunzipSync, gzipSync } from 'node:zlib';
-import { ArchitectureCatalogue } from 'warplens';
+import { ArchitectureCatalogue, openProfile } from 'warplens';
 import { ROOT, run, runAsCommand } from '../scripts/process.mjs';
 import { traceOf } from '../tests/support/compute-trace.mjs';
 import { FILES, zstd } from '../tests/support/formats.mjs';
@@ -29,9 +29,19 @@ const GROUPS = {
       Buffer.from(`\ufeff${PYTORCH}`, 'utf16le'),
     ],
   },
+  reports: {
+    paths: /trueno.*\.json$/,
+    made: await Promise.all([PYTORCH, PERFETTO].map(savedReport)),
+    maxBytes: 32 << 10,
+  },
   catalogue: { target: 'catalogue', paths: /\.yaml$/, made: [smallMessagePack()] },
   section: { target: 'section', paths: /section\/builtin\// },
 };
+
+async function savedReport(bytes) {
+  const report = (await openProfile(bytes)).report({ format: 'json' });
+  return Buffer.from(JSON.stringify(JSON.parse(report)));
+}
 
 function smallMessagePack() {
   const catalogue = new ArchitectureCatalogue();

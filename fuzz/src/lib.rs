@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use warplens::Result;
-use warplens::analysis::{Analysis, SectionOptions, TableQuery};
+use warplens::analysis::{Analysis, CompareOptions, SectionOptions, TableQuery, compare};
 use warplens::device::Catalogue;
 use warplens::import::Importer;
 use warplens::profile::Profile;
-use warplens::report::{ReportOptions, report};
+use warplens::report::{ReportFormat, ReportOptions, report};
 
 const ROWS_ASKED: usize = 4;
 
@@ -35,5 +35,8 @@ pub fn question(analysis: &mut Analysis) {
         analysis.launch(last).unwrap();
     }
     analysis.occupancy_threads();
-    report(analysis, &ReportOptions::default()).unwrap();
+    compare(analysis, analysis, &CompareOptions::default()).unwrap();
+    let mut options = ReportOptions::default();
+    options.format = Some([ReportFormat::Text, ReportFormat::Json, ReportFormat::Html][launches % 3]);
+    report(analysis, &options).unwrap();
 }

@@ -152,7 +152,10 @@ export const HOSTILE = {
     ),
   ),
   'many GPUs in a device file': catalogue(/^too-large: .*4,096 GPUs/, () =>
-    JSON.stringify({ schemaVersion: 1, products: times(5000, (at) => ({ name: `X${at}`, arch: 'sm_90', units: 1 })) }),
+    JSON.stringify({
+      schemaVersion: 1,
+      products: times(5000, (at) => ({ name: `X${at}`, arch: 'sm_90', units: 1 })),
+    }),
   ),
   'endless launches': {
     ...file(/^too-large: .*10,000,000 launches/, () =>
