@@ -11,7 +11,7 @@ const { initialize, openProfile } = warplens;
 const instantiate = vi.spyOn(WebAssembly, 'instantiate');
 await initialize(readFileSync(createRequire(import.meta.url).resolve('warplens/warplens.wasm')));
 
-/** Of the core and, once it is loaded, of the SQLite engine. */
+/** Of the core, the SQLite engine, and any module that Node itself has loaded meanwhile. */
 function memorySizes() {
   const exports = instantiate.mock.settledResults.flatMap(({ value }) =>
     Object.values((value.instance ?? value).exports),
@@ -42,7 +42,7 @@ test('opening and closing 100 profiles does not grow memory, nor does failing to
   for (let warmUp = 0; warmUp < 5; warmUp++) await round(Object.values(FILES));
   const before = memorySizes();
   for (let count = 0; count < 100; count++) await round(count % 10 ? [] : Object.values(FILES));
-  expect(before).toHaveLength(2);
+  expect(before.length).toBeGreaterThanOrEqual(2);
   expect(memorySizes()).toEqual(before);
 });
 

@@ -30,7 +30,12 @@ function contents(profile) {
 const outcome = (source) => ask(source, contents).catch(({ code, message }) => ({ code, message }));
 
 /** What tells the format, where the first line does not. */
-const MARKS = { 'rcp.occupancy': 'Thread ID', 'rocprof-results.json': 'BeginNs', 'unitrace.json': 'cpu_op' };
+const MARKS = {
+  'rcp.occupancy': 'Thread ID',
+  'rocprof-results.json': 'BeginNs',
+  'unitrace.json': 'cpu_op',
+  'xla.json': '/device:GPU',
+};
 
 /** Moves a file's records past the head, with bytes that its reader passes over. */
 function padded(name) {
