@@ -22,6 +22,8 @@
 
 pub mod analysis;
 pub mod device;
+mod document;
+mod encoding;
 mod error;
 pub mod import;
 mod json;
@@ -30,6 +32,7 @@ pub mod occupancy;
 pub mod profile;
 pub mod report;
 pub mod section;
+mod sort;
 mod text;
 #[cfg(test)]
 mod typescript;

@@ -3,9 +3,6 @@
 use std::mem;
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
-
-use super::document::{self, DocumentReader};
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
 use super::rocprof::csv::DispatchTable;
@@ -14,11 +11,13 @@ use super::rocprof::{v1_json, v3_json};
 use super::text::{LineReader, TableReader, has_header};
 use super::trace_json::{self, TraceReader};
 use super::unitrace::{chrome, report};
+use super::whole_json::{self, WholeJsonReader};
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
 use super::{
     Reader, Source, compiler, kineto, ncu, nsys, perfetto, saved_report, sqlite, trueno, unread, xla,
 };
+use crate::encoding::Decoder;
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -32,8 +31,8 @@ const FORMATS: &[Format] = &[
     (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
     (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
     (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
-    (document::recognises::<saved_report::Report>, |source| Box::new(DocumentReader::<saved_report::Report>::new(source))),
-    (document::recognises::<trueno::Report>, |source| Box::new(DocumentReader::<trueno::Report>::new(source))),
+    (whole_json::recognises::<saved_report::Report>, |source| Box::new(WholeJsonReader::<saved_report::Report>::new(source))),
+    (whole_json::recognises::<trueno::Report>, |source| Box::new(WholeJsonReader::<trueno::Report>::new(source))),
     (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
     (v3_json::Results::recognises, |source| Box::new(v3_json::Results::new(source))),
     (v1_json::Trace::recognises, |source| Box::new(TraceReader::new(v1_json::Trace::new(source)))),
@@ -76,8 +75,8 @@ impl Detector {
                 Box::new(Unzstd::new(inner()))
             }
             head if unread::by_magic(head).is_some() => return None,
-            head => match Encoding::for_bom(head) {
-                Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
+            head => match Decoder::for_mark(head) {
+                Some(decoder) => Box::new(Decode::new(decoder, inner())),
                 None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
             },
         })

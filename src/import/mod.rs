@@ -3,8 +3,8 @@
 mod compiler;
 mod counter_rules;
 mod detect;
-mod document;
 mod expansion;
+
 mod kineto;
 mod ncu;
 mod nsys;
@@ -22,6 +22,7 @@ mod trace_json;
 mod trueno;
 mod unitrace;
 mod unread;
+mod whole_json;
 mod wrappers;
 mod xla;
 mod zstd;

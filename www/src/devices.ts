@@ -4,7 +4,8 @@ import { describeDevice, findInstructions, loadCatalogue, searchDevices } from '
 import { messageOf } from '../../pkg/src/api/errors.js';
 import type { DeviceRow, DeviceTable, Instruction } from '../../pkg/src/model.js';
 import { gpuOptions } from '../../pkg/src/viewer/views/gpu-options.js';
-import { pickFiles, type NamedBytes } from './files.js';
+import { pickFiles } from '../../pkg/src/viewer/files.js';
+import type { NamedBytes } from './files.js';
 import { linkTo, replaceState } from './route.js';
 import { orError, valueOf } from './widgets.js';
 

@@ -67,12 +67,14 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
 
 function percentage(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  if (!/^\d*\.?\d+%?$/.test(text)) throw new Error(`--${flag}: found "${text}", expected a percentage such as 5 or 2.5`);
+  if (!/^\d*\.?\d+%?$/.test(text))
+    throw new Error(`--${flag}: found "${text}", expected a percentage such as 5 or 2.5`);
   return parseFloat(text);
 }
 
 function pairOf(text: string): [string, string] {
   const [base, next, extra] = text.split('=');
-  if (!base || !next || extra !== undefined) throw new Error(`--pair: found "${text}", expected two names with one "=" between them`);
+  if (!base || !next || extra !== undefined)
+    throw new Error(`--pair: found "${text}", expected two names with one "=" between them`);
   return [base, next];
 }

@@ -45,4 +45,3 @@ export function pickFiles(): Promise<NamedBlob[]> {
     input.click();
   });
 }
-

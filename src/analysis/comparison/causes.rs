@@ -2,7 +2,7 @@
 
 use crate::analysis::findings::Case;
 use crate::analysis::signals::Signals;
-use crate::analysis::statistics::descending;
+use crate::sort::descending;
 use crate::text::{bytes, grouped, listed, percent, prefixed, significant, sizes};
 
 /// Of a share from 0 to 1, or relative to the larger of two amounts.

@@ -4,10 +4,11 @@ use serde::Deserialize;
 
 use crate::analysis::findings::Case;
 use crate::analysis::launch::within;
-use crate::analysis::statistics::{Statistics, descending};
+use crate::analysis::statistics::Statistics;
 use crate::analysis::{Analysis, Subject};
 use crate::device::Terminology;
 use crate::profile::Id;
+use crate::sort::descending;
 use crate::text::listed;
 use crate::{Error, Result};
 

@@ -38,7 +38,12 @@ export function overviewView(workspace: Workspace): m.Children {
     isOpen &&
       m(
         '.pf-wl-overview__columns',
-        m('section', overview.gpus.length > 0 && timeView(overview), costsView('Costliest kernels', overview.kernels, visit), costsView('Costliest operators', overview.operators, visit)),
+        m(
+          'section',
+          overview.gpus.length > 0 && timeView(overview),
+          costsView('Costliest kernels', overview.kernels, visit),
+          costsView('Costliest operators', overview.operators, visit),
+        ),
         baseline.comparison && changesView(baseline.comparison, visit),
         m(
           'section',
@@ -72,19 +77,32 @@ function timeView({ gpus }: Overview): m.Children {
     m(
       '.pf-wl-legend',
       [...labels].map((label) =>
-        m('span', m('i', { 'data-part': label }), label, m('span.pf-wl-minor', only?.parts.find((part) => part.label === label)?.text)),
+        m(
+          'span',
+          m('i', { 'data-part': label }),
+          label,
+          m('span.pf-wl-minor', only?.parts.find((part) => part.label === label)?.text),
+        ),
       ),
     ),
   );
 }
 
 function nameView(name: string, subject: Subject | null, visit: Visit): m.Children {
-  return subject ? m('button', { title: name, onclick: () => visit(subject) }, name) : m('span', { title: name }, name);
+  return subject
+    ? m('button', { title: name, onclick: () => visit(subject) }, name)
+    : m('span', { title: name }, name);
 }
 
 function costsView(title: string, costs: Cost[], visit: Visit): m.Children {
-  const row = ({ name, subject, text }: Cost): m.Children => [nameView(name, subject, visit), m('span.pf-wl-minor', text)];
-  return costs.length > 0 && m('.pf-wl-costs', m('h3', title), m('.pf-wl-list', costs.slice(0, COSTS_SHOWN).map(row)));
+  const row = ({ name, subject, text }: Cost): m.Children => [
+    nameView(name, subject, visit),
+    m('span.pf-wl-minor', text),
+  ];
+  return (
+    costs.length > 0 &&
+    m('.pf-wl-costs', m('h3', title), m('.pf-wl-list', costs.slice(0, COSTS_SHOWN).map(row)))
+  );
 }
 
 function changesView({ changes, noiseRule }: Comparison, visit: Visit): m.Children {
@@ -94,12 +112,19 @@ function changesView({ changes, noiseRule }: Comparison, visit: Visit): m.Childr
     m('h3', 'What changed'),
     m(
       '.pf-wl-list',
-      changes.slice(0, CHANGES_SHOWN).map(({ label, newKernels: [id], status, statusText, deltaText, explanation }) => [
-        nameView(label, id === undefined ? null : { kind: 'kernel', id }, visit),
-        m('span', { 'data-status': status }, deltaText),
-        m('p.pf-wl-note', explanation ? `${statusText}: ${explanation}` : statusText),
-      ]),
+      changes
+        .slice(0, CHANGES_SHOWN)
+        .map(({ label, newKernels: [id], status, statusText, deltaText, explanation }) => [
+          nameView(label, id === undefined ? null : { kind: 'kernel', id }, visit),
+          m('span', { 'data-status': status }, deltaText),
+          m('p.pf-wl-note', explanation ? `${statusText}: ${explanation}` : statusText),
+        ]),
     ),
-    m('p.pf-wl-note', changes.length === 0 && 'Nothing. ', more > 0 && `An export lists ${more} more. `, noiseRule),
+    m(
+      'p.pf-wl-note',
+      changes.length === 0 && 'Nothing. ',
+      more > 0 && `An export lists ${more} more. `,
+      noiseRule,
+    ),
   );
 }

@@ -17,9 +17,14 @@ export function toolbarView(workspace: Workspace): m.Children {
     m('span.pf-wl-headline', { title: outline.summary.headline }, outline.summary.headline),
     outline.summary.kernelCount > 0 && [
       gpuPicker(workspace),
-      outline.summary.launchCount > 0 && fileButton('Attach…', 'Add a counter profile or a compiler’s log of the same kernels', (files) => workspace.attach(files)),
- fileButton('Baseline…', 'Show what changed since another profile or a saved report', (files) => workspace.baseline.open(files)),
- exportMenu(workspace),
+      outline.summary.launchCount > 0 &&
+        fileButton('Attach…', 'Add a counter profile or a compiler’s log of the same kernels', (files) =>
+          workspace.attach(files),
+        ),
+      fileButton('Baseline…', 'Show what changed since another profile or a saved report', (files) =>
+        workspace.baseline.open(files),
+      ),
+      exportMenu(workspace),
       m('input[type=search]', {
         'aria-label': 'Filter kernels',
         placeholder: 'Filter by kernel or operator',
