@@ -37,9 +37,9 @@ use crate::device::Catalogue;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
+use expansion::Expansion;
 #[doc(hidden)]
 pub use packed::pack;
-use expansion::Expansion;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 
