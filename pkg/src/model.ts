@@ -1011,7 +1011,7 @@ text: string, origin: ValueOrigin | null,
  */
 computedText: string | null, note: string | null, baseline: Difference | null, };
 
-export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "pageable-copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
+export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
 
 export type RunSide = { headline: string, };
 

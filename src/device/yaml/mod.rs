@@ -12,7 +12,7 @@ mod tree;
 use serde::de::DeserializeOwned;
 
 pub(crate) use pairs::Pairs;
-pub(crate) use quote::{flow, scalar};
+pub(crate) use quote::{flow, key, scalar};
 
 use crate::document::{Mismatch, Node, Value};
 use crate::{Error, ErrorCode, Result};

@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { scratch, serve, warplens } from '../support/command.mjs';
+import { A100, launch, trace } from '../support/pytorch.mjs';
+import { launchChromium } from './support/chromium.mjs';
+import { column, expectText, metric, row } from './support/views.mjs';
+
+const files = scratch();
+const run = (name, dur, registers, other) =>
+  files.write(
+    name,
+    trace([
+      launch({ name: 'norm', ts: 0, dur, block: 128, registers }),
+      launch({ name: other, ts: dur, dur: 200, grid: 27 }),
+    ]),
+  );
+const [before, after] = [run('before.json', 500, 96, 'naive'), run('after.json', 700, 128, '<b>tiled</b>')];
+let server, browser, page;
+
+beforeAll(async () => {
+  server = await serve(after);
+  browser = await launchChromium({ origins: [server.origin] });
+});
+beforeEach(async () => {
+  page = await browser.newPage();
+  await page.goto(server.url);
+  await page.locator('.pf-wl-overview').waitFor();
+  return () => page.close();
+});
+afterAll(async () => {
+  await browser?.close();
+  server?.close();
+  files.remove();
+});
+
+async function pick(button, paths) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: button, exact: true }).click(),
+  ]);
+  await chooser.setFiles(paths);
+}
+
+test('the overview leads to a kernel, whose section shows the same finding', async () => {
+  await expectText(
+    page.locator('.pf-wl-overview .pf-wl-finding'),
+    /Grid too small for the GPU<b>tiled<\/b>≈ 150 µs/,
+  );
+  await page.getByRole('button', { name: 'Show the kernel' }).click();
+  await expectText(
+    page.locator('.pf-wl-section', { hasText: 'Launch Statistics' }).locator('.pf-wl-finding'),
+    /27 blocks for 108 SMs/,
+  );
+});
+
+test('a dropped baseline shows in the table and the details, and a bad one leaves it', async () => {
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'before.json'));
+      return transfer;
+    },
+    readFileSync(before, 'utf8'),
+  );
+  await page.dispatchEvent('.pf-wl-table', 'dragenter', { dataTransfer });
+  await page.locator('.pf-wl-drop').waitFor();
+  await page.dispatchEvent('.pf-wl-drop', 'drop', { dataTransfer });
+  await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'new']);
+  await expectText(page.locator('.pf-wl-comparison'), /registers 96 → 128, so 5 → 4 blocks per SM/);
+  await expectText(metric(page, 'registers_per_thread'), /\+32 \(\+33\.3%\)/);
+
+  await pick('Baseline…', files.write('notes.txt', 'not a profile'));
+  await expectText(page.getByRole('alert'), /plain text/);
+  await expectText(page.locator('.pf-wl-against'), /Baseline: before\.json/);
+
+  await row(page, 'tiled').click();
+  await expectText(page.locator('.pf-wl-comparison'), /no kernel like this one/);
+  await page.getByLabel('Kernel of the baseline').selectOption('naive');
+  await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'within noise']);
+
+  await page.getByRole('button', { name: 'Remove' }).click();
+  await expect.poll(() => column(page, 'change')).toEqual([]);
+});
+
+test('the page exports what the command writes', async () => {
+  await pick('Baseline…', before);
+  for (const [label, args] of [
+    ['Comparison as Markdown', ['compare', before, after, '--markdown']],
+    ['Report as HTML', ['report', after, '--html']],
+  ]) {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByLabel('Export').selectOption(label),
+    ]);
+    expect(readFileSync(await download.path(), 'utf8')).toBe(warplens(...args).stdout);
+  }
+});
+
+test('ranks are read by Workers of their own, and the one that lags is marked', async () => {
+  const rank = (rank, dur) => {
+    const events = [
+      launch({ name: 'work', ts: 0, dur }),
+      launch({ name: 'ncclKernel', ts: dur, dur: 1000 - dur }),
+    ];
+    return files.write(
+      `rank${rank}.json`,
+      trace(events, { deviceProperties: [A100], distributedInfo: { rank } }),
+    );
+  };
+  let workers = 0;
+  page.on('worker', () => workers++);
+  await pick('Open…', [rank(0, 600), rank(1, 900)]);
+  await expectText(page.locator('.pf-wl-gpus'), /^Rank 0, GPU 0Rank 1, GPU 0lags$/);
+  expect(await column(page, 'total')).toEqual(['1.50 ms', '500 µs']);
+  expect(workers).toBe(1 + Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
+  await expect.poll(() => page.workers().length).toBe(1);
+});
