@@ -10,6 +10,8 @@ use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
 use crate::sort;
 
+const BLOCK_LENGTH: usize = 1 << 14;
+
 /// A point in time on one CPU thread.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment {
@@ -19,11 +21,13 @@ pub(super) struct Moment {
 }
 
 impl Moment {
+    #[inline(always)]
     pub fn of(event: &Event) -> Self {
-        Self {
-            thread: event.thread.iter().fold(0, |hash, &byte| hash.rotate_left(5) ^ u64::from(byte)),
-            ns: microseconds_as_ns(event.start).unwrap_or(0),
+        let mut thread = 0_u64;
+        for &byte in event.thread {
+            thread = thread.rotate_left(5) ^ u64::from(byte);
         }
+        Self { thread, ns: microseconds_as_ns(event.start).unwrap_or(0) }
     }
 }
 
@@ -44,12 +48,14 @@ struct Operator {
 #[derive(Default)]
 pub(super) struct Operators {
     names: RawTexts,
-    all: Vec<Operator>,
+    /// In blocks, since WebAssembly never gives back the memory that a growing list leaves behind.
+    full_blocks: Vec<Vec<Operator>>,
+    last_block: Vec<Operator>,
 }
 
 impl Operators {
     pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.last_block.is_empty()
     }
 
     pub fn add(&mut self, event: &Event) -> Result<()> {
@@ -57,12 +63,15 @@ impl Operators {
         if is_at(event.name, 0, b"ProfilerStep#") || event.name.len() > NAME_BYTES.most {
             return Ok(());
         }
-        OPERATORS.check(self.all.len() + 1)?;
+        if self.last_block.len() == BLOCK_LENGTH {
+            self.full_blocks.push(std::mem::replace(&mut self.last_block, Vec::with_capacity(BLOCK_LENGTH)));
+        }
+        OPERATORS.check(self.full_blocks.len() * BLOCK_LENGTH + self.last_block.len() + 1)?;
         let first = event.args().number_of(b"\"External id\":");
         let anywhere =
             || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
         let start = Moment::of(event);
-        self.all.push(Operator {
+        self.last_block.push(Operator {
             start,
             end_ns: start.ns + microseconds_as_ns(event.duration).unwrap_or(0),
             external_id: first.or_else(anywhere).and_then(unsigned).unwrap_or(0),
@@ -73,11 +82,14 @@ impl Operators {
 
     /// By id where the kernel has one; otherwise the innermost operator that was running around the launch call.
     pub fn resolve(mut self, origins: &[Origin], names: &mut Interner<String>) -> Vec<Option<Id<String>>> {
+        self.full_blocks.push(self.last_block);
         let mut by_id: HashMap<_, _> =
             origins.iter().filter_map(|origin| Some((origin.external_id?, None))).collect();
-        for operator in &self.all {
-            if let Some(name) = by_id.get_mut(&operator.external_id) {
-                *name = Some(operator.name);
+        for block in &self.full_blocks {
+            for operator in block {
+                if let Some(name) = by_id.get_mut(&operator.external_id) {
+                    *name = Some(operator.name);
+                }
             }
         }
         let mut found: Vec<_> = origins.iter().map(|origin| by_id[&origin.external_id?]).collect();
@@ -88,11 +100,12 @@ impl Operators {
         if !calls.is_empty() {
             sort::by_key(&mut calls, |(call, _)| call.ns);
             sort::by_key(&mut calls, |(call, _)| call.thread);
+            let mut all: Vec<_> = self.full_blocks.iter().flatten().collect();
             // Of two that span the same microseconds, the inner one has the later id.
-            self.all.sort_unstable_by_key(|operator| {
+            all.sort_unstable_by_key(|operator| {
                 (operator.start, Reverse(operator.end_ns), operator.external_id)
             });
-            let (mut waiting, mut running) = (self.all.iter().peekable(), Vec::new());
+            let (mut waiting, mut running) = (all.into_iter().peekable(), Vec::new());
             for (call, index) in calls {
                 running.extend(std::iter::from_fn(|| waiting.next_if(|operator| operator.start <= call)));
                 while running

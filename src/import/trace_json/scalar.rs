@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 /// Low enough that the sum of two times fits 64 bits.
 const MAX_MICROSECONDS: u64 = 4_000_000_000_000_000;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// Text with invalid escapes, such as a Windows path, is kept as written.
 pub(in crate::import) fn text(raw: &[u8]) -> Cow<'_, str> {
@@ -20,28 +21,32 @@ pub(in crate::import) fn number(raw: &[u8]) -> Option<f64> {
 
 #[inline(always)]
 fn digits(raw: &[u8]) -> Option<u64> {
-    let (high, low) = match raw.split_last_chunk() {
-        _ if raw.is_empty() || raw.len() > 19 => return None,
-        Some((high, low)) => (high, Some(*low)),
-        None => (raw, None),
-    };
-    let mut value = 0;
-    for byte in high {
-        if !byte.is_ascii_digit() {
-            return None;
+    match (raw.first_chunk(), raw.last_chunk(), raw.len()) {
+        (_, Some(all), 8) => eight_digits(*all),
+        (Some(first), Some(last), length @ 9..=16) => {
+            // Zeros push out the digits that `last` has too.
+            let shared_bits = 8 * (16 - length);
+            let high = u64::from_le_bytes(*first) << shared_bits | ZEROS & !(u64::MAX << shared_bits);
+            Some(eight_digits(high.to_le_bytes())? * 100_000_000 + eight_digits(*last)?)
         }
-        value = value * 10 + u64::from(byte - b'0');
-    }
-    match low {
-        Some(low) => Some(value * 100_000_000 + eight_digits(low)?),
-        None => Some(value),
+        (_, _, 1..=19) => {
+            let mut value = 0;
+            for byte in raw {
+                if !byte.is_ascii_digit() {
+                    return None;
+                }
+                value = value * 10 + u64::from(byte - b'0');
+            }
+            Some(value)
+        }
+        _ => None,
     }
 }
 
 /// All eight at once, as timestamps are a good part of the work.
 #[inline(always)]
 fn eight_digits(raw: [u8; 8]) -> Option<u64> {
-    let bytes = u64::from_le_bytes(raw).wrapping_sub(0x3030_3030_3030_3030);
+    let bytes = u64::from_le_bytes(raw).wrapping_sub(ZEROS);
     let are_digits = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080 == 0;
     let pairs = (bytes.wrapping_mul(10).wrapping_add(bytes >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs.wrapping_mul(100).wrapping_add(pairs >> 16)) & 0x0000_ffff_0000_ffff;
@@ -100,6 +105,17 @@ fn split_at_point(raw: &[u8]) -> Option<(&[u8], [u8; 4])> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn whole_numbers_of_every_length_are_exact() {
+        for length in 1..=19 {
+            let text = &"9081726354453627189"[..length];
+            assert_eq!(unsigned::<u64>(text.as_bytes()), text.parse().ok());
+            for at in 0..length {
+                assert_eq!(digits(format!("{}:{}", &text[..at], &text[at + 1..]).as_bytes()), None);
+            }
+        }
+    }
 
     #[test]
     fn times_are_rounded_and_exact_at_the_epoch() {
