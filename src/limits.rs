@@ -33,10 +33,13 @@ pub(crate) const EXPANSION: Limit = Limit { most: 500, what: "bytes unpacked for
 pub(crate) const FREELY_UNPACKED_BYTES: u64 = 256 << 20;
 
 impl Limit {
+    #[inline]
     pub fn check(&self, count: usize) -> Result<()> {
-        if count <= self.most {
-            return Ok(());
-        }
+        if count <= self.most { Ok(()) } else { self.refuse() }
+    }
+
+    #[cold]
+    fn refuse(&self) -> Result<()> {
         let message = format!("more than {} {}, which is the limit", grouped(self.most as u64), self.what);
         Err(Error::new(ErrorCode::TooLarge, message))
     }

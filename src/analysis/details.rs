@@ -125,13 +125,12 @@ impl Analysis {
     }
 
     pub(super) fn median_launch(&self, setup: usize) -> Option<usize> {
-        let mut launches = self.groups.totals.launches_of_setup[setup].clone();
+        let launches = self.groups.totals.launches_of_setup[setup].as_slice();
         let middle = launches.len().checked_sub(1)? / 2;
-        let durations = &self.profile.launches.durations_ns;
-        Some(
-            *launches.select_nth_unstable_by_key(middle, |&index| (durations[index as usize], index)).1
-                as usize,
-        )
+        let durations = self.profile.launches.durations_ns.as_slice();
+        let ranks =
+            launches.iter().map(|&index| durations[index as usize].map_or(0, |ns| ns.max(0) as u64 + 1));
+        Some(launches[crate::sort::positions(ranks.collect())[middle] as usize] as usize)
     }
 
     fn sentence(

@@ -31,7 +31,17 @@ pub(super) struct Statistics {
     lacks_spread: bool,
 }
 
+/// Runs twice for each launch, where iterators would be calls.
+#[inline(always)]
+fn either(ours: Option<f64>, theirs: Option<f64>, keeps_ours: impl Fn(f64, f64) -> bool) -> Option<f64> {
+    match (ours, theirs) {
+        (Some(ours), Some(theirs)) if !keeps_ours(ours, theirs) => Some(theirs),
+        _ => ours.or(theirs),
+    }
+}
+
 impl Statistics {
+    #[inline(always)]
     pub fn of_launch(launches: &Launches, index: usize) -> Self {
         let duration = launches.durations_ns[index].map(|ns| ns as f64);
         let single = Aggregate {
@@ -59,14 +69,14 @@ impl Statistics {
     pub fn add(&mut self, other: &Self) {
         if let (Some(ours), Some(theirs)) = (self.mean(), other.mean()) {
             let weight = self.timed as f64 * other.timed as f64 / (self.timed + other.timed) as f64;
-            self.squared_deviations += (theirs - ours).powi(2) * weight;
+            self.squared_deviations += (theirs - ours) * (theirs - ours) * weight;
         }
         self.squared_deviations += other.squared_deviations;
         self.count += other.count;
         self.timed += other.timed;
         self.total += other.total;
-        self.min = self.min.into_iter().chain(other.min).reduce(f64::min);
-        self.max = self.max.into_iter().chain(other.max).reduce(f64::max);
+        self.min = either(self.min, other.min, |ours, theirs| ours <= theirs);
+        self.max = either(self.max, other.max, |ours, theirs| ours >= theirs);
         self.lacks_spread |= other.lacks_spread;
     }
 
