@@ -5,7 +5,7 @@ import { rounded } from './support/measure.mjs';
 export const title =
   'Ten times the input: processor time and added peak memory at the larger size, and their growth';
 
-const COMPARED_LAUNCHES = 20_000;
+const COMPARED_LAUNCHES = 8000;
 
 async function growth(job, [count, make], files) {
   const costOf = async (count) => inProcess(job, files.write('input', await make(count)));

@@ -1,4 +1,4 @@
-// For each reader, a made-up file of `count` records, and a count that takes it some tens of milliseconds.
+// For each reader, a made-up file of `count` records, and a count that takes it some milliseconds.
 import { gzipSync } from 'node:zlib';
 import { openProfile } from 'warplens';
 import { computePackets, COMPUTE, MEMORY, traceOf } from '../../tests/support/compute-trace.mjs';
@@ -57,41 +57,41 @@ async function savedReport(count) {
 const eachKernelNew = (text, index) => text.replace(/copy|_Z4gemmPf/g, `kernel_${index}`);
 
 export const READERS = {
-  PyTorch: [30_000, pytorch],
-  'PyTorch in gzip': [30_000, (count) => gzipSync(pytorch(count))],
-  'PyTorch in Zstandard': [30_000, (count) => storedInZstd(pytorch(count))],
-  'PyTorch in UTF-16': [10_000, (count) => Buffer.from(`\ufeff${pytorch(count)}`, 'utf16le')],
-  XLA: [20_000, repeated('xla.json', /.+regs:16.+\n/)],
-  Perfetto: [10_000, perfetto],
-  'ncu report': [10_000, (count) => ncuReport(times(count, kernelName))],
-  'ncu CSV': [1000, repeated('ncu-details.csv', /(^"0".+\n)+/m, { vary: numbered(/(?<=^")0/gm) })],
-  'ncu text': [1000, repeated('ncu-details.txt', /^ {2}scale[^]+?(?=^ {2}\S)/m)],
-  'nsys CSV': [20_000, repeated('nsys-gpu-trace.csv', /^2000,.+\n/m)],
-  'nsys SQLite': [20_000, (count) => databaseOf(EXPORT + launches(count, 1000))],
-  'rocprof CSV': [20_000, repeated('rocprof-results.csv', LAST_LINE, { vary: numbered(/^0/) })],
-  'rocprof JSON': [20_000, repeated('rocprof-results.json', /.+"scale".+\n/)],
+  PyTorch: [8000, pytorch],
+  'PyTorch in gzip': [8000, (count) => gzipSync(pytorch(count))],
+  'PyTorch in Zstandard': [8000, (count) => storedInZstd(pytorch(count))],
+  'PyTorch in UTF-16': [3000, (count) => Buffer.from(`\ufeff${pytorch(count)}`, 'utf16le')],
+  XLA: [8000, repeated('xla.json', /.+regs:16.+\n/)],
+  Perfetto: [3000, perfetto],
+  'ncu report': [3000, (count) => ncuReport(times(count, kernelName))],
+  'ncu CSV': [500, repeated('ncu-details.csv', /(^"0".+\n)+/m, { vary: numbered(/(?<=^")0/gm) })],
+  'ncu text': [500, repeated('ncu-details.txt', /^ {2}scale[^]+?(?=^ {2}\S)/m)],
+  'nsys CSV': [8000, repeated('nsys-gpu-trace.csv', /^2000,.+\n/m)],
+  'nsys SQLite': [8000, (count) => databaseOf(EXPORT + launches(count, 1000))],
+  'rocprof CSV': [8000, repeated('rocprof-results.csv', LAST_LINE, { vary: numbered(/^0/) })],
+  'rocprof JSON': [8000, repeated('rocprof-results.json', /.+"scale".+\n/)],
   'rocprof statistics': [
     2000,
     (count) =>
       `Name,Calls,TotalDurationNs,AverageNs\n${times(count, (index) => `k${index},2,50,25\n`).join('')}`,
   ],
   'rocprofv3 trace CSV': [
-    20_000,
+    8000,
     repeated('rocprofv3-kernel-trace.csv', LAST_LINE, { vary: numbered(/(?<=,1,)2/) }),
   ],
-  'rocprofv3 counter CSV': [20_000, repeated('rocprofv3-counters.csv', LAST_LINE, { vary: numbered(/^2/) })],
+  'rocprofv3 counter CSV': [8000, repeated('rocprofv3-counters.csv', LAST_LINE, { vary: numbered(/^2/) })],
   'rocprofv3 JSON': [
-    20_000,
+    8000,
     repeated('rocprofv3-results.json', /\{\s+"start_timestamp[^]+?\}\}\s+\}/, {
       vary: numbered(/(?<="dispatch_id": )2/),
       separator: ',',
     }),
   ],
-  rocpd: [20_000, (count) => databaseOf(ROCPD + dispatches(count))],
-  RCP: [10_000, repeated('rcp.occupancy', LAST_LINE)],
-  'unitrace JSON': [20_000, repeated('unitrace.json', /\{.+"gpu_op".+?\}/, { separator: ',' })],
-  'unitrace text': [10_000, repeated('unitrace.txt', LAST_LINE, { vary: numbered(/(?<=",)1/) })],
-  'ptxas log': [2000, repeated('ptxas.txt', /(.+\n){4}$/, { vary: eachKernelNew })],
-  'Clang remarks': [2000, repeated('remarks.txt', /[^]+/, { vary: eachKernelNew })],
-  'saved report': [10_000, savedReport],
+  rocpd: [8000, (count) => databaseOf(ROCPD + dispatches(count))],
+  RCP: [3000, repeated('rcp.occupancy', LAST_LINE)],
+  'unitrace JSON': [8000, repeated('unitrace.json', /\{.+"gpu_op".+?\}/, { separator: ',' })],
+  'unitrace text': [3000, repeated('unitrace.txt', LAST_LINE, { vary: numbered(/(?<=",)1/) })],
+  'ptxas log': [1000, repeated('ptxas.txt', /(.+\n){4}$/, { vary: eachKernelNew })],
+  'Clang remarks': [1000, repeated('remarks.txt', /[^]+/, { vary: eachKernelNew })],
+  'saved report': [3000, savedReport],
 };

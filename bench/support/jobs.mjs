@@ -3,7 +3,8 @@ import { createReadStream } from 'node:fs';
 import { compare, openProfile } from 'warplens';
 import { timed } from './measure.mjs';
 
-const RUNS = 4;
+const FEWEST_RUNS = 3;
+const LEAST_MS = 1000;
 const CANCEL_AFTER_MS = 500;
 
 const open = (path, options) => openProfile(createReadStream(path, { highWaterMark: 1 << 20 }), options);
@@ -13,7 +14,7 @@ const peakMb = () => (process.resourceUsage().maxRSS * 1024) / 1e6;
 async function cost(job) {
   const before = peakMb();
   const runs = [];
-  while (runs.length < RUNS) {
+  while (runs.length < FEWEST_RUNS || runs.reduce((sum, { ms }) => sum + ms, 0) < LEAST_MS) {
     const start = process.cpuUsage();
     const count = await job();
     const { user, system } = process.cpuUsage(start);
