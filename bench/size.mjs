@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { compile } from '../scripts/build-wasm.mjs';
+import { namedModule } from '../scripts/build-wasm.mjs';
 import { ROOT } from '../scripts/process.mjs';
 import { dataOf, functionBodies, functionNames } from '../scripts/wasm-sections.mjs';
 
@@ -26,7 +26,7 @@ const sizes = (bytes) => ({ KB: Math.round(bytes.length / 1000), 'gzipped KB': g
 
 export function measure() {
   const shipped = readFileSync(join(ROOT, 'pkg/dist/warplens.wasm'));
-  const named = readFileSync(compile());
+  const named = readFileSync(namedModule());
   const bodies = functionBodies(named);
   const functions = functionNames(named).map((name, index) => ({ name, body: bodies[index] }));
   functions.sort((a, b) => a.name.localeCompare(b.name));

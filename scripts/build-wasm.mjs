@@ -19,18 +19,23 @@ const WASM_OPT_FLAGS = ['--no-inline=*', '-O1'];
 
 /** `optimise` runs wasm-opt, the slow step. It is on unless WARPLENS_FAST=1. */
 export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {}) {
-  const compiled = compile();
-  const staging = join(dirname(compiled), 'bindgen');
-  cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
-
-  const module = join(staging, 'core_bg.wasm');
+  const module = namedModule();
+  const staging = dirname(module);
   publish(optimise ? optimised(module) : module, 'core_bg.wasm');
   publish(join(staging, 'core.js'), 'core.js');
   publish(join(staging, 'core.d.ts'), 'core.d.ts');
 }
 
+/** Builds the module as it is before wasm-opt, with the glue beside it, and returns its path. */
+export function namedModule() {
+  const compiled = compile();
+  const staging = join(dirname(compiled), 'bindgen');
+  cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
+  return join(staging, 'core_bg.wasm');
+}
+
 /** Returns the module's path as cargo reports it, since users can move the target folder. */
-export function compile() {
+function compile() {
   // Cargo leaves out link-time optimisation if it also builds the rlib.
   const library = ['--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target', WASM_TARGET];
   const messages = cargo(

@@ -71,7 +71,7 @@ export const READERS = {
   'rocprof CSV': [8000, repeated('rocprof-results.csv', LAST_LINE, { vary: numbered(/^0/) })],
   'rocprof JSON': [8000, repeated('rocprof-results.json', /.+"scale".+\n/)],
   'rocprof statistics': [
-    2000,
+    1000,
     (count) =>
       `Name,Calls,TotalDurationNs,AverageNs\n${times(count, (index) => `k${index},2,50,25\n`).join('')}`,
   ],
