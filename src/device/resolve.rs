@@ -54,7 +54,8 @@ impl Catalogue {
     /// Finds a target in any of its spellings. Suffixes that leave the limits alone are dropped.
     pub fn architecture(&self, name: &str) -> Result<&Arc<Architecture>> {
         let as_written = self.architectures.get(&name.to_ascii_lowercase());
-        let by_identity = || match self.intel_architectures(name).as_slice() {
+        // Intel's lookup is slow, and a compiler's log without a target asks for every kernel.
+        let by_identity = || match (!name.is_empty()).then(|| self.intel_architectures(name))?.as_slice() {
             [Some(only)] => self.architectures.get(*only),
             _ => None,
         };
@@ -90,7 +91,7 @@ impl Catalogue {
             squashed(&product.name) == letters
                 || (model_words(&product.name).concat() == words && self.fits_brand(product, name))
         };
-        self.products.iter().rfind(is_same).filter(|_| !words.is_empty())
+        if words.is_empty() { None } else { self.products.iter().rfind(is_same) }
     }
 
     /// Those that a user could mean by part of a name, which must have the model number.
