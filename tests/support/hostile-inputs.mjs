@@ -110,6 +110,9 @@ export const HOSTILE = {
   'deep nesting in a Perfetto packet': file(/^opened/, () =>
     joined(FILES['compute.pftrace'], traceOf([...Array(8).fill({ 10: 1 }), Buffer.alloc(MIB, 0x0b)])),
   ),
+  'members of the root that never close': file(/^not-a-profile: /, () =>
+    Buffer.from(`{${'"deviceProperties":{'.repeat(200_000)}`),
+  ),
   'deep nesting in YAML': catalogue(/^too-large: /, () => '- '.repeat(MIB)),
   'deep nesting in a section': {
     expected: /^invalid-input: /,
