@@ -9,6 +9,7 @@ mod kineto;
 mod ncu;
 mod nsys;
 mod nvidia;
+mod packed;
 pub mod perfetto;
 mod rcp;
 mod rocprof;
@@ -17,6 +18,7 @@ mod run;
 mod saved_report;
 pub mod sql;
 mod sqlite;
+mod stored_gpu;
 mod text;
 mod trace_json;
 mod trueno;
@@ -36,6 +38,8 @@ use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 use expansion::Expansion;
+#[doc(hidden)]
+pub use packed::pack;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 
