@@ -4,7 +4,6 @@ mod compiler;
 mod counter_rules;
 mod detect;
 mod expansion;
-
 mod kineto;
 mod ncu;
 mod nsys;

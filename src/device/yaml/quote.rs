@@ -23,10 +23,22 @@ pub(crate) fn key(text: &str, indent: usize) -> String {
     if key.len() < IMPLICIT_KEY_CHARS { key } else { format!("? {key}\n{:indent$}", "") }
 }
 
-/// Any value on one line. This is JSON, except that YAML wants more characters escaped.
+/// Any value on one line. This is JSON, except that YAML wants more characters escaped and long keys marked.
 pub(crate) fn flow(value: &Value) -> String {
+    let entry = |(key, value): (&String, &Value)| match (flow(&key.as_str().into()), flow(value)) {
+        (key, value) if key.len() < IMPLICIT_KEY_CHARS => format!("{key}:{value}"),
+        (key, value) => format!("? {key}: {value}"),
+    };
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(",")),
+        Value::Object(entries) => format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(",")),
+        single => escaped(&single.to_string()),
+    }
+}
+
+fn escaped(json: &str) -> String {
     let mut text = String::new();
-    for c in value.to_string().chars() {
+    for c in json.chars() {
         match c {
             ' '..='~' => text.push(c),
             _ => text += &format!("\\U{:08x}", u32::from(c)),
