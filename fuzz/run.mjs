@@ -31,7 +31,7 @@ const GROUPS = {
   },
   reports: {
     paths: /trueno.*\.json$/,
-    made: await Promise.all([PYTORCH, PERFETTO].map(savedReport)),
+    made: await Promise.all([savedReport(PYTORCH), savedReport(PERFETTO), packedRank(PYTORCH)]),
     maxBytes: 32 << 10,
   },
   catalogue: { target: 'catalogue', paths: /\.yaml$/, made: [smallMessagePack()] },
@@ -41,6 +41,11 @@ const GROUPS = {
 async function savedReport(bytes) {
   const report = (await openProfile(bytes)).report({ format: 'json' });
   return Buffer.from(JSON.stringify(JSON.parse(report)));
+}
+
+async function packedRank(bytes) {
+  const profile = await openProfile(bytes);
+  return profile.constructor.handleOf(profile).pack();
 }
 
 function smallMessagePack() {

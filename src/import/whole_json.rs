@@ -19,8 +19,18 @@ pub(super) trait WholeJson: DeserializeOwned {
 }
 
 pub(super) fn recognises<D: WholeJson>(head: &[u8]) -> bool {
-    let has_key = |key: &&str| memchr::memmem::find(head, format!("\"{key}\":").as_bytes()).is_some();
-    head.trim_ascii_start().starts_with(b"{") && D::KEYS.iter().any(has_key) && !has_key(&"traceEvents")
+    let Some(json) = from_first_object(head) else { return false };
+    let has = |text: &str| memchr::memmem::find(json, text.as_bytes()).is_some();
+    // A trace may use any word as a name or an argument.
+    D::KEYS.iter().any(|key| has(&format!("\"{key}\""))) && !has("\"traceEvents\":") && !has("\"ph\":")
+}
+
+/// Without the lines that a script runner printed first.
+fn from_first_object(text: &[u8]) -> Option<&[u8]> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let above: usize =
+        lines.take_while(|line| !line.trim_ascii_start().starts_with(b"{")).map(<[u8]>::len).sum();
+    Some(&text[above..]).filter(|json| !json.is_empty())
 }
 
 pub(super) struct WholeJsonReader<D> {
@@ -50,8 +60,11 @@ impl<D: WholeJson> Reader for WholeJsonReader<D> {
         let unreadable = |cause: Error| {
             Error::new(ErrorCode::Malformed, format!("This {} cannot be read. {cause}", D::DESCRIPTION))
         };
-        let document: D =
-            crate::json::parse("The file", &String::from_utf8_lossy(&self.bytes)).map_err(unreadable)?;
+        let document: D = crate::json::parse(
+            "The file",
+            &String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default()),
+        )
+        .map_err(unreadable)?;
         document.fill(&mut self.profile)?;
         Ok(self.profile)
     }

@@ -9,7 +9,9 @@ use super::trace_json::{self, Dialect, Event, microseconds_as_ns, text, unsigned
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
-use crate::profile::{Gpu, Id, Interner, Launch, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::profile::{
+    Gpu, Id, Interner, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+};
 use crate::text::{counted, grouped};
 
 /// XLA's converter drops the events after this many, depending on its version.
@@ -44,6 +46,8 @@ pub(super) struct Trace {
     names: Interner<Vec<u8>>,
     shapes: Interner<Shape>,
     candidates: Vec<Candidate>,
+    /// Each with its process, start and duration.
+    transfers: Vec<(u64, TransferKind, i64, i64)>,
     events: u64,
     unreadable_kernels: u64,
 }
@@ -63,6 +67,7 @@ impl Trace {
             names: Interner::default(),
             shapes: Interner::default(),
             candidates: Vec::new(),
+            transfers: Vec::new(),
             events: 0,
             unreadable_kernels: 0,
         }
@@ -94,12 +99,14 @@ impl Trace {
                 b"tf_op" if value != b"XlaModule:" => operators[1] = Some(value),
                 b"hlo_op" => operators[2] = Some(value),
                 b"annotation" => operators[3] = Some(value),
-                _ if key.starts_with(b"mem") && key.ends_with(b"_details") => return Ok(()),
+                _ if key.starts_with(b"mem") && key.ends_with(b"_details") => {
+                    return self.add_transfer(event, thread, value);
+                }
                 _ => {}
             }
         }
         if details.is_none() && (event.name.starts_with(b"Memcpy") || event.name.starts_with(b"Memset")) {
-            return Ok(());
+            return self.add_transfer(event, thread, b"");
         }
         let is_intact = !event.name.is_empty() && (fields.is_closed() || !event.has_args());
         let Some(duration_ns) = microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && is_intact) else {
@@ -121,6 +128,14 @@ impl Trace {
             correlation,
         });
         Ok(())
+    }
+
+    fn add_transfer(&mut self, event: &Event, thread: Thread, details: &[u8]) -> Result<()> {
+        let times = microseconds_as_ns(event.start).zip(microseconds_as_ns(event.duration));
+        self.transfers.extend(times.map(|(start_ns, duration_ns)| {
+            (thread.0, TransferKind::described_as(details), start_ns, duration_ns)
+        }));
+        LAUNCHES.check(self.transfers.len())
     }
 
     /// Some versions write nonsense here, and then all of it is dropped.
@@ -213,6 +228,12 @@ impl Dialect for Trace {
                 ..Launch::of(profile.setups.intern(&setup))
             })?;
         }
+        let placed = |&(process, kind, start_ns, duration_ns)| {
+            let index = self.processes.get(&process)?;
+            let gpu = Id::new(profile.gpus.iter().position(|gpu| gpu.index == *index)?);
+            Some(Transfer { gpu, kind, start_ns, duration_ns })
+        };
+        profile.transfers = Some(self.transfers.iter().filter_map(placed).collect());
         self.warn();
         Ok(self.profile)
     }

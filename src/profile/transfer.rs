@@ -19,8 +19,8 @@ pub(crate) struct Transfer {
 }
 
 impl TransferKind {
-    /// From a tool's words for the copy, or for the memory at its ends.
+    /// From a tool's words for the copy, or for the memory at its ends. Tools differ in the first letter's case.
     pub fn described_as(text: &[u8]) -> Self {
-        if memchr::memmem::find(text, b"Pageable").is_some() { Self::Pageable } else { Self::Direct }
+        if memchr::memmem::find(text, b"ageable").is_some() { Self::Pageable } else { Self::Direct }
     }
 }

@@ -17,7 +17,7 @@ fn escaped(text: &str) -> String {
         '|' => "&#124;".into(),
         '_' if is_word(at.checked_sub(1)) && is_word(Some(at + 1)) => c.into(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => format!("\\{c}"),
-        '-' | '+' | '=' | '#' if at == 0 => format!("\\{c}"),
+        '-' | '+' | '=' | '#' if at == 0 && (c == '#' || !is_word(Some(1))) => format!("\\{c}"),
         '@' | '#' => format!("{c}{BREAK}"),
         ':' if chars.get(at + 1) == Some(&'/')
             || (is_word(Some(at + 1)) && !chars[..at].ends_with(&[':'])) =>

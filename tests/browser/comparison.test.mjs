@@ -14,7 +14,7 @@ const run = (name, dur, registers, other) =>
       launch({ name: other, ts: dur, dur: 200, grid: 27 }),
     ]),
   );
-const [before, after] = [run('before.json', 500, 96, 'naive'), run('after.json', 700, 128, '<b>tiled</b>')];
+const [before, after] = [run('before.json', 500, 96, 'naive'), run('after.json', 700, 128, '<b>tiled')];
 let server, browser, page;
 
 beforeAll(async () => {
@@ -44,7 +44,7 @@ async function pick(button, paths) {
 test('the overview leads to a kernel, whose section shows the same finding', async () => {
   await expectText(
     page.locator('.pf-wl-overview .pf-wl-finding'),
-    /Grid too small for the GPU<b>tiled<\/b>≈ 150 µs/,
+    /Grid too small for the GPU<b>tiled≈ 150 µs/,
   );
   await page.getByRole('button', { name: 'Show the kernel' }).click();
   await expectText(

@@ -213,6 +213,23 @@ describe('the v55.3 engine with SQL alone', () => {
     await expectText(page.locator('.pf-wl i'), 'Custom kept');
   });
 
+  test('the overview opens from its one line, and counts copies as busy', async () => {
+    const copy = {
+      ph: 'X',
+      cat: 'gpu_memcpy',
+      name: 'Memcpy',
+      pid: 0,
+      tid: 7,
+      ts: 1400,
+      dur: 700,
+      args: { device: 0 },
+    };
+    await loadTrace(page, files.write('copy.json', trace([...THREE_KERNELS, copy])));
+    await expectText(page.locator('.pf-wl-overview'), /busy for 85% of the 2\.00 ms.*Fix first: Copies/);
+    await page.locator('.pf-wl-overview > summary').click();
+    await expectText(page.locator('.pf-wl-overview .pf-wl-finding'), 'Copies take 700 µs');
+  });
+
   test('a PyTorch trace needs only its GPU picked', async () => {
     await loadTrace(page, PYTORCH);
     await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA A100-SXM4-80GB');

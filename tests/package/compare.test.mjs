@@ -93,7 +93,7 @@ describe('two runs', () => {
   ])('%s is %s', (base, next, matchedBy) => {
     const { changes, unchanged } = between([{ name: base }, {}], [{ name: next }, {}]);
     expect(changes).toEqual([]);
-    expect(unchanged[0].matchedBy).toBe(matchedBy);
+    expect(unchanged.find(({ name }) => name !== 'scale').matchedBy).toBe(matchedBy);
   });
 
   test('the user pairs any names', () => {

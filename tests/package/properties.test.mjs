@@ -31,6 +31,7 @@ const outcome = (source) => ask(source, contents).catch(({ code, message }) => (
 
 /** What tells the format, where the first line does not. */
 const MARKS = {
+  'trueno-report.json': 'pred_regs',
   'rcp.occupancy': 'Thread ID',
   'rocprof-results.json': 'BeginNs',
   'unitrace.json': 'cpu_op',

@@ -40,6 +40,12 @@ describe('a saved report', () => {
     },
   );
 
+  test('opens below the lines that a script runner printed', async () => {
+    const report = profileOf([{}]).report({ format: 'json' });
+    const profile = await openProfile(Buffer.from(`\n> app@1.0.0 baseline\n> warplens report\n\n${report}`));
+    expect(profile.summary()).toMatchObject({ format: 'warplens-report', totalDurationNs: 100_000 });
+  });
+
   test('does not grow with the number of launches', () => {
     const size = (count) => profileOf(repeated(count, {})).report({ format: 'json' }).length;
     expect(size(50_000)).toBeLessThan(size(5) + 100);

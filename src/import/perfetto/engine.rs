@@ -187,8 +187,13 @@ async fn read_pytorch(database: &Database, catalogue: Arc<Catalogue>) -> Result<
     const KERNELS: &str = "s.category IN ('kernel', 'Kernel', 'cuda_profiler_range') OR (s.category IN \
         ('cuda_runtime', 'cuda_driver', 'xpu_runtime', 'xpu_driver', 'Runtime') AND (s.name GLOB '*Launch*' OR s.name GLOB '*Kernel*'))";
     const OPERATORS: &str = "s.category IN ('cpu_op', 'user_annotation', 'Operator')";
+    const TRANSFERS: &str = "s.category IN ('gpu_memcpy', 'gpu_memset', 'Memcpy', 'Memset')";
     let mut trace = kineto::Trace::new(catalogue);
-    for (slices, args) in [(KERNELS, "a.key != 'args.kernel'"), (OPERATORS, "a.key = 'args.External id'")] {
+    for (slices, args) in [
+        (KERNELS, "a.key != 'args.kernel'"),
+        (OPERATORS, "a.key = 'args.External id'"),
+        (TRANSFERS, "a.key = 'args.device'"),
+    ] {
         for slice in scan(database, slices, args).await?.into_values() {
             trace.event(event_json(slice).as_bytes())?;
         }
