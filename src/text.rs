@@ -42,6 +42,11 @@ pub(crate) fn percent(value: f64) -> String {
     }
 }
 
+/// The same for a share from 0 to 1.
+pub(crate) fn share(fraction: f64) -> String {
+    percent(100.0 * fraction)
+}
+
 /// Three significant figures, in the largest unit that leaves a whole part.
 pub(crate) fn duration(ns: f64) -> String {
     let (scale, unit) = match ns.abs() {

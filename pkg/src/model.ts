@@ -1062,7 +1062,7 @@ export type StaticEstimate = {
 /**
  * Virtual ones, as declared.
  */
-registers: number, instructions: number, occupancyPct: number, coalescingPct: number, remarks: Array<Remark>, };
+registers: number, instructions: number, occupancyPct: number | null, coalescingPct: number | null, remarks: Array<Remark>, };
 
 export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "unchanged" | "untimed";
 

@@ -4,6 +4,7 @@ mod attach;
 mod comparison;
 mod compiled;
 mod derived;
+mod description;
 mod details;
 mod device_info;
 mod fact;
@@ -100,7 +101,8 @@ impl Analysis {
         Ok(())
     }
 
-    pub fn profile(&self) -> &Profile {
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn profile(&self) -> &Profile {
         &self.profile
     }
 

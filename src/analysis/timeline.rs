@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::kind::is_communication;
-use crate::profile::{Activity, Gaps, TransferKind};
+use crate::profile::{Activity, Gaps, Setup, TransferKind};
 
 /// A host needs up to about this long to issue one launch; a longer gap has another cause.
 const SHORT_GAP_NS: f64 = 100e3;
@@ -52,8 +52,7 @@ impl Analysis {
 
     fn spans_by_gpu(&self) -> Vec<Vec<Span>> {
         let (profile, launches) = (&self.profile, &self.profile.launches);
-        let communicates =
-            |setup: &crate::profile::Setup| is_communication(&profile.kernels[setup.kernel].name);
+        let communicates = |setup: &Setup| is_communication(&profile.kernels[setup.kernel].name);
         let work_of_setup: Vec<_> = profile
             .setups
             .iter()

@@ -37,8 +37,8 @@ use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 use expansion::Expansion;
-#[doc(hidden)]
-pub use packed::pack;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use packed::pack;
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 

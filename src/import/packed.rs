@@ -25,7 +25,8 @@ struct Header {
 }
 
 /// `None` for anything but a PyTorch trace without counters, which the joining Worker then reads itself.
-pub fn pack(profile: &Profile) -> Option<Vec<u8>> {
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+pub(crate) fn pack(profile: &Profile) -> Option<Vec<u8>> {
     let transfers = profile
         .transfers
         .as_ref()

@@ -15,8 +15,8 @@ pub(super) struct Report {
     memory: Memory,
     warnings: Vec<Remark>,
     instruction_count: u32,
-    /// From 0 to 1.
-    estimated_occupancy: f32,
+    /// From 0 to 1; `null` is how the tool writes NaN.
+    estimated_occupancy: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -30,7 +30,7 @@ struct Registers {
 
 #[derive(Deserialize)]
 struct Memory {
-    coalesced_ratio: f32,
+    coalesced_ratio: Option<f32>,
 }
 
 impl WholeJson for Report {
@@ -53,8 +53,8 @@ impl WholeJson for Report {
                 .into_iter()
                 .fold(0, u32::saturating_add),
             instructions: self.instruction_count,
-            occupancy_pct: self.estimated_occupancy * 100.0,
-            coalescing_pct: self.memory.coalesced_ratio * 100.0,
+            occupancy_pct: self.estimated_occupancy.map(|share| share * 100.0),
+            coalescing_pct: self.memory.coalesced_ratio.map(|share| share * 100.0),
             remarks: self.warnings,
         });
         Ok(())

@@ -9,8 +9,8 @@ pub struct StaticEstimate {
     /// Virtual ones, as declared.
     pub registers: u32,
     pub instructions: u32,
-    pub occupancy_pct: f32,
-    pub coalescing_pct: f32,
+    pub occupancy_pct: Option<f32>,
+    pub coalescing_pct: Option<f32>,
     pub remarks: Vec<Remark>,
 }
 

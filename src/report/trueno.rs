@@ -32,12 +32,14 @@ fn metric(metric: &MetricComparison) -> Option<Metric> {
         Measure::CoalescingPct => ("Memory Coalescing", "Higher is better (bandwidth efficiency)"),
         _ => return None,
     };
-    let winner = match metric.winner? {
-        Winner::Base => "A",
-        Winner::New => "B",
-        Winner::Tie => "Tie",
+    let winner = match metric.winner {
+        Some(Winner::Base) => "A",
+        Some(Winner::New) => "B",
+        Some(Winner::Tie) | None => "Tie",
     };
-    Some(Metric { name, value_a: metric.base? as f32, value_b: metric.new? as f32, winner, notes })
+    let [value_a, value_b] =
+        [metric.base, metric.new].map(|value| value.map_or(f32::NAN, |value| value as f32));
+    Some(Metric { name, value_a, value_b, winner, notes })
 }
 
 fn report(pair: &KernelComparison) -> Report<'_> {

@@ -61,6 +61,12 @@ describe('two runs', () => {
     expect(between([times([100, 101, 99, 100, 100])], [times([100, 101, 99, 100, 400])]).changes).toEqual([]);
   });
 
+  test('a tool that rounds to microseconds makes no kernel slower', () => {
+    expect(
+      between([repeated(500, { durationNs: 1600 })], [repeated(500, { durationNs: 2000 })]).changes,
+    ).toEqual([]);
+  });
+
   test('launches that differ widely but all grew alike are slower', () => {
     const collective = (factor) => [5, 90, 20, 400].map((us) => ({ durationNs: 1000 * us * factor }));
     expect(between([collective(1)], [collective(1.4)], { failAbovePct: 5 }).gate.hasFailed).toBe(true);
@@ -241,5 +247,10 @@ test('two trueno-explain reports compare in that tool’s shape, with 32-bit flo
   expect(comparisonReport(a, b)).toMatch(
     /^Estimated Occupancy {15}86\.5 {9}96\.9 {6}▶ B\n[^]*\nother wins 2 to 1 metrics\n$/m,
   );
+  const unknown = await openProfile(Buffer.from(JSON.stringify({ ...report, estimated_occupancy: null })));
+  expect(JSON.parse(comparisonReport(unknown, b, { format: 'json' })).metrics[2]).toMatchObject({
+    value_a: null,
+    winner: 'Tie',
+  });
   expect(a.findings()).toMatchObject([{ rule: 'tool-warning', title: 'A made-up warning' }]);
 });

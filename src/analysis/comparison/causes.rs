@@ -3,7 +3,7 @@
 use crate::analysis::findings::Case;
 use crate::analysis::signals::Signals;
 use crate::sort::descending;
-use crate::text::{bytes, grouped, listed, percent, prefixed, significant, sizes};
+use crate::text::{bytes, grouped, listed, percent, prefixed, share, significant, sizes};
 
 /// Of a share from 0 to 1, or relative to the larger of two amounts.
 const NOTABLE: f64 = 0.1;
@@ -63,10 +63,6 @@ fn both<T>([base, new]: Pair, figure: impl Fn(&Case) -> Option<T>) -> Option<[T;
 
 fn arrow<T: Copy>([from, to]: [T; 2], text: impl Fn(T) -> String) -> String {
     format!("{} → {}", text(from), text(to))
-}
-
-fn share(fraction: f64) -> String {
-    percent(100.0 * fraction)
 }
 
 fn amount(count: f64) -> String {

@@ -2,9 +2,11 @@
 
 mod baseline;
 mod causes;
+mod change;
 mod gate;
 mod kernels;
 mod matching;
+mod measures;
 mod runs;
 mod selection;
 mod shift;
@@ -12,11 +14,10 @@ mod variants;
 mod warnings;
 
 pub(super) use baseline::Baseline;
+pub use change::{KernelChange, Status, TimeChange};
 pub use gate::Gate;
-pub use kernels::{
-    Better, DecidedBy, KernelComparison, KernelPairOptions, KernelSide, Measure, MetricComparison, Winner,
-    compare_kernels,
-};
+pub use kernels::{DecidedBy, KernelComparison, KernelPairOptions, KernelSide, compare_kernels};
 pub use matching::MatchedBy;
-pub use runs::{CompareOptions, Comparison, KernelChange, RunSide, Status, TimeChange, compare};
+pub use measures::{Better, Measure, MetricComparison, Winner};
+pub use runs::{CompareOptions, Comparison, RunSide, compare};
 pub use selection::KernelChoice;

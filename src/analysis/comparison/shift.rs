@@ -40,14 +40,20 @@ impl Shift {
         let (count, lower) = ((base_count + new_count) / 2.0, base_mean.min(new_mean));
         let has_spread = base.std_dev().and(new.std_dev()).is_some();
         let margin = spread_margin(base, new).min(scaling_margin(base, new) * lower);
-        let timer_ns = timer_ns(base).max(timer_ns(new));
+        let timers = [base, new].map(timer_ns);
+        // Rounding averages out, unless only one side is rounded.
+        let timer_noise = if timers[0] == timers[1] {
+            timers[0] * count.sqrt()
+        } else {
+            MICROSECOND_NS * (count / 2.0).max(1.0)
+        };
         let mut shift = Self {
             by_duration: (new_mean - base_mean) * count,
             by_count: (new_count - base_count) * (base_mean + new_mean) / 2.0,
             base_ns: base_mean * count,
             sure: 0.0,
             floor: count * lower * if has_spread { FLOOR } else { FLOOR_WITHOUT_SPREAD },
-            variance: (margin * count).powi(2) + timer_ns * timer_ns * count,
+            variance: (margin * count).powi(2) + timer_noise.powi(2),
         };
         shift.sure = if shift.is_beyond_noise() { shift.by_duration } else { 0.0 };
         shift

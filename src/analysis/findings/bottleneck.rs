@@ -1,9 +1,10 @@
 //! Which unit bounds a kernel, by how near compute and memory are to their peaks.
 
 use super::case::{NEAR_PEAK, UNDERUSED};
-use super::{Case, Draft, Rule, share};
+use super::{Case, Draft, Rule};
 use crate::analysis::kind::Kind;
 use crate::analysis::signals::{Level, Signals};
+use crate::text::share;
 
 /// The lead by which one of the two bounds the kernel.
 const CLEAR_LEAD: f64 = 0.1;

@@ -1,10 +1,10 @@
 //! Rules on how a kernel uses memory, lanes and pipes.
 
 use super::case::{NEAR_PEAK, UNDERUSED};
-use super::{Case, Draft, Estimate, Rule, share};
+use super::{Case, Draft, Estimate, Rule};
 use crate::analysis::kind::Kind;
 use crate::analysis::signals::{Arithmetic, Conflicts};
-use crate::text::{listed, trimmed};
+use crate::text::{listed, share, trimmed};
 
 /// The least share of a resource whose waste is worth a word.
 const WASTE: f64 = 0.1;

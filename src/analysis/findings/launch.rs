@@ -1,9 +1,9 @@
 //! Rules that need only a launch's sizes and the device.
 
-use super::{Case, Draft, Estimate, Rule, share};
+use super::{Case, Draft, Estimate, Rule};
 use crate::analysis::kind::Kind;
 use crate::occupancy::{Axis, Cliff, CliffKind};
-use crate::text::{bytes, counted, grouped, listed, trimmed};
+use crate::text::{bytes, counted, grouped, listed, share, trimmed};
 
 const LAUNCH: &str = "warplens.LaunchStatistics";
 /// Of the GPU, the least that must stand empty to be worth a word.

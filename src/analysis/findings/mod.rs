@@ -16,7 +16,7 @@ use super::{Analysis, Subject};
 use crate::Result;
 use crate::device::Terminology;
 use crate::sort::descending;
-use crate::text::percent;
+use crate::text::{capitalised, duration, percent};
 pub(super) use case::Case;
 pub(super) use run::lagging_gpu;
 
@@ -188,7 +188,7 @@ impl Finding {
 
     fn set_stake(&mut self, ns: Option<f64>) {
         self.time_at_stake_ns = ns;
-        self.stake = ns.map(|ns| format!("≈ {}", crate::text::duration(ns)));
+        self.stake = ns.map(|ns| format!("≈ {}", duration(ns)));
     }
 }
 
@@ -243,14 +243,9 @@ impl Draft {
         let mut finding = Finding {
             section: Some(self.section),
             estimate: self.estimate,
-            ..Finding::of_run(self.rule, crate::text::capitalised(&title), evidence, next_step)
+            ..Finding::of_run(self.rule, capitalised(&title), evidence, next_step)
         };
         finding.set_stake(stake_ns);
         finding
     }
-}
-
-/// A share from 0 to 1 as a percentage.
-fn share(fraction: f64) -> String {
-    percent(100.0 * fraction)
 }

@@ -1,10 +1,10 @@
 //! Rules on the run as a whole. Times add up over its GPUs, as kernel time does.
 
-use super::{Estimate, EstimateScope, Finding, Rule, share};
+use super::{Estimate, EstimateScope, Finding, Rule};
 use crate::analysis::Analysis;
 use crate::device::{Terminology, Vendor};
 use crate::profile::{Activity, Gaps};
-use crate::text::{counted, duration, grouped};
+use crate::text::{capitalised, counted, duration, grouped, share};
 
 /// Of the run, the least that is worth a word.
 const NOTABLE: f64 = 0.05;
@@ -195,8 +195,7 @@ impl Run<'_> {
             "The others spend {} more in collectives on average, while {cause}.",
             duration(waited_ns / others)
         );
-        let title =
-            format!("{} lags", crate::text::capitalised(&self.analysis.profile.gpus[last.device].place()));
+        let title = format!("{} lags", capitalised(&self.analysis.profile.gpus[last.device].place()));
         Some(self.finding(Rule::LaggingRank, &title, evidence, step, waited_ns))
     }
 }

@@ -1,9 +1,10 @@
 //! Rules on why warps do not issue.
 
 use super::case::NEAR_PEAK;
-use super::{Case, Draft, Estimate, Rule, share};
+use super::{Case, Draft, Estimate, Rule};
 use crate::analysis::kind::Kind;
 use crate::analysis::signals::Stall;
+use crate::text::share;
 
 /// Of a warp's time, for a stall with a known reason, and for waiting of any kind.
 const NOTABLE: f64 = 0.3;
