@@ -37,7 +37,8 @@ export const dataOf = (module) => contentOf(sectionsOf(module), DATA);
 
 export function functionBodies(module) {
   const code = contentOf(sectionsOf(module), CODE);
-  let [count, end] = readNumber(code, 0);
+  const [count, first] = readNumber(code, 0);
+  let end = first;
   return Array.from({ length: count }, () => {
     const [size, start] = readNumber(code, end);
     end = start + size;

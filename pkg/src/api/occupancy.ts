@@ -35,7 +35,9 @@ export function occupancyBatch(
     for (const [input, values] of Object.entries(columns ?? {})) {
       if (values !== undefined) batch.add(argument(input), numbersOf(input, values));
     }
-    const [activeBlocks, activeWarps, occupancyPct, isUpperBound] = batch.calculate(argument(config));
+    const [activeBlocks, activeWarps, occupancyPct, isUpperBound] = batch.calculate(
+      argument(config),
+    ) as unknown[];
     return { activeBlocks, activeWarps, occupancyPct, isUpperBound } as OccupancyBatch;
   } finally {
     batch.free();
