@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { occupancy, occupancyBatch } from 'warplens';
 import { ROOT, run } from '../scripts/process.mjs';
 import { cargo } from '../scripts/toolchain.mjs';
-import { race, rounded, seededRandom } from './support/measure.mjs';
+import { rounded, seededRandom, timed } from './support/measure.mjs';
 
 export const title =
   "Occupancy on NVIDIA. The header's row needs a C++ compiler and CUDA_PATH/include/cuda_occupancy.h.";
@@ -80,7 +80,8 @@ async function inWasm(launches) {
   const batched = () => batches.map((batch) => occupancyBatch(...batch).activeBlocks);
   const single = () => launches.map((launch) => occupancy(launch).activeBlocks);
   const row = async (job, runs) => {
-    const [ms] = await race([job], runs);
+    let ms = Infinity;
+    for (let run = 0; run < runs; run++) ms = Math.min(ms, await timed(job));
     return [
       (ms * 1e6) / launches.length,
       job()

@@ -1,5 +1,5 @@
 // Times NVIDIA's cuda_occupancy.h on the launches that bench/occupancy.mjs writes to standard input.
-// Prints the nanoseconds for one launch, and the sum of all active blocks.
+// Prints the nanoseconds for one launch in the fastest run, and the sum of all active blocks.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -62,5 +62,5 @@ int main() {
     times.push_back(std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count());
   }
   std::sort(times.begin(), times.end());
-  std::cout << times[RUNS / 2] / launches.size() << ' ' << blocks << '\n';
+  std::cout << times.front() / launches.size() << ' ' << blocks << '\n';
 }

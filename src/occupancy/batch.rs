@@ -64,28 +64,32 @@ impl OccupancyBatch {
                 .map_err(|error| Error::new(error.code, format!("row {row}: {error}")))
         };
         let calculator = check_row(0)?;
+        let mut checked = Columns::default();
         for &(input, values) in columns {
+            let (wholes, telling_rows) = whole_numbers(values);
             let has_gaps = input == BatchInput::WarpSize
                 || (input == BatchInput::RegistersPerThread && calculator.vendor() == Vendor::Intel);
             if has_gaps {
                 check_each_value(values, &check_row)?;
             } else {
-                telling_rows(values).into_iter().try_for_each(|row| check_row(row).map(drop))?;
+                telling_rows
+                    .into_iter()
+                    .filter(|&row| row > 0)
+                    .try_for_each(|row| check_row(row).map(drop))?;
             }
+            checked.0[input as usize] = wholes;
         }
-        Ok(Self::of_checked(&calculator, columns, count))
+        Ok(Self::of_checked(&calculator, &checked, count))
     }
 
-    fn of_checked(calculator: &Calculator, columns: &[(BatchInput, &[f64])], count: usize) -> Self {
+    fn of_checked(calculator: &Calculator, columns: &Columns, count: usize) -> Self {
         let (mut active_blocks, mut active_warps, mut occupancy_pct) =
             (vec![0; count], vec![0; count], vec![0.0; count]);
         let (blocks, warps, pct) = (&mut *active_blocks, &mut *active_warps, &mut *occupancy_pct);
         let (mut kernel, max_warps) = (calculator.kernel, f64::from(calculator.max_warps()));
         let is_warp_size_open = calculator.is_warp_size_open();
         for row in 0..count {
-            for (input, values) in columns {
-                input.set(&mut kernel, values[row]);
-            }
+            columns.set(&mut kernel, row);
             if is_warp_size_open {
                 kernel = calculator.at_best_warp_size(kernel);
             }
@@ -97,22 +101,55 @@ impl OccupancyBatch {
     }
 }
 
-/// The rows with the lowest and the highest value, and the first that is not whole. If those are in range, all are.
-fn telling_rows(values: &[f64]) -> [usize; 3] {
-    let (mut lowest, mut highest) = (0, 0);
-    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-    for (row, &value) in values.iter().enumerate() {
-        if f64::from(value as i32) != value {
-            return [row, lowest, highest];
-        }
-        if value < low {
-            (lowest, low) = (row, value);
-        }
-        if value > high {
-            (highest, high) = (row, value);
+/// Checked values by `BatchInput`; empty for an input that does not vary.
+#[derive(Default)]
+struct Columns([Vec<i32>; 9]);
+
+impl Columns {
+    #[inline(always)]
+    fn set(&self, kernel: &mut Resources, row: usize) {
+        self.copy(BatchInput::BlockSize, row, &mut kernel.block_size);
+        self.copy(BatchInput::RegistersPerThread, row, &mut kernel.registers);
+        self.copy(BatchInput::AccumRegisters, row, &mut kernel.accum_registers);
+        self.copy(BatchInput::ScalarRegisters, row, &mut kernel.scalar_registers);
+        self.copy(BatchInput::SharedMemoryBytes, row, &mut kernel.static_bytes);
+        self.copy(BatchInput::DynamicSharedMemoryBytes, row, &mut kernel.dynamic_bytes);
+        self.copy(BatchInput::Barriers, row, &mut kernel.barriers);
+        self.copy(BatchInput::WarpSize, row, &mut kernel.warp_size);
+        if let Some(&pct) = self.0[BatchInput::CarveoutPct as usize].get(row) {
+            kernel.carveout_pct = u32::try_from(pct).ok();
         }
     }
-    [lowest, highest, 0]
+
+    #[inline(always)]
+    fn copy(&self, input: BatchInput, row: usize, field: &mut u32) {
+        if let Some(value) = self.0[input as usize].get(row) {
+            *field = value.cast_unsigned();
+        }
+    }
+}
+
+/// Also gives the rows of the lowest and the highest value, or one that is no `i32`. If those are in range, all are.
+fn whole_numbers(values: &[f64]) -> (Vec<i32>, [usize; 2]) {
+    /// Adding this leaves a whole number in the low bits, at a fraction of the cost of `as`, which saturates.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    let mut wholes = vec![0; values.len()];
+    let (mut lowest, mut highest) = ((i32::MAX, 0), (i32::MIN, 0));
+    let slots = wholes.as_mut_slice();
+    for row in 0..values.len() {
+        let whole = (values[row] + SHIFT).to_bits() as i32;
+        if f64::from(whole) != values[row] {
+            return (wholes, [row; 2]);
+        }
+        slots[row] = whole;
+        if whole < lowest.0 {
+            lowest = (whole, row);
+        }
+        if whole > highest.0 {
+            highest = (whole, row);
+        }
+    }
+    (wholes, [lowest.1, highest.1])
 }
 
 /// For an input that takes only a few values.
@@ -148,21 +185,5 @@ impl BatchInput {
             Self::CarveoutPct => config.carveout_pct = Some(value),
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn set(self, kernel: &mut Resources, checked: f64) {
-        let whole = checked as i32 as u32;
-        match self {
-            Self::BlockSize => kernel.block_size = whole,
-            Self::RegistersPerThread => kernel.registers = whole,
-            Self::AccumRegisters => kernel.accum_registers = whole,
-            Self::ScalarRegisters => kernel.scalar_registers = whole,
-            Self::SharedMemoryBytes => kernel.static_bytes = whole,
-            Self::DynamicSharedMemoryBytes => kernel.dynamic_bytes = whole,
-            Self::Barriers => kernel.barriers = whole,
-            Self::WarpSize => kernel.warp_size = whole,
-            Self::CarveoutPct => kernel.carveout_pct = (checked >= 0.0).then_some(whole),
-        }
     }
 }
