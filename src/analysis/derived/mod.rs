@@ -69,6 +69,7 @@ pub(super) fn caveat(id: &str, value: f64) -> Option<&'static str> {
 
 /// Replaces earlier results. Those that came with an attached profile stay until the user chooses the GPU.
 pub(super) fn add_to(profile: &mut Profile) {
+    let machines: Vec<_> = profile.gpus.iter().map(|gpu| amd::Machine::of(gpu, &profile.catalogue)).collect();
     // A saved report keeps the results without the counters behind them.
     for launch in (0..profile.metrics.launches()).filter(|_| profile.saved.is_none()) {
         let gpu = profile.gpu_of(profile.setup_of(launch));
@@ -79,7 +80,7 @@ pub(super) fn add_to(profile: &mut Profile) {
             Some(Vendor::Amd) => {
                 let own_ns = profile.launches.durations_ns[launch].map(|ns| ns as f64);
                 let seconds = borrowed.map_or(own_ns, |borrowed| borrowed.duration_ns).map(|ns| ns / 1e9);
-                amd::derive(&mut sheet, &amd::Machine::of(gpu, &profile.catalogue), seconds);
+                amd::derive(&mut sheet, &machines[profile.setup_of(launch).gpu.index()], seconds);
             }
             Some(Vendor::Intel) => intel::derive(&mut sheet),
             Some(Vendor::Nvidia) | None => continue,
