@@ -1,7 +1,7 @@
-import { createReadStream, readFileSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { createGzip } from 'node:zlib';
 import { inProcess } from './support/in-process.mjs';
-import { rounded, timed } from './support/measure.mjs';
+import { peakMbOf, rounded, timed } from './support/measure.mjs';
 import { drop, openWelcome, tableShown, withPage } from './support/page.mjs';
 import { trainingTrace, writeChunks } from './support/traces.mjs';
 
@@ -13,8 +13,7 @@ async function tabPeakMb(page) {
   if (process.platform !== 'linux') return NaN;
   const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  const peak = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1] * 1024;
-  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peak)) / 1e6;
+  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakMbOf(id)));
 }
 
 /** Runs in the page. */

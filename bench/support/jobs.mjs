@@ -1,14 +1,15 @@
 // The jobs that `inProcess` runs. Usage: jobs.mjs JOB FILE
 import { createReadStream } from 'node:fs';
 import { compare, openProfile } from 'warplens';
-import { timed } from './measure.mjs';
+import { peakMbOf, timed } from './measure.mjs';
 
 const FEWEST_RUNS = 3;
 const LEAST_MS = 1000;
 const CANCEL_AFTER_MS = 500;
 
 const open = (path, options) => openProfile(createReadStream(path, { highWaterMark: 1 << 20 }), options);
-const peakMb = () => (process.resourceUsage().maxRSS * 1024) / 1e6;
+// On Linux, `maxRSS` starts at the parent's.
+const peakMb = () => process.platform === 'linux' ? peakMbOf('self') : (process.resourceUsage().maxRSS * 1024) / 1e6;
 
 /** The least processor time of a few runs, as the first ones also compile; and the memory that the first one adds. */
 async function cost(job) {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const rounded = (value) => Number(value.toPrecision(3));
 
@@ -21,3 +23,6 @@ export function seededRandom() {
   let state = 1;
   return (limit) => Math.floor(((state = (state * 48_271) % 2_147_483_647) / 2_147_483_647) * limit);
 }
+
+/** Linux only. */
+export const peakMbOf = (pid) => (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] * 1024) / 1e6;

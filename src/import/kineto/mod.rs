@@ -341,6 +341,8 @@ impl Dialect for Trace {
             Some(Transfer { gpu: *gpus.get(&device)?, kind, start_ns, duration_ns })
         };
         self.profile.transfers = Some(self.transfers.iter().filter_map(placed).collect());
+        // Memory peaks here.
+        drop((self.kernels, self.calls));
         self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);
         Ok(self.profile)
     }

@@ -16,16 +16,16 @@ const BLOCK_LENGTH: usize = 1 << 14;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment {
     /// Hashed, as old traces name threads by strings.
-    thread: u64,
+    thread: u32,
     ns: i64,
 }
 
 impl Moment {
     #[inline(always)]
     pub fn of(event: &Event) -> Self {
-        let mut thread = 0_u64;
+        let mut thread = 0_u32;
         for &byte in event.thread {
-            thread = thread.rotate_left(5) ^ u64::from(byte);
+            thread = (thread ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         }
         Self { thread, ns: microseconds_as_ns(event.start).unwrap_or(0) }
     }
@@ -37,12 +37,20 @@ pub(super) struct Origin {
     pub called_at: Option<Moment>,
 }
 
+/// There are millions, and a `Moment` in here would cost its padding.
 struct Operator {
-    start: Moment,
+    thread: u32,
+    start_ns: i64,
     end_ns: i64,
     /// 0 for none.
     external_id: u64,
     name: Id<Vec<u8>>,
+}
+
+impl Operator {
+    fn start(&self) -> Moment {
+        Moment { thread: self.thread, ns: self.start_ns }
+    }
 }
 
 #[derive(Default)]
@@ -72,7 +80,8 @@ impl Operators {
             || Some(event.args().find(|(key, _)| matches!(*key, b"External id" | b"external id"))?.1);
         let start = Moment::of(event);
         self.last_block.push(Operator {
-            start,
+            thread: start.thread,
+            start_ns: start.ns,
             end_ns: start.ns + microseconds_as_ns(event.duration).unwrap_or(0),
             external_id: first.or_else(anywhere).and_then(unsigned).unwrap_or(0),
             name: self.names.intern(event.name),
@@ -103,15 +112,12 @@ impl Operators {
             let mut all: Vec<_> = self.full_blocks.iter().flatten().collect();
             // Of two that span the same microseconds, the inner one has the later id.
             all.sort_unstable_by_key(|operator| {
-                (operator.start, Reverse(operator.end_ns), operator.external_id)
+                (operator.start(), Reverse(operator.end_ns), operator.external_id)
             });
             let (mut waiting, mut running) = (all.into_iter().peekable(), Vec::new());
             for (call, index) in calls {
-                running.extend(std::iter::from_fn(|| waiting.next_if(|operator| operator.start <= call)));
-                while running
-                    .pop_if(|last| last.start.thread != call.thread || last.end_ns <= call.ns)
-                    .is_some()
-                {}
+                running.extend(std::iter::from_fn(|| waiting.next_if(|operator| operator.start() <= call)));
+                while running.pop_if(|last| last.thread != call.thread || last.end_ns <= call.ns).is_some() {}
                 found[index] = running.last().map(|operator| operator.name);
             }
         }
