@@ -9,7 +9,8 @@ const CANCEL_AFTER_MS = 500;
 
 const open = (path, options) => openProfile(createReadStream(path, { highWaterMark: 1 << 20 }), options);
 // On Linux, `maxRSS` starts at the parent's.
-const peakMb = () => process.platform === 'linux' ? peakMbOf('self') : (process.resourceUsage().maxRSS * 1024) / 1e6;
+const peakMb = () =>
+  process.platform === 'linux' ? peakMbOf('self') : (process.resourceUsage().maxRSS * 1024) / 1e6;
 
 /** The least processor time of a few runs, as the first ones also compile; and the memory that the first one adds. */
 async function cost(job) {

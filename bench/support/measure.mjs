@@ -25,4 +25,5 @@ export function seededRandom() {
 }
 
 /** Linux only. */
-export const peakMbOf = (pid) => (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] * 1024) / 1e6;
+export const peakMbOf = (pid) =>
+  (/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] * 1024) / 1e6;

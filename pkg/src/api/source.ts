@@ -6,6 +6,8 @@ export type FileSource = Bytes | { name: string; data: Bytes; size?: number };
 /** One file, or the files of one run. */
 export type Source = FileSource | readonly FileSource[];
 
+const BLOB_CHUNK_BYTES = 2 << 20;
+
 export interface NamedFile {
   name: string | undefined;
   data: Bytes;
@@ -34,9 +36,10 @@ function sizeOf(data: Bytes): number | undefined {
   return data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? data.byteLength : undefined;
 }
 
+/** A chunk is valid only until the next one is asked for. */
 export async function* chunksOf(data: Bytes): AsyncGenerator<Uint8Array> {
   if (data instanceof Blob) {
-    yield* chunksOf(data.stream());
+    yield* chunksOfBlob(data);
   } else if (data instanceof ReadableStream) {
     // Safari's streams are not iterable.
     const reader = data.getReader();
@@ -49,6 +52,29 @@ export async function* chunksOf(data: Bytes): AsyncGenerator<Uint8Array> {
     for await (const chunk of data) yield bytesOf(chunk);
   } else {
     yield bytesOf(data);
+  }
+}
+
+/** Into one buffer: a new one for each chunk leaves a browser a hundred megabytes of garbage at a time. */
+async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
+  const stream = blob.stream();
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = stream.getReader({ mode: 'byob' });
+  } catch {
+    // Safari's are not byte streams.
+    return yield* chunksOf(stream);
+  }
+  try {
+    let buffer = new ArrayBuffer(Math.min(blob.size, BLOB_CHUNK_BYTES));
+    for (let left = blob.size; left > 0;) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) return;
+      yield value;
+      [left, buffer] = [left - value.length, value.buffer];
+    }
+  } finally {
+    await reader.cancel();
   }
 }
 
