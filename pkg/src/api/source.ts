@@ -63,7 +63,8 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
     reader = stream.getReader({ mode: 'byob' });
   } catch {
     // Safari's are not byte streams.
-    return yield* chunksOf(stream);
+    yield* chunksOf(stream);
+    return;
   }
   try {
     let buffer = new ArrayBuffer(Math.min(blob.size, BLOB_CHUNK_BYTES));
