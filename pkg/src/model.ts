@@ -203,6 +203,10 @@ firstLaunch: number | null,
  */
 occupancyByBlockSize: Array<CurvePoint> | null,
 /**
+ * In a saved report, from five launches on: the three quartiles of their durations.
+ */
+quartilesNs?: [number, number, number],
+/**
  * In a saved report: those of the median launch's metrics that findings and comparisons read.
  */
 metrics?: { [key in string]: MetricValue }, launchCount: number, totalDurationNs: number | null,
@@ -1064,7 +1068,7 @@ export type StaticEstimate = {
  */
 registers: number, instructions: number, occupancyPct: number | null, coalescingPct: number | null, remarks: Array<Remark>, };
 
-export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "unchanged" | "untimed";
+export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "uncertain" | "unchanged" | "untimed";
 
 /**
  * One row of the kernel table. A launch's id is its index.

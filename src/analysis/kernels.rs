@@ -58,6 +58,10 @@ pub struct Configuration {
     pub shape: LaunchShape,
     /// For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
     pub occupancy_by_block_size: Option<Vec<CurvePoint>>,
+    /// In a saved report, from five launches on: the three quartiles of their durations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub quartiles_ns: Option<[f64; 3]>,
     /// In a saved report: those of the median launch's metrics that findings and comparisons read.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
@@ -65,10 +69,11 @@ pub struct Configuration {
 }
 
 impl Analysis {
-    pub(crate) fn kernels_with_metrics(&self, query: &KernelQuery) -> Vec<KernelTotals> {
+    pub(crate) fn kernels_to_save(&self, query: &KernelQuery) -> Vec<KernelTotals> {
         let mut kernels = self.kernels(query);
         for configuration in kernels.iter_mut().flat_map(|kernel| &mut kernel.configurations) {
             let metrics = self.median_launch(configuration.id).map(|launch| self.signal_sources(launch));
+            configuration.quartiles_ns = self.quartiles(configuration.id);
             configuration.metrics = metrics.filter(|metrics| !metrics.is_empty());
         }
         kernels
@@ -79,6 +84,7 @@ impl Analysis {
         let configuration = |id: usize| Configuration {
             id,
             occupancy_by_block_size: self.occupancy_by_block_size(&self.profile.setups[Id::new(id)]),
+            quartiles_ns: None,
             metrics: None,
             first_launch: totals.launches_of_setup[id].first().copied(),
             timing: totals.by_setup[id].timing(&totals.whole),

@@ -31,12 +31,13 @@ const TUNED_MARKS: &[&str] = &[
     "grad2d_", "grad_alg", "gemmsn_", "gemmk1_", "gemv2", "gemvx", "gemvnsp", "wvsplitk", "paged_attention", "persistent",
 ];
 /// Of kernels that are tuned if they also hold a large tile.
-const TILED_MARKS: &[&str] = &["gemm", "bmm", "matmul", "attn", "attention", "conv", "moe"];
+const TILED_MARKS: &[&str] =
+    &["gemm", "bmm", "matmul", "attn", "attention", "conv1d", "conv2d", "conv3d", "convol", "moe"];
 #[rustfmt::skip]
 const LIBRARY_MARKS: &[&str] = &[
-    "at::native", "at::cuda", "at_cuda_detail", "2at6native", "c10::", "cub::", "thrust::", "cudnn", "cask", "cufft", "_fft",
+    "at::native", "at::cuda", "at_cuda_detail", "2at6native", "c10::", "cub::", "thrust::", "cudnn", "cask", "cufft", "regular_fft", "vector_fft",
     "cusparse", "cusolver", "rocprim", "rocblas", "miopen", "__amd_rocclr", "fbgemm", "eigen::", "softmax_warp_", "splitkreduce",
-    "nchwtonhwc", "nhwctonchw", "triton_poi_", "triton_red_", "triton_per_", "triton_for_", "_fusion", "fusion_",
+    "nchwtonhwc", "nhwctonchw", "triton_poi_", "triton_red_", "triton_per_", "triton_for_",
     "elementwise_kernel", "transformer_engine",
 ];
 const LARGE_TILE_BYTES: u32 = 32 << 10;
@@ -45,8 +46,22 @@ const OPT_IN_BYTES: u32 = 48 << 10;
 
 pub(super) fn is_communication(name: &str) -> bool {
     // Template arguments may name a collective that is only fused in.
-    let letters = name.split('<').next().unwrap_or(name).to_ascii_lowercase().replace('_', "");
-    COLLECTIVES.iter().any(|mark| letters.contains(mark))
+    let function = name.split('<').next().unwrap_or(name).as_bytes();
+    let starts_word = |at: usize| {
+        at == 0
+            || !function[at - 1].is_ascii_alphabetic()
+            || (function[at].is_ascii_uppercase() && function[at - 1].is_ascii_lowercase())
+    };
+    let letters = |at: usize| function[at..].iter().filter(|&&byte| byte != b'_').map(u8::to_ascii_lowercase);
+    let mut words = (0..function.len()).filter(|&at| function[at] != b'_' && starts_word(at));
+    words.any(|at| COLLECTIVES.iter().any(|mark| letters(at).take(mark.len()).eq(mark.bytes())))
+}
+
+/// Such as `loop_add_fusion_3` and `fusion_12`.
+fn is_xla_fusion(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '_' | '.'));
+    stem == "fusion"
+        || (stem.ends_with("_fusion") && (stem.starts_with("loop_") || stem.starts_with("input_")))
 }
 
 impl Analysis {
@@ -57,11 +72,11 @@ impl Analysis {
         let is_tuned = has(TUNED_MARKS)
             || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
             || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
-        if is_communication(&name) {
+        if is_communication(&self.profile.kernels[setup.kernel].name) {
             Kind::Communication
         } else if is_tuned {
             Kind::Tuned
-        } else if has(LIBRARY_MARKS) || name == "triton_" {
+        } else if has(LIBRARY_MARKS) || name == "triton_" || is_xla_fusion(&name) {
             Kind::Library
         } else if self.is_persistent(setup) && shared_bytes > OPT_IN_BYTES {
             Kind::Tuned

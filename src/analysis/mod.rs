@@ -73,6 +73,8 @@ pub struct Analysis {
 #[derive(Default)]
 struct Memo {
     activities: OnceLock<Vec<Activity>>,
+    /// By setup.
+    quartiles: OnceLock<Vec<Option<[f64; 3]>>>,
     /// Against the baseline, and the position of each kernel's among them.
     changes: OnceLock<(Vec<KernelChange>, Vec<usize>)>,
 }

@@ -149,6 +149,12 @@ impl Analysis {
     }
 
     fn time_sentence(&self, communication_ns: Option<f64>) -> String {
+        if let Some(estimate) = &self.profile.static_estimate {
+            let (registers, instructions) = (estimate.registers, estimate.instructions);
+            return format!(
+                "trueno-explain counted {registers} virtual {{register.plural}} and {instructions} instructions in code that never ran."
+            );
+        }
         let Some(kernels_ns) = self.groups.totals.whole.total() else {
             return "This profile has no kernel times.".into();
         };

@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use super::Analysis;
 use crate::profile::{Aggregate, Launches};
 
 /// Durations of a set of launches. A figure is `null` when no launch has a duration.
@@ -128,5 +129,27 @@ impl Statistics {
             max_duration_ns: self.max,
             std_dev_duration_ns: self.std_dev(),
         }
+    }
+}
+
+impl Analysis {
+    /// Of a configuration's durations; `None` where too few are known one by one.
+    pub(super) fn quartiles(&self, setup: usize) -> Option<[f64; 3]> {
+        const FEWEST: usize = 5;
+        if let Some(saved) = &self.profile.saved {
+            return saved.quartiles_of_setup[setup];
+        }
+        let launches = &self.profile.launches;
+        let quartiles = |indexes: &Vec<u32>| {
+            let singles =
+                indexes.iter().map(|&index| index as usize).filter(|&index| launches.count_of(index) == 1);
+            let mut durations: Vec<_> = singles.filter_map(|index| launches.durations_ns[index]).collect();
+            let last = durations.len().checked_sub(1).filter(|&last| last + 1 >= FEWEST)?;
+            crate::sort::by_key(&mut durations, |&ns| ns);
+            Some([last / 4, last / 2, last - last / 4].map(|at| durations[at] as f64))
+        };
+        self.memo
+            .quartiles
+            .get_or_init(|| self.groups.totals.launches_of_setup.iter().map(quartiles).collect())[setup]
     }
 }

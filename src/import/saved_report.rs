@@ -74,6 +74,7 @@ struct Configuration {
     min_duration_ns: Option<f64>,
     max_duration_ns: Option<f64>,
     std_dev_duration_ns: Option<f64>,
+    quartiles_ns: Option<[f64; 3]>,
     device: usize,
     grid: Option<[u32; 3]>,
     block: Option<[u32; 3]>,
@@ -118,6 +119,8 @@ impl WholeJson for Report {
         for (kernel, configuration) in rows {
             NAME_BYTES.check(kernel.raw_name.len())?;
             let setup = configuration.add_to(profile, &kernel.raw_name)?;
+            saved.quartiles_of_setup.resize(profile.setups.len(), None);
+            saved.quartiles_of_setup[setup.index()] = configuration.quartiles_ns;
             saved.operators_of_setup.resize(profile.setups.len(), Vec::new());
             saved.operators_of_setup[setup.index()] =
                 kernel.operators.iter().map(|name| profile.operators.intern(name)).collect();

@@ -69,8 +69,11 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     blocks.extend(more(changes.len() - shown.len(), "more change", "more changes"));
     if !unchanged.is_empty() {
         let count = counted(unchanged.len() as u64, "kernel shows", "kernels show");
-        let rule = comparison.total.delta_ns.map_or("", |_| comparison.noise_rule);
-        blocks.push(Block::Paragraph(format!("{count} no change. {rule}").trim_end().into()));
+        let rule = comparison
+            .total
+            .delta_ns
+            .map_or(" in what both profiles record.".into(), |_| format!(". {}", comparison.noise_rule));
+        blocks.push(Block::Paragraph(format!("{count} no change{rule}")));
     }
     if let Some(gate) = gate.as_ref().filter(|gate| !gate.failed_kernels.is_empty()) {
         let names: Vec<_> = gate.failed_kernels.iter().take(shown.len()).cloned().collect();

@@ -49,7 +49,7 @@ pub fn report(analysis: &mut Analysis, options: &ReportOptions) -> Result<String
     Ok(match format {
         ReportFormat::Csv => spreadsheet(&analysis.kernels(&query)),
         ReportFormat::Json => {
-            let (summary, kernels) = (analysis.summary(), analysis.kernels_with_metrics(&query));
+            let (summary, kernels) = (analysis.summary(), analysis.kernels_to_save(&query));
             let static_estimate = analysis.static_estimate().cloned();
             stored_json(
                 &Report { schema_version: SCHEMA_VERSION, summary, overview, static_estimate, kernels },

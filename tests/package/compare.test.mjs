@@ -58,7 +58,69 @@ describe('two runs', () => {
   test('a wide spread hides a small shift, and an outlier is no regression', () => {
     const times = (list) => list.map((us) => ({ durationNs: 1000 * us }));
     expect(between([times([60, 100, 140, 100])], [times([90, 80, 120, 150])]).changes).toEqual([]);
-    expect(between([times([100, 101, 99, 100, 100])], [times([100, 101, 99, 100, 400])]).changes).toEqual([]);
+    expect(
+      between([times([100, 101, 99, 100, 100])], [times([100, 101, 99, 100, 400])], { failAbovePct: 5 }),
+    ).toMatchObject({
+      sentence: expect.stringMatching(/^Kernel time is too noisy to tell/),
+      changes: [{ status: 'uncertain' }],
+      gate: { hasFailed: false },
+    });
+  });
+
+  test('a warm-up does not hide that all other launches are slower, nor does saving the base', async () => {
+    const run = (ns) => profileOf([{ durationNs: 2e6 }, wobbling('scale', 99, ns)]);
+    const saved = await openProfile(Buffer.from(run(100e3).report({ format: 'json' })));
+    for (const base of [run(100e3), saved])
+      expect(compare(base, run(140e3), { failAbovePct: 5 }).gate.hasFailed).toBe(true);
+  });
+
+  test('the difference between problem sizes is no noise', () => {
+    const run = (block, factor) =>
+      repeated(10, (size) => ({
+        grid: [(1000 << size) / block, 1, 1].map(Math.ceil),
+        block: [block, 1, 1],
+        durationNs: (10e3 << size) * (size < 5 ? 1 : factor),
+      }));
+    expect(statuses(between(run(256, 1), run(128, 1.7)))).toEqual([['scale', 'slower']]);
+  });
+
+  test('a run without times neither gains nor loses, but its resources are compared', async () => {
+    const log = (registers) =>
+      openProfile(Buffer.from(String(FILES['ptxas.txt']).replace(/Used \d+/, `Used ${registers}`)));
+    const { total, changes, isWorkDifferent } = compare(profileOf([{}]), await log(10));
+    expect([
+      total.status,
+      isWorkDifferent,
+      new Set([total, ...changes].map(({ deltaNs }) => deltaNs)),
+    ]).toEqual(['untimed', false, new Set([null])]);
+    expect(compare(await log(10), await log(168)).changes).toMatchObject([
+      { causes: ['registers 10 → 168'] },
+    ]);
+  });
+
+  test('another grid is other work only if the time follows it', () => {
+    const eighth = (durationNs) => between([{}], [{ grid: [10800, 1, 1], durationNs }]).isWorkDifferent;
+    expect([13e3, 150e3].map(eighth)).toEqual([true, false]);
+  });
+
+  test('a renamed kernel has the same floor, and a trifle fails no gate', () => {
+    const renamed = between(
+      [{ name: 'a' }, { durationNs: 10 }],
+      [{ name: 'b', durationNs: 103.6e3 }, { durationNs: 10 }],
+      { failAbovePct: 1 },
+    );
+    const run = (durationNs) => [{ name: 'big', durationNs: 1e7 }, { durationNs }];
+    expect(
+      [renamed, between(run(1100), run(1400), { failKernelAbovePct: 20 })].map(({ gate }) => gate.hasFailed),
+    ).toEqual([false, false]);
+  });
+
+  test('instances of one template are told apart', () => {
+    const { changes } = between(
+      [{ name: 'void edge<double>(int)' }],
+      [{ name: 'void edge<float>(int)', durationNs: 9e3 }],
+    );
+    expect(changes[0].label).toBe('edge<double> → edge<float>');
   });
 
   test('a tool that rounds to microseconds makes no kernel slower', () => {
@@ -136,12 +198,13 @@ describe('two runs', () => {
       ['moreLaunches', 'fewerLaunches'],
       ['new', 'gone'],
       ['unchanged', 'unchanged'],
+      ['uncertain', 'uncertain'],
     ];
     const opposite = Object.fromEntries(OPPOSITES.flatMap((pair) => [pair, pair.toReversed()]));
     let seed = 1;
     const random = (count) => Math.floor(((seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff) * count);
     const run = () => {
-      const [ns, spread] = [90e3 + random(20e3), 1 + random(20e3)];
+      const [ns, spread] = [90e3 + random(20e3), 1 + random(20e3) * (random(4) ? 1 : 20)];
       return repeated(1 + random(30), () => ({
         name: 'abcd'[random(4)],
         grid: [1000 << random(2), 1, 1],
@@ -189,7 +252,7 @@ describe('two kernels', () => {
   });
 
   test('without time the metrics vote, and unknown neither wins nor loses', () => {
-    const comparison = pair({ metrics: sectors(10, 10) }, { registersPerThread: 128, durationNs: undefined });
+    const comparison = pair({ metrics: sectors(10, 10) }, { registersPerThread: 40, durationNs: undefined });
     expect(winners(comparison)).toEqual({
       durationNs: null,
       registers: 'base',

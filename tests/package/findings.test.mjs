@@ -38,7 +38,8 @@ describe('from launches alone', () => {
       timeAtStakeNs: null,
       evidence: expect.stringContaining('2 fewer registers gives 2 blocks instead of 1'),
     });
-    expect(findingsOf({ registersPerThread: 200 })).toEqual({});
+    expect(Object.keys(findingsOf({ registersPerThread: 200 }))).toEqual(['low-occupancy']);
+    expect(findingsOf({ registersPerThread: 60 })).toEqual({});
     expect(findingsOf({ registersPerThread: undefined })).toEqual({});
   });
 
@@ -50,6 +51,19 @@ describe('from launches alone', () => {
   ])('%s is left alone at a low occupancy, with a tail', (name) =>
     expect(findingsOf({ name, registersPerThread: 130, grid: [120, 1, 1] })).toEqual({}),
   );
+
+  test.each(['small_reduce', 'sensor_fusion_kernel', 'my_fft', 'convert_layout'])(
+    '%s is the user’s own',
+    (name) => {
+      expect(findingsOf({ name, block: [33, 1, 1], sharedMemoryBytes: 33 << 10 })).toHaveProperty(
+        'partial-warp',
+      );
+    },
+  );
+
+  test('a run of no length has none', () => {
+    expect(profileOf([{ startNs: 0, durationNs: 0 }]).findings()).toEqual([]);
+  });
 
   test('a compiler’s spills are found without a launch', async () => {
     const log = String(FILES['ptxas.txt']).replace(/\d+ bytes spill stores/g, '64 bytes spill stores');
@@ -81,6 +95,15 @@ describe('from counters', () => {
       'issue-slots': estimate(11.652, 'local'),
       'achieved-occupancy': estimate(11.652, 'global'),
       uncoalesced: estimate(64.672, 'global'),
+    });
+  });
+
+  test('with DRAM near its peak, only the headroom is at stake', () => {
+    const l2 = { 'lts__cycles_active.sum': 1, 'lts__cycles_elapsed.sum': 1 };
+    const metrics = { ...sectors(3, 1), ...l2, 'gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed': 90 };
+    expect(findingsOf({ metrics }).uncoalesced).toMatchObject({
+      ...estimate(66.667, 'global'),
+      timeAtStakeNs: expect.closeTo(10_000),
     });
   });
 

@@ -9,6 +9,7 @@ use crate::text::{bytes, grouped, listed, percent, prefixed, share, significant,
 const NOTABLE: f64 = 0.1;
 /// Of two amounts of work that are not the same, the least factor.
 const OTHER_WORK: f64 = 1.5;
+const FOLLOWS: f64 = 1.2;
 /// No rewriting of one calculation changes its arithmetic this much.
 const SURELY_OTHER_WORK: f64 = 4.0;
 
@@ -34,6 +35,7 @@ pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Explanation {
     let work = other_work(pair);
     let candidates = [
         occupancy,
+        resources,
         spills,
         conflicts,
         coalescing,
@@ -109,7 +111,12 @@ fn other_work(pair: Pair) -> Option<String> {
         (Some(way @ (-1 | 1)), _) if by_traffic == by_flops || by_threads == by_flops => way,
         (Some(_), _) => way(flops, SURELY_OTHER_WORK)?,
         (None, Some(way)) if by_threads == by_traffic => way,
-        (None, None) if is_one_build => by_threads?,
+        // A loop over the grid does the same work with any number of threads, so the time has to follow them.
+        (None, None)
+            if is_one_build && way(both(pair, |case| case.statistics.mean()), FOLLOWS) == by_threads =>
+        {
+            by_threads?
+        }
         _ => 0,
     };
     let parts = [
@@ -119,7 +126,8 @@ fn other_work(pair: Pair) -> Option<String> {
     ];
     let parts = parts.into_iter().filter(|&(_, amounts)| way(amounts, OTHER_WORK) == Some(direction));
     let parts = parts.filter_map(|(label, amounts)| Some(format!("{label} {}", arrow(amounts?, amount))));
-    (direction != 0).then(|| format!("the work differs: {}", listed(parts, "and")))
+    let verb = if flops.or(traffic).is_some() { "differs" } else { "seems to differ" };
+    (direction != 0).then(|| format!("the work {verb}: {}", listed(parts, "and")))
 }
 
 fn occupancy(pair: Pair) -> Option<Cause> {
@@ -143,13 +151,34 @@ fn occupancy(pair: Pair) -> Option<Cause> {
         return None;
     }
     let is_unused = pair.iter().all(|case| case.waves().is_some_and(|waves| waves <= 1.0));
-    let text = format!(
-        "{reasons}, so {} {{block.plural}} per {{sm}} (occupancy {}{})",
-        arrow([base.active_blocks, new.active_blocks], grouped),
-        arrow(pcts, percent),
-        if is_unused { ", though the {grid} is too small to use the room" } else { "" }
-    );
+    let room = match [base.active_blocks, new.active_blocks] {
+        [from, to] if from == to => {
+            format!("{} {{warp.plural}}", arrow([base.active_warps, new.active_warps], grouped))
+        }
+        blocks => format!("{} {{block.plural}}", arrow(blocks, grouped)),
+    };
+    let caveat = if is_unused {
+        "; so small a {grid} leaves that room empty, so look at the code behind the change"
+    } else {
+        ""
+    };
+    let text = format!("{reasons}, so {room} per {{sm}} (occupancy {}{caveat})", arrow(pcts, percent));
     cause(text, -relative(pcts) * if is_unused { 0.2 } else { 0.8 })
+}
+
+/// Where their effect on occupancy cannot be worked out, as in a compiler's log.
+fn resources(pair: Pair) -> Option<Cause> {
+    let changed = |label: &str, amounts: Option<[u32; 2]>| {
+        let amounts = amounts.filter(|[from, to]| from != to)?;
+        Some((format!("{label} {}", arrow(amounts, grouped)), relative(amounts.map(f64::from))))
+    };
+    let changes = [
+        changed("{register.plural}", both(pair, |case| case.registers())),
+        changed("bytes of {sharedMem}", both(pair, |case| case.setup.shape.shared_memory.at_least())),
+    ];
+    let (texts, effects): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
+    let is_unexplained = pair.iter().any(|case| case.exact_occupancy().is_none());
+    cause(listed(texts, "and"), 0.3 * effects.first().filter(|_| is_unexplained)?)
 }
 
 fn spills(pair: Pair) -> Option<Cause> {
@@ -158,7 +187,7 @@ fn spills(pair: Pair) -> Option<Cause> {
             it.private_traffic
         });
     };
-    cause(format!("spills {}", arrow(amounts, bytes)), 0.7 * relative(amounts.map(f64::from)))
+    cause(format!("bytes spilled {}", arrow(amounts, grouped)), 0.7 * relative(amounts.map(f64::from)))
 }
 
 fn conflicts(pair: Pair) -> Option<Cause> {

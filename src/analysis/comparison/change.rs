@@ -23,6 +23,8 @@ pub enum Status {
     FewerLaunches,
     New,
     Gone,
+    /// It moved far, but its launches vary too much to tell that from chance.
+    Uncertain,
     Unchanged,
     /// One side or both have no time.
     Untimed,
@@ -77,12 +79,10 @@ pub struct KernelChange {
 }
 
 impl TimeChange {
-    /// Its status is left to the caller.
-    pub(super) fn of(sides: [Statistics; 2], shift: &Shift) -> Self {
+    /// `absent_ns` is the time of a side without launches. The status is left to the caller.
+    pub(super) fn of(sides: [Statistics; 2], shift: &Shift, absent_ns: Option<f64>) -> Self {
         let [base, new] = sides.map(|side| side.total());
-        // A kernel that one run lacks takes no time there.
-        let [from, to] =
-            sides.map(|side| side.total().or((side.count == 0 && base.or(new).is_some()).then_some(0.0)));
+        let [from, to] = sides.map(|side| if side.count == 0 { absent_ns } else { side.total() });
         let delta_ns = from.zip(to).map(|(from, to)| to - from);
         let delta_pct = base.filter(|&ns| ns > 0.0).and_then(|ns| Some(100.0 * delta_ns? / ns));
         let relative =
@@ -117,6 +117,7 @@ impl TimeChange {
             Status::FewerLaunches => "fewer launches",
             Status::New => "new",
             Status::Gone => "gone",
+            Status::Uncertain => "too noisy to tell",
             Status::Unchanged => "within noise",
             Status::Untimed => "no times",
         };
@@ -132,19 +133,22 @@ impl KernelChange {
         let [base, new] = [0, 1].map(|side| Selection::of_kernels(sides[side], &kernels[side]));
         let statistics = [base.statistics(), new.statistics()];
         let change = by.map(|_| Change::between(&base, &new));
-        let lone_ns = statistics[1].total().unwrap_or(0.0) - statistics[0].total().unwrap_or(0.0);
-        let shift = change.as_ref().map_or(Shift::of_count(lone_ns), |change| change.shift);
-        let mut time = TimeChange::of(statistics, &shift);
+        let shift = change.as_ref().map_or_else(|| Shift::of_lone(&base, &new), |change| change.shift);
+        // A kernel that one run lacks takes no time there, if that run has times at all.
+        let are_timed = sides.iter().all(|side| side.groups.totals.whole.total().is_some());
+        let mut time = TimeChange::of(statistics, &shift, are_timed.then_some(0.0));
         let direction = shift.is_beyond_noise().then_some(shift.by_duration);
         // A kernel that gains time is not called slower, even if each of its fewer launches is.
         let is_led_by_duration = direction.is_some_and(|ns| ns * (ns + shift.by_count) > 0.0);
+        let is_sure = direction.is_some() || (time.is_beyond_noise && shift.by_count != 0.0);
         time.set_status(match by {
             None if base.setups.is_empty() => Status::New,
             None => Status::Gone,
             _ if time.base_duration_ns.and(time.new_duration_ns).is_none() => Status::Untimed,
             _ if is_led_by_duration && shift.by_duration > 0.0 => Status::Slower,
             _ if is_led_by_duration => Status::Faster,
-            _ if direction.is_none() && (!time.is_beyond_noise || shift.by_count == 0.0) => Status::Unchanged,
+            _ if !is_sure && shift.is_large() => Status::Uncertain,
+            _ if !is_sure => Status::Unchanged,
             _ if shift.by_count > 0.0 => Status::MoreLaunches,
             _ => Status::FewerLaunches,
         });
@@ -185,10 +189,10 @@ impl KernelChange {
     }
 }
 
-fn label(sides: [(&Selection, usize); 2]) -> String {
-    let [base, new] = sides.map(|(side, count)| match count {
-        1 => side.short_name(),
-        _ => format!("{} and {} more", side.short_name(), count - 1),
-    });
+fn label([base, new]: [(&Selection, usize); 2]) -> String {
+    let [base_name, new_name] = base.0.names_beside(new.0);
+    let with_others =
+        |name: String, count: usize| if count == 1 { name } else { format!("{name} and {} more", count - 1) };
+    let (base, new) = (with_others(base_name, base.1), with_others(new_name, new.1));
     if base == new { new } else { format!("{base} → {new}") }
 }

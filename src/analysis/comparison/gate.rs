@@ -3,11 +3,14 @@
 use serde::Serialize;
 
 use super::warnings::SIDES;
-use super::{CompareOptions, Comparison, TimeChange};
+use super::{CompareOptions, Comparison, Status, TimeChange};
 use crate::analysis::Analysis;
 use crate::profile::WarningCode;
 use crate::text::{counted, percent, trimmed};
 use crate::{Error, ErrorCode, Result};
+
+/// Of the base's kernel time. A kernel that gains less fails nothing, however large that is for it.
+const LEAST_RISE: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -48,24 +51,39 @@ impl Gate {
             ));
         }
         let is_past = |time: &TimeChange, limit: f64| time.is_beyond_noise && time.delta_pct > Some(limit);
-        let (mut has_failed, mut clauses, mut failed_kernels) = (false, Vec::new(), Vec::new());
+        let Comparison { total, changes, .. } = comparison;
+        let (mut clauses, mut failed_kernels) = (Vec::new(), Vec::new());
         if let Some(limit) = options.fail_above_pct {
-            has_failed = is_past(&comparison.total, limit);
-            let (rise, limit) = (percent(comparison.total.delta_pct.unwrap_or(0.0)), trimmed(limit, 3));
-            clauses.push(if has_failed {
-                format!("total kernel time rose by {rise}, above the limit of {limit}%")
-            } else {
-                format!("total kernel time did not rise by more than {limit}% beyond noise")
-            });
+            let (rise, stated) = (percent(total.delta_pct.unwrap_or(0.0)), trimmed(limit, 3));
+            let text = match total.delta_pct > Some(limit) {
+                true if total.is_beyond_noise => {
+                    format!("total kernel time rose by {rise}, above the limit of {stated}%")
+                }
+                true => {
+                    format!("total kernel time rose by {rise}, but that is within the noise of its launches")
+                }
+                false => format!("total kernel time did not rise by more than {stated}%"),
+            };
+            clauses.push((is_past(total, limit), text));
         }
         if let Some(limit) = options.fail_kernel_above_pct {
-            let past = comparison.changes.iter().filter(|change| is_past(&change.time, limit));
+            let least_ns = total.base_duration_ns.map(|ns| LEAST_RISE * ns);
+            let past = changes
+                .iter()
+                .filter(|change| is_past(&change.time, limit) && change.time.delta_ns >= least_ns);
             failed_kernels.extend(past.map(|change| change.label.clone()));
             let count = counted(failed_kernels.len() as u64, "kernel", "kernels");
-            clauses.push(format!("{count} rose by more than {}% beyond noise", trimmed(limit, 3)));
+            let has_new = changes.iter().any(|change| change.time.status == Status::New);
+            let caveat = if has_new { " (new kernels have nothing to be checked against)" } else { "" };
+            clauses.push((
+                !failed_kernels.is_empty(),
+                format!("{count} rose by more than {}% beyond noise{caveat}", trimmed(limit, 3)),
+            ));
         }
-        has_failed |= !failed_kernels.is_empty();
-        let message = format!("{}: {}.", if has_failed { "Failed" } else { "Passed" }, clauses.join("; "));
+        let has_failed = clauses.iter().any(|clause| clause.0);
+        let reasons: Vec<_> =
+            clauses.into_iter().filter(|clause| clause.0 == has_failed).map(|clause| clause.1).collect();
+        let message = format!("{}: {}.", if has_failed { "Failed" } else { "Passed" }, reasons.join("; "));
         Ok(Some(Self { has_failed, message, failed_kernels }))
     }
 }

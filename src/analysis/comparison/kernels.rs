@@ -83,9 +83,10 @@ impl KernelComparison {
         let contest = Contest { sides: [base, new], cases: cases.each_ref(), shift };
         let metrics = contest.metrics();
         let explanation = explain(contest.cases, shift.is_beyond_noise().then_some(shift.by_duration));
+        let short_names = leading[0].names_beside(&leading[1]);
         let [base_side, new_side] = [0, 1].map(|side| KernelSide {
             name: cases[side].name.to_owned(),
-            short_name: leading[side].short_name(),
+            short_name: short_names[side].clone(),
             launch: cases[side].launch,
         });
         let by_time = metrics[0].winner;
@@ -134,6 +135,9 @@ impl KernelComparison {
         match (self.winner.filter(|&winner| winner != Winner::Tie), cause) {
             (_, Some(cause)) if self.is_work_different => {
                 format!("Not like for like, as {cause}. Compare them on the same input.")
+            }
+            (None, _) if shift.is_large() => {
+                "Their launches vary too much to tell which is faster. Record more of them.".into()
             }
             (None, Some(cause)) => format!("Neither is faster beyond noise, despite this change: {cause}."),
             (None, None) => "Neither is faster beyond noise.".into(),

@@ -91,8 +91,11 @@ impl Measure {
             Self::Instructions => case.signals.instructions,
             Self::OccupancyPct => pct(case.theoretical_occupancy()),
             Self::Findings => {
-                let flaws =
-                    side.analysis.findings_of(case).into_iter().filter(|it| it.rule != Rule::Bottleneck);
+                let flaws = side
+                    .analysis
+                    .findings_of(case)
+                    .into_iter()
+                    .filter(|it| !matches!(it.rule, Rule::Bottleneck | Rule::IssueSlots));
                 (case.setup.shape.block.is_some() || case.setup.shape.compiled.is_some())
                     .then(|| flaws.count() as f64)
             }

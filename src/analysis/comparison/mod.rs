@@ -8,6 +8,7 @@ mod kernels;
 mod matching;
 mod measures;
 mod runs;
+mod sample;
 mod selection;
 mod shift;
 mod variants;

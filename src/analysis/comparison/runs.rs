@@ -77,14 +77,15 @@ pub fn compare(base: &Analysis, new: &Analysis, options: &CompareOptions) -> Res
         all.push(change);
     }
     let wholes = sides.map(|side| side.groups.totals.whole);
-    let mut total = TimeChange::of(wholes, &whole);
+    let mut total = TimeChange::of(wholes, &whole, None);
     total.set_status(match total.delta_ns {
         None => Status::Untimed,
+        Some(_) if !total.is_beyond_noise && whole.is_large() => Status::Uncertain,
         Some(_) if !total.is_beyond_noise => Status::Unchanged,
         Some(ns) if ns > 0.0 => Status::Slower,
         Some(_) => Status::Faster,
     });
-    let work = other_work(&all, &total, &whole);
+    let work = total.delta_ns.and_then(|_| other_work(&all, &total, &whole));
     let is_quiet = |it: &KernelChange| {
         it.time.status == Status::Unchanged || (it.time.status == Status::Untimed && it.causes.is_empty())
     };
@@ -93,7 +94,7 @@ pub fn compare(base: &Analysis, new: &Analysis, options: &CompareOptions) -> Res
     let mut comparison = Comparison {
         base: base_side,
         new: new_side,
-        sentence: sentence(&total, &changes),
+        sentence: sentence(&total, &changes, only_pair.as_ref()),
         total,
         is_work_different: work.is_some(),
         warnings: warnings(sides).into_iter().chain(work).collect(),
@@ -136,10 +137,14 @@ fn other_work(all: &[KernelChange], total: &TimeChange, whole: &Shift) -> Option
     })
 }
 
-fn sentence(total: &TimeChange, changes: &[KernelChange]) -> String {
+fn sentence(total: &TimeChange, changes: &[KernelChange], only_pair: Option<&KernelComparison>) -> String {
     let TimeChange { base_text, new_text, delta_text, .. } = total;
     let whole = match total.status {
-        Status::Untimed => "Kernel time is not known for both runs.".to_owned(),
+        Status::Untimed => only_pair
+            .map_or("Kernel time is not known for both runs.".into(), |pair| pair.recommendation.clone()),
+        Status::Uncertain => {
+            format!("Kernel time is too noisy to tell: {base_text} → {new_text}, {delta_text}.")
+        }
         Status::Unchanged if total.delta_ns == Some(0.0) => {
             format!("No change in kernel time: {new_text} in both runs.")
         }
@@ -151,16 +156,18 @@ fn sentence(total: &TimeChange, changes: &[KernelChange]) -> String {
             if status == Status::Slower { "rose" } else { "fell" }
         ),
     };
-    use Status::{Faster, FewerLaunches, Gone, MoreLaunches, New, Slower};
-    let tally = [Slower, Faster, MoreLaunches, FewerLaunches, New, Gone].into_iter().filter_map(|status| {
-        let mut found = changes.iter().filter(|change| change.time.status == status);
-        let word = found.next()?.time.status_text;
-        Some(format!(
-            "{} {}{word}",
-            grouped(1 + found.count() as u64),
-            if word.contains(' ') { "with " } else { "" }
-        ))
-    });
+    use Status::{Faster, FewerLaunches, Gone, MoreLaunches, New, Slower, Uncertain};
+    let tally = [Slower, Faster, MoreLaunches, FewerLaunches, New, Gone, Uncertain].into_iter().filter_map(
+        |status| {
+            let mut found = changes.iter().filter(|change| change.time.status == status);
+            let word = found.next()?.time.status_text;
+            Some(format!(
+                "{} {}{word}",
+                grouped(1 + found.count() as u64),
+                if word.ends_with("launches") { "with " } else { "" }
+            ))
+        },
+    );
     let tally: Vec<_> = tally.collect();
     if tally.is_empty() { whole } else { format!("{whole} Kernels: {}.", tally.join(", ")) }
 }

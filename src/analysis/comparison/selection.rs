@@ -7,7 +7,7 @@ use crate::analysis::launch::within;
 use crate::analysis::statistics::Statistics;
 use crate::analysis::{Analysis, Subject};
 use crate::device::Terminology;
-use crate::profile::Id;
+use crate::profile::{Id, Signature};
 use crate::sort::descending;
 use crate::text::listed;
 use crate::{Error, Result};
@@ -82,6 +82,27 @@ impl<'a> Selection<'a> {
 
     pub fn short_name(&self) -> String {
         self.analysis.short_name(self.setups[0])
+    }
+
+    /// Both short names, with their template arguments where only those tell them apart.
+    pub fn names_beside(&self, other: &Self) -> [String; 2] {
+        const MOST_ARGUMENTS: usize = 6;
+        let names = [self, other].map(Self::short_name);
+        let arguments = [self, other].map(|side| Signature::of(side.name()).arguments.unwrap_or_default());
+        if names[0] != names[1] || arguments.iter().any(Vec::is_empty) {
+            return names;
+        }
+        [0, 1].map(|side| {
+            let differs =
+                |(at, word): &(usize, &String)| arguments[1 - side].get(*at) != Some(word) && *word != ",";
+            let words = arguments[side].iter().enumerate().filter(differs).take(MOST_ARGUMENTS);
+            let words: Vec<_> = words.map(|(_, word)| word.as_str()).collect();
+            if words.is_empty() {
+                names[side].clone()
+            } else {
+                format!("{}<{}>", names[side], words.join(", "))
+            }
+        })
     }
 
     /// The typical launch of the costliest configuration.

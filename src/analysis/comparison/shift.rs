@@ -3,17 +3,17 @@
 
 use indexmap::IndexMap;
 
+use super::sample::{Centre, MICROSECOND_NS, Sample};
 use super::selection::Selection;
-use crate::analysis::statistics::Statistics;
 use crate::profile::Id;
 
 /// Runs of one program differ by this much through clocks and temperature, however steady each is in itself.
 const FLOOR: f64 = 0.03;
 /// The same where there is no spread to go by.
 const FLOOR_WITHOUT_SPREAD: f64 = 0.05;
+/// In floors.
+const LARGE: f64 = 4.0;
 const STANDARD_ERRORS: f64 = 3.0;
-const FINEST_TIMER_NS: f64 = 100.0;
-const MICROSECOND_NS: f64 = 1000.0;
 
 pub(super) const NOISE_RULE: &str = "A change counts if it is over 3% and over three standard errors of the launches’ spread; \
     with a single launch, if it is over 5%.";
@@ -29,38 +29,48 @@ pub(super) struct Shift {
     sure: f64,
     floor: f64,
     variance: f64,
+    /// The part of `variance` that is the timer's.
+    timer_variance: f64,
 }
 
 impl Shift {
-    fn of(base: &Statistics, new: &Statistics) -> Self {
-        let Some((base_mean, new_mean)) = base.mean().zip(new.mean()) else {
-            return Self::of_count(new.total().unwrap_or(0.0) - base.total().unwrap_or(0.0));
+    /// A side without configurations has no launches of this kind.
+    fn of(base: &Selection, new: &Selection) -> Self {
+        let Some((base, new)) = Sample::of(base).zip(Sample::of(new)) else {
+            return Self::of_lone(base, new);
         };
-        let (base_count, new_count) = (base.timed() as f64, new.timed() as f64);
-        let (count, lower) = ((base_count + new_count) / 2.0, base_mean.min(new_mean));
-        let has_spread = base.std_dev().and(new.std_dev()).is_some();
-        let margin = spread_margin(base, new).min(scaling_margin(base, new) * lower);
-        let timers = [base, new].map(timer_ns);
+        let (count, lower) = ((base.count + new.count) / 2.0, base.mean.ns.min(new.mean.ns));
         // Rounding averages out, unless only one side is rounded.
-        let timer_noise = if timers[0] == timers[1] {
-            timers[0] * count.sqrt()
+        let timer_noise = if base.timer_ns == new.timer_ns {
+            base.timer_ns * count.sqrt()
         } else {
             MICROSECOND_NS * (count / 2.0).max(1.0)
         };
+        let variance = |margin: f64| (margin * count).powi(2) + timer_noise.powi(2);
         let mut shift = Self {
-            by_duration: (new_mean - base_mean) * count,
-            by_count: (new_count - base_count) * (base_mean + new_mean) / 2.0,
-            base_ns: base_mean * count,
+            by_duration: (new.mean.ns - base.mean.ns) * count,
+            by_count: (new.count - base.count) * (base.mean.ns + new.mean.ns) / 2.0,
+            base_ns: base.mean.ns * count,
             sure: 0.0,
-            floor: count * lower * if has_spread { FLOOR } else { FLOOR_WITHOUT_SPREAD },
-            variance: (margin * count).powi(2) + timer_noise.powi(2),
+            timer_variance: variance(0.0),
+            floor: count
+                * lower
+                * if base.has_spread && new.has_spread { FLOOR } else { FLOOR_WITHOUT_SPREAD },
+            variance: variance(margin([&base, &new], |it| it.mean).min(scaling_margin(&base, &new) * lower)),
         };
-        shift.sure = if shift.is_beyond_noise() { shift.by_duration } else { 0.0 };
+        let typical = (new.typical.ns - base.typical.ns) * count;
+        if shift.is_beyond_noise() {
+            shift.sure = shift.by_duration;
+        } else if typical.abs() > shift.floor.max(variance(margin([&base, &new], |it| it.typical)).sqrt()) {
+            shift.sure = typical;
+        }
         shift
     }
 
-    pub fn of_count(ns: f64) -> Self {
-        Self { by_count: ns, ..Self::default() }
+    /// For launches that only one side has. Those that are gone and those that are new share one floor.
+    pub fn of_lone(base: &Selection, new: &Selection) -> Self {
+        let [from, to] = [base, new].map(|side| side.statistics().total().unwrap_or(0.0));
+        Self { by_count: to - from, floor: (from + to) * FLOOR_WITHOUT_SPREAD / 2.0, ..Self::default() }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -70,6 +80,7 @@ impl Shift {
         self.sure += other.sure;
         self.floor += other.floor;
         self.variance += other.variance;
+        self.timer_variance += other.timer_variance;
     }
 
     pub fn noise(&self) -> f64 {
@@ -86,6 +97,11 @@ impl Shift {
         self.exceeds_noise(self.by_count)
     }
 
+    /// Whether durations moved too far to be called the same, whatever their noise.
+    pub fn is_large(&self) -> bool {
+        self.by_duration.abs() > (LARGE * self.floor).max(self.timer_variance.sqrt())
+    }
+
     /// One noisy part must not hide what is sure of the others.
     fn exceeds_noise(&self, exact: f64) -> bool {
         let (all, sure) = (self.by_duration + exact, self.sure + exact);
@@ -98,23 +114,24 @@ impl Shift {
     }
 }
 
-/// Welch's standard error of the difference of the means, widened where few launches give the spread.
-fn spread_margin(base: &Statistics, new: &Statistics) -> f64 {
-    let Some(any) = [base, new].into_iter().find(|side| side.std_dev().is_some()) else { return 0.0 };
-    let variance = |side: &Statistics| {
-        let source = if side.std_dev().is_some() { side } else { any };
-        let widening = 1.0 + 1.0 / (source.timed() - 1) as f64;
-        (source.std_dev().unwrap_or(0.0) * widening).powi(2) / side.timed() as f64
+/// From Welch's standard error of the difference. A side without a spread is taken to have the other's.
+fn margin([base, new]: [&Sample; 2], centre: fn(&Sample) -> Centre) -> f64 {
+    let variance = |side: &Sample, other: &Sample| {
+        if side.has_spread || !other.has_spread {
+            centre(side).variance
+        } else {
+            centre(other).variance * other.count / side.count
+        }
     };
-    STANDARD_ERRORS * (variance(base) + variance(new)).sqrt()
+    STANDARD_ERRORS * (variance(base, new) + variance(new, base)).sqrt()
 }
 
 /// Launches of one shape may differ for good reasons, as collectives do, and then their spread is no noise. If the
 /// shortest, the mean and the longest all moved by one factor, only their disagreement is. Relative to the mean.
-fn scaling_margin(base: &Statistics, new: &Statistics) -> f64 {
-    let points = |side: &Statistics| {
-        let (min, max) = side.range().filter(|&(min, _)| side.timed() > 1 && min > 0.0)?;
-        Some([min, side.mean()?, max])
+fn scaling_margin(base: &Sample, new: &Sample) -> f64 {
+    let points = |side: &Sample| {
+        let [min, max] = side.extremes;
+        (side.has_spread && min > 0.0).then_some([min, side.mean.ns, max])
     };
     let Some((base, new)) = points(base).zip(points(new)) else { return f64::MAX };
     let factors = [0, 1, 2].map(|at| (new[at].ln() - base[at].ln(), (base[at] + new[at]).sqrt()));
@@ -126,12 +143,6 @@ fn scaling_margin(base: &Statistics, new: &Statistics) -> f64 {
     STANDARD_ERRORS * mean(&|factor| (factor - centre).powi(2)).sqrt()
 }
 
-/// Older tools write whole microseconds.
-fn timer_ns(side: &Statistics) -> f64 {
-    let times = side.range().into_iter().flat_map(<[f64; 2]>::from).chain(side.total());
-    if times.into_iter().all(|ns| ns % MICROSECOND_NS == 0.0) { MICROSECOND_NS } else { FINEST_TIMER_NS }
-}
-
 /// The change between two selections, and the like launches that contribute most to it.
 pub(super) struct Change<'a> {
     pub shift: Shift,
@@ -141,8 +152,7 @@ pub(super) struct Change<'a> {
 impl<'a> Change<'a> {
     /// Launches are compared with those of the same sizes, and the rest with each other.
     pub fn between(base: &Selection<'a>, new: &Selection<'a>) -> Self {
-        let (base_all, new_all) = (base.statistics(), new.statistics());
-        let pooled = Self { shift: Shift::of(&base_all, &new_all), leading: [base.clone(), new.clone()] };
+        let pooled = Self { shift: Shift::of(base, new), leading: [base.clone(), new.clone()] };
         if base.launch.or(new.launch).is_some() {
             return pooled;
         }
@@ -153,7 +163,7 @@ impl<'a> Change<'a> {
                 Selection::of_setups(base.analysis, base_setups),
                 Selection::of_setups(new.analysis, new_setups),
             ];
-            let part = Shift::of(&pair[0].statistics(), &pair[1].statistics());
+            let part = Shift::of(&pair[0], &pair[1]);
             shift.add(&part);
             // Where nothing moved, the costliest.
             let weight = part.sure.abs() + part.floor;

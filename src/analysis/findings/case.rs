@@ -120,6 +120,15 @@ impl<'a> Case<'a> {
         self.signals.compute >= Some(NEAR_PEAK) || self.signals.memory >= Some(NEAR_PEAK)
     }
 
+    /// A sentence to follow the evidence of a flaw that only shows in waiting.
+    pub fn peak_caveat(&self) -> &'static str {
+        if self.is_near_peak() {
+            " The kernel is near a peak already, so this matters less than what loads that unit."
+        } else {
+            ""
+        }
+    }
+
     /// A tuned kernel is judged by what it achieves, not by how.
     pub fn is_doing_well_by_design(&self) -> bool {
         self.kind == Kind::Tuned && self.signals.busiest().is_none_or(|load| load >= UNDERUSED)

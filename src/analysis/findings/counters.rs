@@ -18,7 +18,7 @@ pub(super) fn achieved_occupancy(case: &Case) -> Option<Draft> {
         rule: Rule::AchievedOccupancy,
         section: case.section("warplens.Occupancy", "warplens.DerivedOccupancy"),
         title: "Occupancy falls short of the theoretical".into(),
-        evidence: format!("It achieves {} of a possible {}.", share(achieved), share(theoretical)),
+        evidence: format!("It achieves {} of a possible {}.{}", share(achieved), share(theoretical), case.peak_caveat()),
         next_step: "Even out the work among the {warp.plural} of a {block}, or give each {block} more to do so that starting one matters less.",
         estimate: Estimate::capped(1.0 - achieved / theoretical, case.headroom()),
     })
@@ -27,20 +27,17 @@ pub(super) fn achieved_occupancy(case: &Case) -> Option<Draft> {
 pub(super) fn uncoalesced(case: &Case) -> Option<Draft> {
     let signals = &case.signals;
     let excess = 1.0 - signals.coalescing.filter(|_| !case.is_doing_well_by_design())?;
-    let caveat = signals.dram.filter(|&dram| dram >= NEAR_PEAK).map(|dram| {
-        format!(" DRAM is at {} of its peak, so time falls only if fewer bytes reach it.", share(dram))
-    });
+    let headroom = signals.dram.filter(|&dram| dram >= NEAR_PEAK).map_or(1.0, |dram| (1.0 - dram).max(0.0));
     (excess >= WASTE).then(|| Draft {
         rule: Rule::Uncoalesced,
         section: "warplens.MemoryWorkload",
         title: "Uncoalesced global access".into(),
         evidence: format!(
-            "{} of the sectors that it asks L2 for would not be needed with contiguous access.{}",
-            share(excess),
-            caveat.unwrap_or_default()
+            "{} of the sectors that it asks L2 for would not be needed with contiguous access.",
+            share(excess)
         ),
         next_step: "Let neighbouring {thread.plural} touch neighbouring addresses: swap the index order, use a structure of arrays, or stage through {sharedMem}.",
-        estimate: Estimate::weighted(excess, signals.l2_active),
+        estimate: Estimate::weighted(excess, signals.l2_active).map(|it| it.at_most(headroom, "as many bytes reach DRAM, which is near its peak")),
     })
 }
 

@@ -14,6 +14,8 @@ const EMPTY_BY_DESIGN: f64 = 0.5;
 const ENOUGH_OCCUPANCY: f64 = 0.5;
 /// The same where counters show that issue slots go unused.
 const ENOUGH_WHILE_STARVED: f64 = 0.8;
+/// Worth a word with no counters and no step within reach.
+const VERY_LOW_OCCUPANCY: f64 = 0.25;
 /// Of a resource, the most that counts as within reach.
 const WITHIN_REACH: f64 = 0.125;
 
@@ -84,7 +86,6 @@ pub(super) fn partial_warp(case: &Case) -> Option<Draft> {
     })
 }
 
-/// Without counters, only where a small change gains a block.
 pub(super) fn low_occupancy(case: &Case) -> Option<Draft> {
     let is_open = case.kind == Kind::Own && !case.is_brief() && !case.is_near_peak();
     // More room is of no use to a grid that is resident already.
@@ -104,7 +105,11 @@ pub(super) fn low_occupancy(case: &Case) -> Option<Draft> {
             "An occupancy step within reach",
             1.0 - now / (cliff.beyond.occupancy_pct / 100.0),
         ),
-        None => (Rule::LowOccupancy, "Low theoretical occupancy", headroom.map(|_| 1.0 - now)?),
+        None => (
+            Rule::LowOccupancy,
+            "Low theoretical occupancy",
+            (headroom.is_some() || now <= VERY_LOW_OCCUPANCY).then_some(1.0 - now)?,
+        ),
     };
     Some(Draft {
         rule,

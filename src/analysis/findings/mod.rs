@@ -98,6 +98,9 @@ pub struct Estimate {
     pub pct: f64,
     pub scope: EstimateScope,
     pub text: String,
+    /// The share that counts as at stake, from 0 to 1.
+    #[serde(skip)]
+    likely: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -148,7 +151,20 @@ impl Estimate {
             }
             EstimateScope::Run => format!("Estimate: {} of the run might go away.", percent(pct)),
         };
-        Self { pct, scope, text }
+        Self { pct, scope, text, likely: pct / 100.0 }
+    }
+
+    /// For a flaw that cannot cost more than `most` of the time while `condition` holds.
+    fn at_most(mut self, most: f64, condition: &str) -> Self {
+        if self.scope == EstimateScope::Global && most < self.likely {
+            self.text = format!(
+                "{}, but only {} while {condition}.",
+                self.text.trim_end_matches('.'),
+                percent(100.0 * most)
+            );
+            self.likely = most;
+        }
+        self
     }
 
     fn global(share: f64) -> Option<Self> {
@@ -237,7 +253,7 @@ impl Analysis {
 impl Draft {
     fn finish(self, case: &Case, terms: &Terminology) -> Finding {
         let global = self.estimate.as_ref().filter(|estimate| estimate.scope == EstimateScope::Global);
-        let stake_ns = global.zip(case.statistics.total()).map(|(estimate, ns)| ns * estimate.pct / 100.0);
+        let stake_ns = global.zip(case.statistics.total()).map(|(estimate, ns)| ns * estimate.likely);
         let [title, evidence, next_step] =
             [&self.title, &self.evidence, self.next_step].map(|text| terms.render(text));
         let mut finding = Finding {

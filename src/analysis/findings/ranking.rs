@@ -43,8 +43,8 @@ impl Analysis {
             let (case, group) =
                 (Case::new(self, setup, self.median_launch(setup), terms), self.groups.group_of_setup[setup]);
             let findings = self.findings_of(&case);
-            let has_stall = findings.iter().any(|finding| finding.rule == Rule::Stall);
-            for finding in findings.into_iter().filter(|finding| !is_footnote(finding, &case, has_stall)) {
+            let rules: Vec<_> = findings.iter().map(|finding| finding.rule).collect();
+            for finding in findings.into_iter().filter(|finding| !is_footnote(finding, &case, &rules)) {
                 // Library kernels with one flaw have one remedy.
                 let owner = (case.kind == Kind::Own).then_some(group);
                 let stake_ns = finding.time_at_stake_ns;
@@ -65,12 +65,14 @@ impl Analysis {
     }
 }
 
-/// Such a finding helps to read its section, but is nothing more to fix: the stall is why issue slots go unused,
+/// Such a finding helps to read its section, but is nothing more to fix: the grid is why no peak is reached,
+/// the stall is why issue slots go unused,
 /// and a kernel near a peak gains no time from using something else better.
-fn is_footnote(finding: &Finding, case: &Case, has_stall: bool) -> bool {
+fn is_footnote(finding: &Finding, case: &Case, rules: &[Rule]) -> bool {
     let is_local = finding.estimate.as_ref().is_some_and(|estimate| estimate.scope == EstimateScope::Local);
     match finding.rule {
-        Rule::IssueSlots => has_stall || case.is_near_peak(),
+        Rule::Bottleneck => rules.contains(&Rule::SmallGrid) && !case.is_near_peak(),
+        Rule::IssueSlots => rules.contains(&Rule::Stall) || case.is_near_peak(),
         Rule::AchievedOccupancy => is_local && case.is_near_peak(),
         _ => false,
     }

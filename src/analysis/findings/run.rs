@@ -30,7 +30,9 @@ impl Analysis {
     pub(super) fn run_findings(&self, terms: &Terminology) -> Vec<Finding> {
         let activities = self.activities();
         let span_ns = activities.iter().map(|activity| activity.span_ns).reduce(|sum, ns| sum + ns);
-        let Some(span_ns) = span_ns.or(self.groups.totals.whole.total()) else { return Vec::new() };
+        let Some(span_ns) = span_ns.or(self.groups.totals.whole.total()).filter(|&ns| ns > 0.0) else {
+            return Vec::new();
+        };
         let run = Run { analysis: self, activities, terms, span_ns };
         let all = [
             run.tiny_kernels(),

@@ -36,7 +36,11 @@ pub(super) fn main_stall(case: &Case) -> Option<Draft> {
         rule: Rule::Stall,
         section: case.section("warplens.WarpStalls", "warplens.DerivedThroughput"),
         title: format!("{{warp.plural}} stall on {cause}"),
-        evidence: format!("A {{warp}} spends {} of its cycles waiting on {cause}.", share(part)),
+        evidence: format!(
+            "A {{warp}} spends {} of its cycles waiting on {cause}.{}",
+            share(part),
+            case.peak_caveat()
+        ),
         next_step,
         estimate: Estimate::capped(part, case.headroom()),
     })

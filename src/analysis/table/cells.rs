@@ -54,6 +54,7 @@ impl Node<'_> {
             }
             Column::Change => self.change().map(|KernelChange { time, new_kernels, .. }| match time.status {
                 Status::Unchanged | Status::Untimed | Status::New => time.status_text.into(),
+                Status::Uncertain => "too noisy".into(),
                 _ => {
                     let change = time.delta_pct.map_or("–".into(), |pct| signed(pct, exact_percent));
                     if new_kernels.len() > 1 { format!("{change} pooled") } else { change }
