@@ -37,4 +37,6 @@ export async function tableShown(page) {
 export async function openWelcome(page, origin) {
   await page.goto(origin);
   await page.locator('.drop').waitFor();
+  // As Perfetto's time does, ours starts once the page has fetched its code.
+  await page.waitForLoadState('networkidle');
 }

@@ -70,6 +70,7 @@ export function profilePage(): m.Children {
 function welcomeView(): m.Children {
   return m(
     'section.welcome',
+    { oncreate: () => location.search || viewer.prepare() },
     m('h1', 'Which kernels cost the time, and what limits each?'),
     m('p', 'For NVIDIA, AMD and Intel GPUs. Profiles are read in this browser and never leave your machine.'),
     m(

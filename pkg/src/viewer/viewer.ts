@@ -49,6 +49,7 @@ export class Viewer {
   readonly #connect: Connect;
   readonly #settings: Settings = { humanize: true, isOpen: new Map() };
   readonly #elements = new Set<HTMLElement>();
+  #spare: Session | undefined;
 
   /** @internal */
   constructor(connect: Connect, options: ViewerOptions) {
@@ -97,6 +98,8 @@ export class Viewer {
   /** Frees the profile and empties the element. */
   destroy(): void {
     this.cancel();
+    this.#spare?.close();
+    this.#spare = undefined;
     this.workspace?.session.close();
     this.workspace = undefined;
     for (const element of this.#elements) this.unmount(element);
@@ -107,7 +110,8 @@ export class Viewer {
     this.cancel();
     let loading: Viewer['loading'];
     try {
-      const session = new Session(this.#connect);
+      const session = this.#spare ?? new Session(this.#connect);
+      this.#spare = undefined;
       this.loading = loading = { session };
       const onProgress = (progress: Progress): void => {
         if (loading) loading.progress = progress;
@@ -131,6 +135,11 @@ export class Viewer {
       if (this.loading === loading) this.loading = undefined;
       m.redraw();
     }
+  }
+
+  /** @internal Starts the next profile's Worker, so that the core is there by the time the user has picked a file. */
+  prepare(): void {
+    this.#spare ??= new Session(this.#connect);
   }
 
   /** @internal */
