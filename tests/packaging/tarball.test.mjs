@@ -84,7 +84,9 @@ test('publint finds nothing', async () => {
 });
 
 test('the types resolve wherever ES modules do', async () => {
-  const report = await project.run(tool('attw'), [tarball, '--config-path', join(ROOT, '.attw.json')]);
+  // The layout is otherwise chosen by the width of the terminal.
+  const flags = ['--config-path', join(ROOT, '.attw.json'), '--format', 'table', '--no-color'];
+  const report = await project.run(tool('attw'), [tarball, ...flags]);
   expect(report).toMatch(/bundler.*🟢/);
 });
 
