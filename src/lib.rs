@@ -23,7 +23,6 @@
 pub mod analysis;
 pub mod device;
 mod document;
-mod encoding;
 mod error;
 pub mod import;
 mod json;

@@ -40,7 +40,7 @@ impl Catalogue {
     /// An entry replaces an earlier one of the same name. After an error nothing has changed.
     pub fn load(&mut self, bytes: &[u8]) -> Result<String> {
         CATALOGUE_BYTES.check(bytes.len())?;
-        let text = crate::encoding::decode(bytes);
+        let text = encoding_rs::UTF_8.decode(bytes).0;
         if text.contains("device_ip_versions") || text.contains("ip_to_dev_rev_id") {
             let count = ocloc::Catalogue::from_yaml(bytes)?.devices().len();
             self.intel.load(bytes)?;

@@ -3,6 +3,8 @@
 use std::mem;
 use std::rc::Rc;
 
+use encoding_rs::Encoding;
+
 use super::packed::Unpacker;
 use super::rcp::OccupancyFile;
 use super::rocprof::agents::{AgentTable, RocmInfoText};
@@ -18,7 +20,6 @@ use super::zstd::Unzstd;
 use super::{
     Reader, Source, compiler, kineto, ncu, nsys, perfetto, saved_report, sqlite, trueno, unread, xla,
 };
-use crate::encoding::Decoder;
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -77,8 +78,8 @@ impl Detector {
                 Box::new(Unzstd::new(inner()))
             }
             head if unread::by_magic(head).is_some() => return None,
-            head => match Decoder::for_mark(head) {
-                Some(decoder) => Box::new(Decode::new(decoder, inner())),
+            head => match Encoding::for_bom(head) {
+                Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
                 None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
             },
         })

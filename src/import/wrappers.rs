@@ -1,9 +1,9 @@
 //! Compression and text encodings, undone on the way to the reader inside.
 
+use encoding_rs::{Decoder, Encoding};
 use flate2::{Decompress, FlushDecompress, Status};
 
 use super::Reader;
-use crate::encoding::Decoder;
 use crate::profile::{Profile, WarningCode};
 use crate::{Error, ErrorCode, Result};
 
@@ -80,14 +80,20 @@ pub(super) struct Decode {
 }
 
 impl Decode {
-    pub fn new(decoder: Decoder, inner: Box<dyn Reader>) -> Self {
-        Self { decoder, inner }
+    pub fn new(encoding: &'static Encoding, inner: Box<dyn Reader>) -> Self {
+        Self { decoder: encoding.new_decoder(), inner }
     }
 }
 
 impl Reader for Decode {
-    fn feed(&mut self, bytes: &[u8]) -> Result<()> {
-        bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.inner.feed(&self.decoder.decode(piece)))
+    fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
+        let mut text = [0; 16 << 10];
+        while !bytes.is_empty() {
+            let (_, read, written, _) = self.decoder.decode_to_utf8(bytes, &mut text, false);
+            self.inner.feed(&text[..written])?;
+            bytes = &bytes[read..];
+        }
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {

@@ -5,7 +5,7 @@ use granit_parser::{Event, Options, Parser, ScalarStyle, StrInput};
 
 use super::plain;
 use crate::document::{Node, Value};
-use crate::{Error, ErrorCode, Result, encoding};
+use crate::{Error, ErrorCode, Result};
 
 const MAX_BYTES: usize = 32 << 20;
 /// rocRoller's whole catalogue of 16 targets has about 350,000.
@@ -21,7 +21,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Node> {
         let message = format!("found {} bytes of YAML, expected at most {MAX_BYTES}", bytes.len());
         return Err(Error::new(ErrorCode::TooLarge, message));
     }
-    let text = encoding::decode(bytes);
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let mut options = Options::default();
     options.emit_comments = false;
     let mut builder = Builder {
