@@ -250,6 +250,12 @@ describe('over the run', () => {
       title: 'Rank 1, GPU 0 lags',
       timeAtStakeNs: 700e3,
     });
+    const bystander = trace([launch({ name: 'work', ts: 0, dur: 5000 })], {
+      deviceProperties: [A100],
+      distributedInfo: { rank: 3 },
+    });
+    const withBystander = (await openProfile([rank(0, 600), rank(1, 950), bystander])).findings();
+    expect(byRule(withBystander)['lagging-rank'].evidence).toMatch(/350 µs more .* computes 350 µs longer/);
     expect(
       (await openProfile([rank(0, 600), rank(1, 601)])).overview().gpus.some((gpu) => gpu.isLagging),
     ).toBe(false);

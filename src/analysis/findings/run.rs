@@ -46,10 +46,18 @@ impl Analysis {
     }
 }
 
+fn in_collectives(activity: &Activity) -> f64 {
+    activity.communication_ns + activity.hidden_communication_ns
+}
+
+/// A GPU without collectives waits for no other.
+fn peers(activities: &[Activity]) -> Vec<&Activity> {
+    activities.iter().filter(|activity| in_collectives(activity) > 0.0).collect()
+}
+
 /// The GPU that the others wait for, and how long they do in all. It arrives last, so it spends least in collectives.
 pub(in crate::analysis) fn lagging_gpu(activities: &[Activity]) -> Option<(&Activity, f64)> {
-    let in_collectives = |activity: &Activity| activity.communication_ns + activity.hidden_communication_ns;
-    let peers: Vec<_> = activities.iter().filter(|activity| in_collectives(activity) > 0.0).collect();
+    let peers = peers(activities);
     let last = *peers.iter().min_by(|a, b| in_collectives(a).total_cmp(&in_collectives(b)))?;
     // A shorter recording has less communication too, but without more of anything else.
     let waited = |peer: &&Activity| {
@@ -178,8 +186,11 @@ impl Run<'_> {
 
     fn lagging_rank(&self) -> Option<Finding> {
         let (last, waited_ns) = lagging_gpu(self.activities)?;
-        let others = (self.activities.len() - 1) as f64;
-        let excess = |part: fn(&Activity) -> f64| part(last) - (self.sum(part) - part(last)) / others;
+        let peers = peers(self.activities);
+        let others = (peers.len() - 1) as f64;
+        let excess = |part: fn(&Activity) -> f64| {
+            peers.iter().map(|peer| part(last) - part(peer)).sum::<f64>() / others
+        };
         let (computing_ns, idle_ns) =
             (excess(|it| it.compute_ns), excess(|it| it.idle_ns + it.copy_ns.unwrap_or(0.0)));
         let (cause, step) = if computing_ns >= idle_ns {
