@@ -24,7 +24,8 @@ pub(crate) const METRIC_VALUES: Limit = Limit { most: 100_000_000, what: "metric
 pub(crate) const NCU_METRIC_VALUES: Limit =
     Limit { most: 30_000_000, what: "metric values from Nsight Compute" };
 pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
-pub(crate) const REPORT_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in one JSON report" };
+pub(crate) const REPORT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in one JSON report" };
+pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 2_000_000, what: "objects in one JSON report" };
 pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
@@ -40,7 +41,12 @@ impl Limit {
 
     #[cold]
     fn refuse(&self) -> Result<()> {
-        let message = format!("more than {} {}, which is the limit", grouped(self.most as u64), self.what);
+        let amount = match self.what.strip_prefix("bytes") {
+            Some(rest) if self.most >= 1 << 20 => format!("{} MiB{rest}", grouped(self.most as u64 >> 20)),
+            Some(rest) if self.most >= 1 << 10 => format!("{} KiB{rest}", self.most >> 10),
+            _ => format!("{} {}", grouped(self.most as u64), self.what),
+        };
+        let message = format!("more than {amount}, which is the limit");
         Err(Error::new(ErrorCode::TooLarge, message))
     }
 }

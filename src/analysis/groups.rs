@@ -64,26 +64,28 @@ impl Groups {
             origin_ns: profile.launches.starts_ns.iter().flatten().min().copied().unwrap_or(0),
             totals: Arc::default(),
         };
-        groups.totals = Arc::new(groups.add_up(profile, |_| true));
+        groups.totals = Arc::new(groups.add_up(profile, None));
         groups
     }
 
     /// Launches that overlap the range count whole.
     pub fn totals_in(&self, profile: &Profile, range_ns: Option<[f64; 2]>) -> Arc<Totals> {
-        let Some([from, to]) = range_ns else { return self.totals.clone() };
-        Arc::new(self.add_up(profile, |index| {
-            self.start_ns(profile, index).is_some_and(|start| {
-                let end = start + profile.launches.durations_ns[index].unwrap_or(0) as f64;
-                start < to && (end > from || start >= from)
-            })
-        }))
+        if range_ns.is_none() { self.totals.clone() } else { Arc::new(self.add_up(profile, range_ns)) }
     }
 
+    #[inline(always)]
     pub fn start_ns(&self, profile: &Profile, launch: usize) -> Option<f64> {
-        Some(profile.launches.starts_ns[launch]?.saturating_sub(self.origin_ns) as f64)
+        Some(profile.launches.starts_ns.as_slice()[launch]?.saturating_sub(self.origin_ns) as f64)
     }
 
-    fn add_up(&self, profile: &Profile, is_counted: impl Fn(usize) -> bool) -> Totals {
+    #[inline(always)]
+    fn overlaps(&self, profile: &Profile, launch: usize, [from, to]: [f64; 2]) -> bool {
+        let Some(start) = self.start_ns(profile, launch) else { return false };
+        let end = start + profile.launches.durations_ns.as_slice()[launch].unwrap_or(0) as f64;
+        start < to && (end > from || start >= from)
+    }
+
+    fn add_up(&self, profile: &Profile, range_ns: Option<[f64; 2]>) -> Totals {
         let (launches, setups) = (&profile.launches, self.group_of_setup.len());
         let mut totals = Totals {
             by_group: vec![Statistics::default(); self.all.len()],
@@ -92,15 +94,29 @@ impl Groups {
             ..Totals::default()
         };
         let mut setup_operators = OperatorTimes::default();
-        for index in (0..launches.len()).filter(|&index| is_counted(index)) {
+        // A configuration mostly has one operator, so its time is hashed in only when that changes.
+        let mut streaks: Vec<Option<(Id<String>, f64)>> = vec![None; setups];
+        let mut end_streak = |setup, streak: Option<_>| {
+            if let Some((operator, ns)) = streak {
+                *setup_operators.entry((setup, operator)).or_default() += ns;
+            }
+        };
+        for index in 0..launches.len() {
+            if matches!(range_ns, Some(range) if !self.overlaps(profile, index, range)) {
+                continue;
+            }
             let (setup, statistics) =
                 (launches.setups[index].index(), Statistics::of_launch(launches, index));
             totals.by_setup[setup].add(&statistics);
             totals.launches_of_setup[setup].push(index as u32);
-            if let Some(operator) = launches.operators[index] {
-                *setup_operators.entry((setup, operator)).or_default() += statistics.total().unwrap_or(0.0);
+            let Some(operator) = launches.operators[index] else { continue };
+            let ns = statistics.total().unwrap_or(0.0);
+            match &mut streaks[setup] {
+                Some((last, total)) if *last == operator => *total += ns,
+                streak => end_streak(setup, streak.replace((operator, ns))),
             }
         }
+        streaks.into_iter().enumerate().for_each(|(setup, streak)| end_streak(setup, streak));
         for (statistics, &group) in totals.by_setup.iter().zip(&self.group_of_setup) {
             totals.by_group[group].add(statistics);
             totals.whole.add(statistics);
@@ -112,8 +128,11 @@ impl Groups {
         totals.operators_of_setup = costliest_first(setup_operators, setups);
         totals.operators_of_group = costliest_first(group_operators, self.all.len());
         if let Some(saved) = &profile.saved {
-            totals.operators_of_group =
-                self.all.iter().map(|group| saved.operators_of_setup[group.setups[0]].clone()).collect();
+            totals.operators_of_group = self
+                .all
+                .iter()
+                .map(|group| saved.operators_of_kernel[group.kernel.index()].clone())
+                .collect();
         }
         totals
     }

@@ -1,12 +1,12 @@
 //! One rank's trace on its way from the Worker that read it to the one that joins the run. It is never stored.
-//! A mark, a line of JSON, and then rows of 64-bit numbers: the transfers, and the launches up to the end.
+//! A mark, lines of JSON, and then rows of 64-bit numbers: the transfers, and the launches up to the end.
 
 use serde::{Deserialize, Serialize};
 
 use super::stored_gpu::StoredGpu;
 use super::{Reader, Source, kineto};
-use crate::limits::{DEVICES, LAUNCHES, REPORT_BYTES};
-use crate::profile::{Id, Launch, Profile, Setup, Shape, Transfer, TransferKind, Warning};
+use crate::limits::{DEVICES, LAUNCHES, RECORD_BYTES};
+use crate::profile::{Id, Kernel, Launch, Profile, Setup, Shape, Transfer, TransferKind, Warning};
 use crate::{Error, ErrorCode, Result};
 
 const MARK: &[u8] = b"\0warplens rank\0";
@@ -15,13 +15,20 @@ const ROW_BYTES: usize = 48;
 type Row = [Option<i64>; ROW_BYTES / 8];
 
 #[derive(Serialize, Deserialize)]
-struct Header {
-    gpus: Vec<StoredGpu>,
-    /// Each with its kernel's name and its GPU.
-    setups: Vec<(String, usize, Shape)>,
-    operators: Vec<String>,
-    warnings: Vec<Warning>,
-    transfer_count: usize,
+enum Line {
+    Gpu(StoredGpu),
+    Kernel(String),
+    Setup {
+        kernel: usize,
+        gpu: usize,
+        shape: Shape,
+    },
+    Operator(String),
+    Warning(Warning),
+    /// The last one.
+    Rows {
+        transfers: usize,
+    },
 }
 
 /// `None` for anything but a PyTorch trace without counters, which the joining Worker then reads itself.
@@ -31,15 +38,20 @@ pub(crate) fn pack(profile: &Profile) -> Option<Vec<u8>> {
         .transfers
         .as_ref()
         .filter(|_| profile.format == kineto::FORMAT && profile.metrics.launches() == 0)?;
-    let setup = |it: &Setup| (profile.kernels[it.kernel].raw_name.clone(), it.gpu.index(), it.shape.clone());
-    let header = Header {
-        gpus: profile.gpus.iter().map(StoredGpu::of).collect(),
-        setups: profile.setups.iter().map(setup).collect(),
-        operators: profile.operators.iter().cloned().collect(),
-        warnings: profile.warnings.clone().into_vec(),
-        transfer_count: transfers.len(),
+    let mut bytes = MARK.to_vec();
+    let mut write = |line: Line| {
+        serde_json::to_writer(&mut bytes, &line).expect("a line has only text keys");
+        bytes.push(b'\n');
     };
-    let mut bytes = [MARK, crate::json::pretty(&header).replace('\n', "").as_bytes(), b"\n"].concat();
+    profile.gpus.iter().for_each(|gpu| write(Line::Gpu(StoredGpu::of(gpu))));
+    profile.kernels.iter().for_each(|kernel| write(Line::Kernel(kernel.raw_name.clone())));
+    for it in profile.setups.iter() {
+        write(Line::Setup { kernel: it.kernel.index(), gpu: it.gpu.index(), shape: it.shape.clone() });
+    }
+    profile.operators.iter().for_each(|name| write(Line::Operator(name.clone())));
+    profile.warnings.clone().into_vec().into_iter().for_each(|warning| write(Line::Warning(warning)));
+    write(Line::Rows { transfers: transfers.len() });
+
     let mut write =
         |row: Row| row.iter().for_each(|cell| bytes.extend(cell.unwrap_or(UNKNOWN).to_le_bytes()));
     for it in transfers {
@@ -70,7 +82,8 @@ pub(crate) fn pack(profile: &Profile) -> Option<Vec<u8>> {
 
 pub(super) struct Unpacker {
     profile: Profile,
-    /// Unknown until the header has been read.
+    kernels: Vec<Id<Kernel>>,
+    /// Unknown until the lines have been read.
     transfers_left: Option<usize>,
     pending: Vec<u8>,
 }
@@ -91,28 +104,31 @@ impl Unpacker {
     pub fn new(source: &Source) -> Self {
         Self {
             profile: Profile::new(kineto::FORMAT, source.catalogue.clone()),
+            kernels: Vec::new(),
             transfers_left: None,
             pending: Vec::new(),
         }
     }
 
-    fn header(&mut self, line: &[u8]) -> Result<()> {
-        let header: Header =
-            crate::json::parse("header", &String::from_utf8_lossy(line)).map_err(|_| damaged())?;
+    fn line(&mut self, text: &[u8]) -> Result<()> {
         let profile = &mut self.profile;
-        DEVICES.check(header.gpus.len())?;
-        LAUNCHES.check(header.transfer_count)?;
-        profile.gpus = header.gpus.into_iter().map(|gpu| gpu.into_gpu(&profile.catalogue)).collect();
-        for (name, gpu, shape) in header.setups {
-            profile.setups.intern(&Setup {
-                kernel: profile.kernels.intern(&name),
-                gpu: id_below(profile.gpus.len(), gpu)?,
-                shape,
-            });
+        match serde_json::from_slice(text.strip_prefix(MARK).unwrap_or(text)).map_err(|_| damaged())? {
+            Line::Gpu(gpu) => {
+                DEVICES.check(profile.gpus.len() + 1)?;
+                profile.gpus.push(gpu.into_gpu(&profile.catalogue));
+            }
+            Line::Kernel(name) => self.kernels.push(profile.kernels.intern(&name)),
+            Line::Setup { kernel, gpu, shape } => {
+                let kernel = *self.kernels.get(kernel).ok_or_else(damaged)?;
+                profile.setups.intern(&Setup { kernel, gpu: id_below(profile.gpus.len(), gpu)?, shape });
+            }
+            Line::Operator(name) => _ = profile.operators.intern(&name),
+            Line::Warning(it) => profile.warnings.add(it.code, it.message, it.count),
+            Line::Rows { transfers } => {
+                LAUNCHES.check(transfers)?;
+                (profile.transfers, self.transfers_left) = (Some(Vec::new()), Some(transfers));
+            }
         }
-        header.operators.iter().for_each(|name| _ = profile.operators.intern(name));
-        header.warnings.into_iter().for_each(|it| profile.warnings.add(it.code, it.message, it.count));
-        (profile.transfers, self.transfers_left) = (Some(Vec::new()), Some(header.transfer_count));
         Ok(())
     }
 
@@ -141,15 +157,15 @@ impl Unpacker {
 impl Reader for Unpacker {
     fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
         let mut pending = std::mem::take(&mut self.pending);
-        if self.transfers_left.is_none() {
+        while self.transfers_left.is_none() {
             let end = memchr::memchr(b'\n', bytes);
             pending.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
-            REPORT_BYTES.check(pending.len())?;
+            RECORD_BYTES.check(pending.len())?;
             let Some(end) = end else {
                 self.pending = pending;
                 return Ok(());
             };
-            self.header(&std::mem::take(&mut pending)[MARK.len()..])?;
+            self.line(&std::mem::take(&mut pending))?;
             bytes = &bytes[end + 1..];
         }
         pending.extend_from_slice(bytes);

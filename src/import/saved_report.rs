@@ -121,9 +121,10 @@ impl WholeJson for Report {
             let setup = configuration.add_to(profile, &kernel.raw_name)?;
             saved.quartiles_of_setup.resize(profile.setups.len(), None);
             saved.quartiles_of_setup[setup.index()] = configuration.quartiles_ns;
-            saved.operators_of_setup.resize(profile.setups.len(), Vec::new());
-            saved.operators_of_setup[setup.index()] =
-                kernel.operators.iter().map(|name| profile.operators.intern(name)).collect();
+            if profile.setups[setup].kernel.index() == saved.operators_of_kernel.len() {
+                let operators = kernel.operators.iter().map(|name| profile.operators.intern(name));
+                saved.operators_of_kernel.push(operators.collect());
+            }
         }
         if let Some(Overview { gpus, operators }) = self.overview {
             let activities = gpus.into_iter().map(|gpu| gpu.activity);

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde::de::DeserializeOwned;
 
 use super::{Reader, Source};
-use crate::limits::REPORT_BYTES;
+use crate::limits::{REPORT_BYTES, REPORT_OBJECTS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
@@ -36,6 +36,7 @@ fn from_first_object(text: &[u8]) -> Option<&[u8]> {
 pub(super) struct WholeJsonReader<D> {
     profile: Profile,
     bytes: Vec<u8>,
+    braces: usize,
     document: PhantomData<D>,
 }
 
@@ -44,6 +45,7 @@ impl<D: WholeJson> WholeJsonReader<D> {
         Self {
             profile: Profile::new(D::FORMAT, source.catalogue.clone()),
             bytes: Vec::new(),
+            braces: 0,
             document: PhantomData,
         }
     }
@@ -52,19 +54,19 @@ impl<D: WholeJson> WholeJsonReader<D> {
 impl<D: WholeJson> Reader for WholeJsonReader<D> {
     fn feed(&mut self, bytes: &[u8]) -> Result<()> {
         REPORT_BYTES.check(self.bytes.len() + bytes.len())?;
+        self.braces += memchr::memchr_iter(b'{', bytes).count();
+        REPORT_OBJECTS.check(self.braces)?;
         self.bytes.extend_from_slice(bytes);
         Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
-        let unreadable = |cause: Error| {
-            Error::new(ErrorCode::Malformed, format!("This {} cannot be read. {cause}", D::DESCRIPTION))
+        let unreadable = |cause| {
+            Error::new(ErrorCode::Malformed, format!("This {} cannot be read: {cause}", D::DESCRIPTION))
         };
-        let document: D = crate::json::parse(
-            "The file",
-            &String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default()),
-        )
-        .map_err(unreadable)?;
+        // Not by way of a tree, which would take many times the room of the file.
+        let text = String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default());
+        let document: D = serde_json::from_slice(text.as_bytes()).map_err(unreadable)?;
         document.fill(&mut self.profile)?;
         Ok(self.profile)
     }

@@ -21,6 +21,10 @@ pub(crate) struct Kernels {
 }
 
 impl Kernels {
+    pub fn iter(&self) -> impl Iterator<Item = &Kernel> {
+        self.all.iter()
+    }
+
     pub fn intern(&mut self, raw_name: &str) -> Id<Kernel> {
         if let Some(&id) = self.by_raw_name.get(raw_name) {
             return id;

@@ -9,6 +9,5 @@ pub(crate) struct Saved {
     /// With launches and nanoseconds, costliest first.
     pub operator_totals: Vec<(Id<String>, u64, f64)>,
     pub quartiles_of_setup: Vec<Option<[f64; 3]>>,
-    /// By setup, the operators of its kernel.
-    pub operators_of_setup: Vec<Vec<Id<String>>>,
+    pub operators_of_kernel: Vec<Vec<Id<String>>>,
 }

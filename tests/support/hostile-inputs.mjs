@@ -35,8 +35,8 @@ const aliasBomb = () =>
   `a0: &a0 [x, x]\n${times(30, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`).join('')}`;
 
 const EXPANSION = /^too-large: .*500 bytes unpacked for each byte/;
-const RECORD = /^too-large: .*bytes in one record/;
-const NAME = /^too-large: .*bytes in one name/;
+const RECORD = /^too-large: .*64 MiB in one record/;
+const NAME = /^too-large: .*256 KiB in one name/;
 const METRICS = /^too-large: .*100,000 different metrics/;
 const V3_RECORD = '{"rocprofiler-sdk-tool": [{"agents": [';
 
@@ -74,6 +74,17 @@ export const HOSTILE = {
   'five layers of gzip': file(/^too-large: .*4 layers/, () =>
     times(5, () => gzipSync).reduce((bytes, wrap) => wrap(bytes), FILES['pytorch.json']),
   ),
+
+  'a JSON report of 30 million values': file(/^malformed: .*missing field/, () =>
+    Buffer.from(`{"recordCount":[${'0,'.repeat(30e6)}0]}`),
+  ),
+  'a JSON report of endless objects': file(/^too-large: .*objects in one JSON report/, () =>
+    endless(Buffer.from('{"recordCount":['), '{},'),
+  ),
+  'an endless JSON report': {
+    ...file(/^too-large: .*256 MiB in one JSON report/, () => endless(Buffer.from('{"recordCount":"'), 'x')),
+    memoryMib: 640,
+  },
 
   'a zstd window of 2 GiB': file(/^malformed: .*zstd/, () => zstd([FILES['pytorch.json']], 0xa8)),
   'a Perfetto packet that claims 2 GiB': file(RECORD, () =>
