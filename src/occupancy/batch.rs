@@ -53,6 +53,9 @@ impl OccupancyBatch {
             ));
         }
         if count == 0 {
+            for name in config.device.iter().chain(&config.arch) {
+                catalogue.resolve(name)?;
+            }
             return Ok(Self::default());
         }
         let check_row = |row: usize| {

@@ -197,6 +197,7 @@ impl Calculator {
         Self { kernel, ..self.clone() }
     }
 
+    #[inline(always)]
     pub(super) fn limits_of(&self, kernel: &Resources) -> Limits {
         match &self.architecture.hardware {
             Hardware::Nvidia(sm) => nvidia::limits(sm, kernel),

@@ -57,6 +57,7 @@ impl Limits {
         all.into_iter().filter_map(|(limiter, blocks)| Some((limiter, blocks?)))
     }
 
+    #[inline(always)]
     pub fn active_blocks(&self) -> u32 {
         let Self { warps, registers, scalar_registers, shared_memory, blocks, barriers } = *self;
         let most = |limit: Option<u32>| limit.unwrap_or(u32::MAX);

@@ -21,6 +21,7 @@ pub(super) fn capacity(sm: &NvidiaHardware) -> Capacity {
     }
 }
 
+#[inline(always)]
 pub(super) fn limits(sm: &NvidiaHardware, kernel: &Resources) -> Limits {
     let warps = kernel.block_size.div_ceil(WARP_SIZE);
     let is_portable = sm.partitions == PORTABLE_PARTITIONS
@@ -39,6 +40,7 @@ pub(super) fn limits(sm: &NvidiaHardware, kernel: &Resources) -> Limits {
     }
 }
 
+#[inline(always)]
 fn register_limit(sm: &NvidiaHardware, registers: u32, warps: u32, partitions: u32) -> Option<u32> {
     let per_warp = (registers * WARP_SIZE).next_multiple_of(REGISTER_GRANULE);
     if registers > sm.max_registers_per_thread
@@ -67,6 +69,7 @@ fn largest_allocation(sm: &NvidiaHardware) -> u32 {
     sm.max_block_shared_memory_kib * KIB + sm.reserved_shared_memory_bytes
 }
 
+#[inline(always)]
 fn preferred_pool(sm: &NvidiaHardware, kernel: &Resources) -> u32 {
     let whole = sm.shared_memory_kib * KIB;
     kernel

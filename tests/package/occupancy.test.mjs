@@ -141,6 +141,7 @@ test.each([
 });
 
 test.each([
+  ['nope', { blockSize: [] }, /nope/],
   ['sm_90', { blockSize: [32, 0, 64] }, /row 1: blockSize: found 0/],
   ['sm_90', { blockSize: [32, 40.5, 64] }, /row 1: blockSize: found 40.5/],
   ['sm_90', { blockSize: [32, NaN] }, /row 1: blockSize: found NaN/],
