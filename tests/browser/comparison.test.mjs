@@ -115,3 +115,15 @@ test('ranks are read by Workers of their own, and the one that lags is marked', 
   expect(workers).toBe(1 + Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
   await expect.poll(() => page.workers().length).toBe(1);
 });
+
+test('a Worker that cannot start is named as the cause, and is tried again for the next file', async () => {
+  await page.route('**/worker*.js', (route) => route.abort());
+  await page.goto(`${server.origin}/`, { waitUntil: 'networkidle' });
+  await pick('Open…', [before, after]);
+  await expectText(page.getByRole('alert'), /The Worker could not start/);
+
+  await page.goto(`${server.origin}/`, { waitUntil: 'networkidle' });
+  await page.unroute('**/worker*.js');
+  await pick('Open…', [before]);
+  await page.locator('.pf-wl-overview').waitFor();
+});

@@ -91,6 +91,18 @@ test('progress reaches the total, and an abort stops the reading', async () => {
   await expect(opening).rejects.toMatchObject({ name: 'AbortError' });
 });
 
+test('an abort does not wait for a source that has stalled, and cancels a stream', async () => {
+  let cancel;
+  const cancelled = new Promise((resolve) => (cancel = resolve));
+  const stream = new ReadableStream({ start: (queue) => queue.enqueue(BYTES.subarray(0, 99)), cancel });
+  const iterable = { [Symbol.asyncIterator]: () => ({ next: () => new Promise(() => {}) }) };
+  for (const source of [stream, iterable]) {
+    const opening = openProfile(source, { signal: AbortSignal.timeout(20) });
+    await expect(opening).rejects.toMatchObject({ name: 'TimeoutError' });
+  }
+  expect(await cancelled).toMatchObject({ name: 'TimeoutError' });
+});
+
 test('errors have a code, and name the file or the argument', async () => {
   const opening = openProfile(new File(['{"a": 1}'], 'config.json'));
   await expect(opening).rejects.toMatchObject({

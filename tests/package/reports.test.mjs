@@ -1,10 +1,11 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { marked } from 'marked';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { compare, comparisonReport, kernelComparisonReport, openProfile } from 'warplens';
 import { ROOT } from '../../scripts/process.mjs';
-import { scratch, warplens } from '../support/command.mjs';
+import { CLI, scratch, warplens } from '../support/command.mjs';
 import { FILES } from '../support/formats.mjs';
 import { A100, launch, trace } from '../support/pytorch.mjs';
 import { profileOf, repeated } from '../support/rows.mjs';
@@ -12,6 +13,22 @@ import { profileOf, repeated } from '../support/rows.mjs';
 const saved = (profile, options) => openProfile(Buffer.from(profile.report({ format: 'json', ...options })));
 
 describe('a saved report', () => {
+  test('of ranks with dynamic shapes opens, as do the ranks in threads', async () => {
+    const [files, name] = [scratch(), `gemm<${'Tile, '.repeat(360)}float>`];
+    onTestFinished(files.remove);
+    const rank = (rank) => {
+      const events = repeated(33_000, (index) => launch({ name, ts: 50 * index, dur: 20, grid: 1 + index }));
+      const root = { deviceProperties: [A100], distributedInfo: { rank } };
+      return files.write(`rank${rank}.json`, trace(events, root));
+    };
+    const { stdout } = spawnSync(process.execPath, [CLI, 'report', '--json', rank(0), rank(1)], {
+      maxBuffer: Infinity,
+    });
+    const profile = await openProfile(stdout);
+    expect(profile.kernels()[0].configurations).toHaveLength(66_000);
+    profile.free();
+  });
+
   test.each(Object.keys(FILES))(
     'of %s opens with the same kernels and findings, and shows no change',
     async (name) => {
@@ -208,5 +225,10 @@ describe('warplens compare', () => {
     expect(warplens('report', '--json', ...ranks.map(({ name }) => name)).stdout).toBe(
       (await openProfile(ranks)).report({ format: 'json' }),
     );
+
+    const paths = [rank(2), ranks[0], ranks[1]].map(({ name }) => name);
+    const script = 'cat "$2" | "$0" "$1" report --json "$3" "$4" /dev/stdin';
+    const piped = spawnSync('sh', ['-c', script, process.execPath, CLI, ...paths], { encoding: 'utf8' });
+    expect(JSON.parse(piped.stdout).summary.launchCount).toBe(36_000);
   });
 });

@@ -35,7 +35,7 @@ export async function openProfile(source: Source, options: OpenOptions = {}): Pr
 export async function readFiles(source: Source, options: OpenOptions): Promise<CoreProfile> {
   const importer = new (core().Importer)(coreRegistry(options.registry));
   try {
-    await feed(importer, filesOf(source), options);
+    await unlessAborted(feed(importer, filesOf(source), options), options.signal);
   } catch (error) {
     importer.free();
     throw error;
@@ -55,6 +55,15 @@ export function adopt(handle: CoreProfile, { device, registry }: OpenOptions): P
   return profile;
 }
 
+/** A source may stall, so the abort does not wait for its next chunk. */
+function unlessAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason as Error);
+    signal?.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
 async function feed(
   importer: Importer,
   files: NamedFile[],
@@ -68,7 +77,7 @@ async function feed(
   signal?.throwIfAborted();
   for (const file of files) {
     importer.beginFile(file.name === undefined ? undefined : text('name', file.name));
-    for await (const chunk of chunksOf(file.data)) {
+    for await (const chunk of chunksOf(file.data, signal)) {
       for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
         const slice = chunk.subarray(at, at + SLICE_BYTES);
         importer.feed(slice);

@@ -8,12 +8,14 @@ export type Source = FileSource | readonly FileSource[];
 
 const BLOB_CHUNK_BYTES = 2 << 20;
 
+/** @internal */
 export interface NamedFile {
   name: string | undefined;
   data: Bytes;
   size: number | undefined;
 }
 
+/** @internal */
 export function filesOf(source: Source): NamedFile[] {
   return (isList(source) ? source : [source]).map((file) => {
     const wrapper = isWrapper(file) ? file : undefined;
@@ -36,13 +38,13 @@ function sizeOf(data: Bytes): number | undefined {
   return data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? data.byteLength : undefined;
 }
 
-/** A chunk is valid only until the next one is asked for. */
-export async function* chunksOf(data: Bytes): AsyncGenerator<Uint8Array> {
+/** @internal A chunk is valid only until the next one is asked for. */
+export async function* chunksOf(data: Bytes, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
   if (data instanceof Blob) {
     yield* chunksOfBlob(data);
   } else if (data instanceof ReadableStream) {
     // Safari's streams are not iterable.
-    const reader = data.getReader();
+    const reader = (signal ? data.pipeThrough(new TransformStream<unknown>(), { signal }) : data).getReader();
     try {
       for (let next = await reader.read(); !next.done; next = await reader.read()) yield bytesOf(next.value);
     } finally {
@@ -89,6 +91,7 @@ function bytesOf(value: unknown): Uint8Array {
   );
 }
 
+/** @internal */
 export function bytesOfText(file: string | Uint8Array): Uint8Array {
   return typeof file === 'string' ? new TextEncoder().encode(file) : bytesOf(file);
 }

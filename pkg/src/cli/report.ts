@@ -1,6 +1,7 @@
 import type { Column } from '../model.js';
 import { parse, type Command } from './command.js';
-import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths, sourcesAt } from './files.js';
+import { filesAt } from './disk.js';
+import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths } from './files.js';
 import { FORMAT_FLAGS, FORMAT_HELP, outputOf } from './output.js';
 
 export const report: Command = {
@@ -35,7 +36,7 @@ A report saved with --json opens like a profile, and works as the BASE of warple
     loadCatalogues(values.catalogue);
     const profile = await openPaths(positionals, values.device);
     for (const path of values.attach ?? [])
-      console.error(`${path}: ${(await profile.attach(sourcesAt([path]))).message}`);
+      console.error(`${path}: ${(await profile.attach(filesAt(path))).message}`);
     process.stdout.write(profile.report({ format, kernels, terminology: values.terminology }));
     return 0;
   },

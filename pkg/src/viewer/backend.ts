@@ -3,12 +3,14 @@ import { openPerfetto, openRows, type RunQuery } from '../api/database.js';
 import { loadCatalogue, searchDevices } from '../api/devices.js';
 import { openProfile, type Progress } from '../api/open.js';
 import type { Profile } from '../api/profile.js';
-import { packRank, type RankFile } from '../api/ranks.js';
+import { packRank } from '../api/ranks.js';
 import { SectionRegistry } from '../api/registry.js';
-import type { Source } from '../api/source.js';
+import type { NamedFile, Source } from '../api/source.js';
 import type { DeviceEntry, LaunchRows, Summary } from '../model.js';
 
 export type Input = { files: Source } | { rows: LaunchRows } | { perfettoFile: Blob | undefined };
+
+export type BlobFile = NamedFile & { data: Blob };
 
 /** What the page has added to the built-in sections and devices. */
 export interface Knowledge {
@@ -69,13 +71,13 @@ export class Backend {
 
   /** For a Worker that only helps to read a run. */
   async packRank(
-    file: RankFile,
+    { name, data }: BlobFile,
     { catalogues }: Knowledge,
     onProgress: (progress: Progress) => void,
   ): Promise<Uint8Array | undefined> {
     await this.#ready;
     catalogues.forEach(loadCatalogue);
-    return packRank(file, { onProgress, signal: this.#closing.signal });
+    return packRank(name, (bytes) => data.slice(0, bytes), { onProgress, signal: this.#closing.signal });
   }
 
   outline(): Outline {

@@ -1,9 +1,9 @@
 import { proxy, transfer, wrap, type Remote } from 'comlink';
 import type { RunQuery } from '../api/database.js';
 import type { Progress } from '../api/open.js';
-import { readRanks, type RankFile, type RankReader } from '../api/ranks.js';
+import { readRanks, type RankReader } from '../api/ranks.js';
 import { filesOf, type NamedFile, type Source } from '../api/source.js';
-import type { Backend, Input, Knowledge, Outline, Questions } from './backend.js';
+import type { Backend, BlobFile, Input, Knowledge, Outline, Questions } from './backend.js';
 import type { Connect, Connection } from './connection.js';
 
 /** The page's side of one Worker and its profile. */
@@ -20,6 +20,11 @@ export class Session {
     const connection = (this.#connection = connect());
     this.#backend = wrap(connection.endpoint);
     connection.failure.catch((error: Error) => this.#end(error));
+  }
+
+  /** By `close`, or by a failure. */
+  get hasEnded(): boolean {
+    return this.#endedBy !== undefined;
   }
 
   get isClosed(): boolean {
@@ -63,11 +68,11 @@ export class Session {
     onProgress: (progress: Progress) => void,
   ): Promise<Source> {
     // A file may be read twice, which a stream cannot be.
-    const asBlob = async ({ name, data }: NamedFile): Promise<RankFile> => ({
-      name,
-      data: data instanceof Blob ? data : await new Response(data as BodyInit).blob(),
-    });
-    const start = (): RankReader<RankFile> => {
+    const asBlob = async ({ name, data }: NamedFile): Promise<BlobFile> => {
+      const blob = data instanceof Blob ? data : await new Response(data as BodyInit).blob();
+      return { name, data: blob, size: blob.size };
+    };
+    const start = (): RankReader<BlobFile> => {
       const helper = new Session(this.#connect);
       this.#helpers.push(helper);
       return {
@@ -80,7 +85,7 @@ export class Session {
   }
 
   #end(reason: Error): void {
-    for (const helper of this.#helpers.splice(0)) helper.close();
+    for (const helper of this.#helpers.splice(0)) helper.#end(reason);
     this.#endedBy = reason;
     this.#connection.close();
     for (const reject of this.#pending) reject(reason);

@@ -110,7 +110,7 @@ export class Viewer {
     this.cancel();
     let loading: Viewer['loading'];
     try {
-      const session = this.#spare ?? new Session(this.#connect);
+      const session = this.#spare?.hasEnded === false ? this.#spare : new Session(this.#connect);
       this.#spare = undefined;
       this.loading = loading = { session };
       const onProgress = (progress: Progress): void => {
