@@ -58,27 +58,31 @@ impl OccupancyBatch {
             }
             return Ok(Self::default());
         }
-        let check_row = |row: usize| {
+        let config_of = |row: usize| {
             let mut config = config.clone();
             columns
                 .iter()
                 .try_for_each(|(input, values)| input.state(&mut config, values[row]))
-                .and_then(|()| Calculator::new(catalogue, &config))
+                .map(|()| config)
+        };
+        let check_row = |row: usize| {
+            config_of(row)
+                .and_then(|config| Calculator::new(catalogue, &config))
                 .map_err(|error| Error::new(error.code, format!("row {row}: {error}")))
         };
-        let calculator = check_row(0)?;
+        let (calculator, first) = (check_row(0)?, config_of(0)?);
         let mut checked = Columns::default();
         for &(input, values) in columns {
-            let (wholes, telling_rows) = whole_numbers(values);
+            let accepts = |value: i32| {
+                let mut config = first.clone();
+                input.state(&mut config, value.into()).is_ok()
+                    && Resources::check(&config, &calculator.architecture).is_ok()
+            };
             let has_gaps = input == BatchInput::WarpSize
                 || (input == BatchInput::RegistersPerThread && calculator.vendor() == Vendor::Intel);
-            if has_gaps {
+            let (wholes, ends) = whole_numbers(values);
+            if has_gaps || !ends.is_some_and(|ends| ends.into_iter().all(accepts)) {
                 check_each_value(values, &check_row)?;
-            } else {
-                telling_rows
-                    .into_iter()
-                    .filter(|&row| row > 0)
-                    .try_for_each(|row| check_row(row).map(drop))?;
             }
             checked.0[input as usize] = wholes;
         }
@@ -96,7 +100,7 @@ impl OccupancyBatch {
             if is_warp_size_open {
                 kernel = calculator.at_best_warp_size(kernel);
             }
-            blocks[row] = calculator.active_blocks(&kernel);
+            blocks[row] = calculator.limits_of(&kernel).active_blocks();
             warps[row] = blocks[row] * kernel.warps_per_block();
             pct[row] = 100.0 * f64::from(warps[row]) / max_warps;
         }
@@ -132,36 +136,32 @@ impl Columns {
     }
 }
 
-/// Also gives the rows of the lowest and the highest value, or one that is no `i32`. If those are in range, all are.
-fn whole_numbers(values: &[f64]) -> (Vec<i32>, [usize; 2]) {
+/// Also gives the lowest and the highest value, unless one is no `i32`.
+fn whole_numbers(values: &[f64]) -> (Vec<i32>, Option<[i32; 2]>) {
     /// Adding this leaves a whole number in the low bits, at a fraction of the cost of `as`, which saturates.
     const SHIFT: f64 = (3_u64 << 51) as f64;
     let mut wholes = vec![0; values.len()];
-    let (mut lowest, mut highest) = ((i32::MAX, 0), (i32::MIN, 0));
+    let (mut lowest, mut highest, mut are_whole) = (i32::MAX, i32::MIN, true);
     let slots = wholes.as_mut_slice();
+    // With no branch, so that it is vectorised.
     for row in 0..values.len() {
         let whole = (values[row] + SHIFT).to_bits() as i32;
-        if f64::from(whole) != values[row] {
-            return (wholes, [row; 2]);
-        }
+        are_whole &= f64::from(whole) == values[row];
         slots[row] = whole;
-        if whole < lowest.0 {
-            lowest = (whole, row);
-        }
-        if whole > highest.0 {
-            highest = (whole, row);
-        }
+        lowest = if whole < lowest { whole } else { lowest };
+        highest = if whole > highest { whole } else { highest };
     }
-    (wholes, [lowest.1, highest.1])
+    (wholes, are_whole.then_some([lowest, highest]))
 }
 
-/// For an input that takes only a few values.
+/// For an input that takes only a few values, or to find the row at fault.
 fn check_each_value(values: &[f64], check_row: &dyn Fn(usize) -> Result<Calculator>) -> Result<()> {
-    let mut accepted = Vec::new();
+    let mut last_accepted = [f64::NAN; 8];
     for (row, value) in values.iter().enumerate() {
-        if !accepted.contains(value) {
+        if !last_accepted.contains(value) {
             check_row(row)?;
-            accepted.push(*value);
+            last_accepted.rotate_right(1);
+            last_accepted[0] = *value;
         }
     }
     Ok(())

@@ -85,6 +85,23 @@ pub(super) struct Capacity {
 pub(super) const KIB: u32 = 1024;
 
 /// The smallest of the ascending steps that holds `bytes`.
+#[inline(always)]
 pub(super) fn step_holding(steps_kib: &[u32], bytes: u32) -> Option<u32> {
-    steps_kib.iter().map(|step| step * KIB).find(|&step| step >= bytes)
+    // Counting has no branch to mispredict.
+    let mut too_small = 0;
+    for step in steps_kib {
+        too_small += usize::from(step * KIB < bytes);
+    }
+    Some(steps_kib.get(too_small)? * KIB)
+}
+
+/// `div_ceil`, with no division for a power of two.
+#[inline(always)]
+pub(super) fn steps_to(value: u32, step: u32) -> u32 {
+    if step & (step - 1) == 0 { (value + step - 1) >> step.trailing_zeros() } else { value.div_ceil(step) }
+}
+
+#[inline(always)]
+pub(super) fn round_up(value: u32, step: u32) -> u32 {
+    steps_to(value, step) * step
 }

@@ -1,7 +1,7 @@
 //! Gives the answers of `cuda_occupancy.h` (CUDA 13.5) for a kernel that opted in to large shared memory.
 
 use super::Limits;
-use super::limits::{Capacity, KIB, step_holding};
+use super::limits::{Capacity, KIB, round_up, step_holding, steps_to};
 use super::resources::Resources;
 use crate::device::NvidiaHardware;
 
@@ -23,7 +23,7 @@ pub(super) fn capacity(sm: &NvidiaHardware) -> Capacity {
 
 #[inline(always)]
 pub(super) fn limits(sm: &NvidiaHardware, kernel: &Resources) -> Limits {
-    let warps = kernel.block_size.div_ceil(WARP_SIZE);
+    let warps = steps_to(kernel.block_size, WARP_SIZE);
     let is_portable = sm.partitions == PORTABLE_PARTITIONS
         || register_limit(sm, kernel.registers, warps, PORTABLE_PARTITIONS) != Some(0);
     Limits {
@@ -42,23 +42,25 @@ pub(super) fn limits(sm: &NvidiaHardware, kernel: &Resources) -> Limits {
 
 #[inline(always)]
 fn register_limit(sm: &NvidiaHardware, registers: u32, warps: u32, partitions: u32) -> Option<u32> {
-    let per_warp = (registers * WARP_SIZE).next_multiple_of(REGISTER_GRANULE);
-    if registers > sm.max_registers_per_thread
-        || per_warp * warps.next_multiple_of(partitions) > sm.registers_per_block
-    {
-        return Some(0);
-    }
-    Some((REGISTERS_PER_SM / partitions).checked_div(per_warp)? * partitions / warps)
+    let per_warp = round_up(registers * WARP_SIZE, REGISTER_GRANULE);
+    let fits = (registers <= sm.max_registers_per_thread)
+        & (per_warp * round_up(warps, partitions) <= sm.registers_per_block);
+    let blocks = REGISTERS_PER_SM.checked_div(per_warp * partitions)? * partitions / warps;
+    Some(blocks * u32::from(fits))
 }
 
+#[inline(always)]
 fn shared_memory_limit(sm: &NvidiaHardware, kernel: &Resources) -> Option<u32> {
-    let allocated = (kernel.shared_bytes() + sm.reserved_shared_memory_bytes)
-        .next_multiple_of(sm.shared_memory_granule_bytes);
+    let allocated =
+        round_up(kernel.shared_bytes() + sm.reserved_shared_memory_bytes, sm.shared_memory_granule_bytes);
     if allocated > largest_allocation(sm) {
         return Some(0);
     }
     // The driver overrides a preference that is too small for one block.
-    let mut pool = kernel.configured_pool_bytes.unwrap_or_else(|| preferred_pool(sm, kernel));
+    let mut pool = match kernel.configured_pool_bytes {
+        Some(configured) => configured,
+        None => preferred_pool(sm, kernel),
+    };
     if pool < allocated {
         pool = step_holding(&sm.shared_memory_steps_kib, allocated).unwrap_or(sm.shared_memory_kib * KIB);
     }
@@ -72,10 +74,8 @@ fn largest_allocation(sm: &NvidiaHardware) -> u32 {
 #[inline(always)]
 fn preferred_pool(sm: &NvidiaHardware, kernel: &Resources) -> u32 {
     let whole = sm.shared_memory_kib * KIB;
-    kernel
-        .carveout_pct
-        .and_then(|pct| step_holding(&sm.shared_memory_steps_kib, pct * whole / 100))
-        .unwrap_or(whole)
+    let Some(pct) = kernel.carveout_pct else { return whole };
+    step_holding(&sm.shared_memory_steps_kib, pct * whole / 100).unwrap_or(whole)
 }
 
 /// The dynamic shared memory that still lets `blocks` blocks be resident.

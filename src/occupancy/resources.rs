@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use super::limits::steps_to;
 use super::{Input, OccupancyConfig};
 use crate::device::{Agprs, Architecture, Hardware, Terminology};
 use crate::text::{grouped, listed};
@@ -65,8 +66,9 @@ impl MissingInput {
 }
 
 impl Resources {
+    #[inline(always)]
     pub fn warps_per_block(&self) -> u32 {
-        self.block_size.div_ceil(self.warp_size)
+        steps_to(self.block_size, self.warp_size)
     }
 
     pub fn shared_bytes(&self) -> u32 {
