@@ -1,4 +1,5 @@
 // `node fuzz/run.mjs [--seconds N] [--seeds FOLDER] [GROUP…]` fuzzes each group of readers in turn.
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -34,6 +35,7 @@ const GROUPS = {
     made: await Promise.all([savedReport(PYTORCH), savedReport(PERFETTO), packedRank(PYTORCH)]),
     maxBytes: 32 << 10,
   },
+  database: { target: 'database', paths: /^$/, made: [0, 1, 2].map(randomAnswers), maxBytes: 4 << 10 },
   catalogue: { target: 'catalogue', paths: /\.yaml$/, made: [smallMessagePack()] },
   section: { target: 'section', paths: /section\/builtin\// },
 };
@@ -46,6 +48,10 @@ async function savedReport(bytes) {
 async function packedRank(bytes) {
   const profile = await openProfile(bytes);
   return profile.constructor.handleOf(profile).pack();
+}
+
+function randomAnswers(reader) {
+  return Buffer.concat([Buffer.of(reader), randomBytes(2 << 10)]);
 }
 
 function smallMessagePack() {
