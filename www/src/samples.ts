@@ -8,21 +8,25 @@ export interface Sample {
 }
 
 export const SAMPLES: Sample[] = [
-  { title: 'NVIDIA H100', description: 'A PyTorch trace. Made up.', file: 'made-up-h100.pt.trace.json.gz' },
+  {
+    title: 'NVIDIA H100',
+    description: 'A PyTorch trace. Made\u00a0up.',
+    file: 'made-up-h100.pt.trace.json.gz',
+  },
   {
     title: 'AMD MI300X',
-    description: 'A PyTorch trace on ROCm. Made up.',
+    description: 'A PyTorch trace on ROCm. Made\u00a0up.',
     file: 'made-up-mi300x.pt.trace.json.gz',
   },
   {
     title: 'Intel Max 1100',
-    description: 'A unitrace summary. Made up.',
+    description: 'A unitrace summary. Made\u00a0up.',
     file: 'made-up-max1100.unitrace.txt',
     device: 'Intel(R) Data Center GPU Max 1100',
   },
   {
     title: 'Before and after',
-    description: 'Two runs on an H100. Made up.',
+    description: 'Two runs on an H100. Made\u00a0up.',
     file: 'made-up-h100-slower.pt.trace.json.gz',
     baseline: 'made-up-h100.pt.trace.json.gz',
   },

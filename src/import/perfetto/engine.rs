@@ -19,7 +19,7 @@ use crate::profile::{MetricValue, Profile};
 /// Cheap queries that give a row if a trace has kernels. The second fails on engines before v55, which cannot tell
 /// compute from graphics; the third then says whether the file is worth reading.
 pub const PROBES: [&str; 3] = [
-    "SELECT 1 FROM slice WHERE category IN ('kernel', 'Kernel', 'kernel_dispatch', 'cuda_profiler_range') LIMIT 1",
+    slices::PROBE,
     "SELECT 1 FROM gpu_slice WHERE render_stage_category = 2 LIMIT 1",
     "SELECT 1 FROM gpu_slice LIMIT 1",
 ];

@@ -9,10 +9,19 @@ use crate::profile::Profile;
 const TOLERANCE_NS: u64 = 1000;
 const MAX_CANDIDATES: usize = 256;
 
-const SLICES: &str = "SELECT id, ts, dur, name, \
-      COALESCE(EXTRACT_ARG(arg_set_id, 'args.correlation'), EXTRACT_ARG(arg_set_id, 'debug.corr_id')) \
-    FROM slice WHERE category IN ('kernel', 'Kernel', 'kernel_dispatch', 'cuda_profiler_range') \
-    UNION ALL SELECT id, ts, dur, name, NULL FROM gpu_slice ORDER BY 2, 1";
+macro_rules! from_kernel_slices {
+    () => {
+        "FROM slice WHERE category IN ('kernel', 'Kernel', 'kernel_dispatch', 'cuda_profiler_range')"
+    };
+}
+
+pub(super) const PROBE: &str = concat!("SELECT 1 ", from_kernel_slices!(), " LIMIT 1");
+const SLICES: &str = concat!(
+    "SELECT id, ts, dur, name, \
+      COALESCE(EXTRACT_ARG(arg_set_id, 'args.correlation'), EXTRACT_ARG(arg_set_id, 'debug.corr_id')) ",
+    from_kernel_slices!(),
+    " UNION ALL SELECT id, ts, dur, name, NULL FROM gpu_slice ORDER BY 2, 1"
+);
 
 /// A launch that the engine dropped, as it does with some that overlap, gets no slice.
 pub(super) async fn link(database: &Database, profile: &mut Profile) -> Result<()> {
