@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { marked } from 'marked';
@@ -161,6 +162,12 @@ describe('warplens compare', () => {
       });
     }
     expect(warplens('compare', base, slower('big')).status).toBe(0);
+  });
+
+  test('fails even if nobody reads its report', async () => {
+    const command = spawn(process.execPath, [CLI, 'compare', base, slower('big'), '--fail-above', '5']);
+    command.stdout.destroy();
+    expect(await once(command, 'exit')).toEqual([1, null]);
   });
 
   test('passes jitter', () => {

@@ -4,7 +4,9 @@ import { isMainThread } from 'node:worker_threads';
 import { main } from '../cli/main.js';
 import { serveRanks } from '../cli/ranks.js';
 
-// As in `warplens report … | head`.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 2));
+// A reader that has left, as in `warplens compare … | head`, must not change the exit code.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exit(2);
+});
 if (isMainThread) process.exitCode = await main(process.argv.slice(2));
 else serveRanks();
