@@ -58,6 +58,7 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
       return 0;
     }
     process.stdout.write(comparisonReport(base, next, { ...options, ...output, terminology }));
+    if ((options.failAbovePct ?? options.failKernelAbovePct) === undefined) return 0;
     const { gate } = compareRuns(base, next, options);
     // A job's log should say why it failed, even when the report goes to a file.
     if (gate?.hasFailed && !process.stdout.isTTY) console.error(`warplens: ${gate.message}`);
