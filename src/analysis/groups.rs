@@ -154,9 +154,7 @@ impl Totals {
     /// A group's configurations, costliest first. One that was never launched, as in a compiler's log, stays.
     pub fn setups_of(&self, group: &Group) -> Vec<usize> {
         let is_shown = |&setup: &usize| self.by_setup[setup].count > 0 || self.whole.count == 0;
-        let mut setups: Vec<usize> = group.setups.iter().copied().filter(is_shown).collect();
-        let cost = |setup: usize| self.by_setup[setup].total().unwrap_or(0.0);
-        crate::sort::by_key(&mut setups, |&setup| std::cmp::Reverse(cost(setup)));
-        setups
+        let setups = group.setups.iter().copied().filter(is_shown).collect();
+        crate::sort::descending(setups, |&setup| self.by_setup[setup].total().unwrap_or(0.0))
     }
 }

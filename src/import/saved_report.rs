@@ -167,25 +167,15 @@ impl Configuration {
         let (shape, gpu) = (self.shape(gpu), Id::new(self.device));
         let setup = profile.setups.intern(&Setup { kernel: profile.kernels.intern(raw_name), gpu, shape });
         if self.launch_count > 0 {
-            let [total_duration_ns, min_duration_ns, max_duration_ns, std_dev_duration_ns] = [
-                self.total_duration_ns,
-                self.min_duration_ns,
-                self.max_duration_ns,
-                self.std_dev_duration_ns,
-            ]
-            .map(|ns| ns.filter(|ns| (0.0..4e18).contains(ns)));
-            let count = self.launch_count;
-            let launch = profile.launches.push(Launch {
-                duration_ns: total_duration_ns.map(|ns| (ns / f64::from(count)).round() as i64),
-                aggregate_of: Some(Aggregate {
-                    count,
-                    total_duration_ns,
-                    min_duration_ns,
-                    max_duration_ns,
-                    std_dev_duration_ns,
-                }),
-                ..Launch::of(setup)
-            })?;
+            let valid = |ns: Option<f64>| ns.filter(|ns| (0.0..4e18).contains(ns));
+            let aggregate = Aggregate {
+                count: self.launch_count,
+                total_duration_ns: valid(self.total_duration_ns),
+                min_duration_ns: valid(self.min_duration_ns),
+                max_duration_ns: valid(self.max_duration_ns),
+                std_dev_duration_ns: valid(self.std_dev_duration_ns),
+            };
+            let launch = profile.launches.push(Launch::standing_for(aggregate, setup))?;
             self.metrics.iter().flatten().for_each(|(id, value)| profile.metrics.set(launch, id, value));
         }
         Ok(setup)

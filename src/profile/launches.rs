@@ -19,6 +19,12 @@ pub struct Aggregate {
     pub std_dev_duration_ns: Option<f64>,
 }
 
+impl Aggregate {
+    pub(crate) fn mean_duration_ns(&self) -> Option<i64> {
+        self.total_duration_ns.map(|ns| (ns / f64::from(self.count)).round() as i64)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Launch {
     pub setup: Id<Setup>,
@@ -45,6 +51,10 @@ impl Launch {
             correlation: None,
             aggregate_of: None,
         }
+    }
+
+    pub fn standing_for(aggregate: Aggregate, setup: Id<Setup>) -> Self {
+        Self { duration_ns: aggregate.mean_duration_ns(), aggregate_of: Some(aggregate), ..Self::of(setup) }
     }
 }
 

@@ -1,5 +1,5 @@
 import init, * as generated from '../../generated/core.js';
-import { failure } from './errors.js';
+import { failure, wrongType } from './errors.js';
 import { guard, Lasting } from './traps.js';
 
 /** Where the WebAssembly module comes from: its bytes, its URL, a response, or the compiled module. */
@@ -45,8 +45,5 @@ export function argument(value: unknown): string {
 /** @internal Text for the core. The glue would take any other value for a string too, and trap. */
 export function text(field: string, value: unknown): string {
   if (typeof value === 'string') return value;
-  throw failure(
-    'invalid-input',
-    `${field}: found ${value === null ? 'null' : typeof value}, expected a string`,
-  );
+  throw wrongType(field, value, 'a string');
 }

@@ -9,6 +9,14 @@ export function failure(code: WarplensError['code'], message: string): WarplensE
   return Object.assign(new Error(message), { code });
 }
 
+/** @internal */
+export function wrongType(field: string, value: unknown, expected: string): WarplensError {
+  return failure(
+    'invalid-input',
+    `${field}: found ${value === null ? 'null' : typeof value}, expected ${expected}`,
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

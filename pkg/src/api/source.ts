@@ -1,4 +1,4 @@
-import { failure } from './errors.js';
+import { wrongType } from './errors.js';
 
 export type Bytes = Uint8Array | ArrayBuffer | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 /** One file. A name appears in messages, and tells apart files of the same layout. */
@@ -84,11 +84,7 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
 function bytesOf(value: unknown): Uint8Array {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
-  const expected = 'a Uint8Array, a Blob, or a stream or async iterable of bytes';
-  throw failure(
-    'invalid-input',
-    `source: found ${value === null ? 'null' : typeof value}, expected ${expected}`,
-  );
+  throw wrongType('source', value, 'a Uint8Array, a Blob, or a stream or async iterable of bytes');
 }
 
 /** @internal */

@@ -57,17 +57,15 @@ impl TableFormat for StatsTable {
         let (kernel, gpu) = (profile.kernels.intern(name), profile.add_gpu(unnamed_gpu(None)));
         let ns = |column| row.number(column).map(|ns| ns.filter(|&ns| ns >= 0.0));
         let (total_duration_ns, min_duration_ns, max_duration_ns) = (ns(total)?, ns(min)?, ns(max)?);
-        profile.launches.push(Launch {
-            duration_ns: total_duration_ns.map(|ns| (ns / f64::from(count)).round() as i64),
-            aggregate_of: Some(Aggregate {
-                count,
-                total_duration_ns,
-                min_duration_ns,
-                max_duration_ns,
-                std_dev_duration_ns: None,
-            }),
-            ..Launch::of(profile.setups.intern(&Setup { kernel, gpu, shape: Shape::default() }))
-        })?;
+        let aggregate = Aggregate {
+            count,
+            total_duration_ns,
+            min_duration_ns,
+            max_duration_ns,
+            std_dev_duration_ns: None,
+        };
+        let setup = profile.setups.intern(&Setup { kernel, gpu, shape: Shape::default() });
+        profile.launches.push(Launch::standing_for(aggregate, setup))?;
         Ok(())
     }
 

@@ -172,20 +172,20 @@ impl Report {
         match table.content {
             Content::Summary => {
                 let ns = |title| Some(integer::<u64>(cell(title)?)? as f64);
-                let (count, total) = (count("Calls").filter(|&calls| calls > 0)?, ns("Time (ns)")?);
+                let aggregate = Aggregate {
+                    count: count("Calls").filter(|&calls| calls > 0)?,
+                    total_duration_ns: Some(ns("Time (ns)")?),
+                    min_duration_ns: ns("Min (ns)"),
+                    max_duration_ns: ns("Max (ns)"),
+                    std_dev_duration_ns: None,
+                };
                 self.summary.push(Record {
                     label: id,
                     device: None,
                     backend: self.backend,
                     start_ns: None,
-                    duration_ns: Some((total / f64::from(count)).round() as i64),
-                    aggregate_of: Some(Aggregate {
-                        std_dev_duration_ns: None,
-                        count,
-                        total_duration_ns: Some(total),
-                        min_duration_ns: ns("Min (ns)"),
-                        max_duration_ns: ns("Max (ns)"),
-                    }),
+                    duration_ns: aggregate.mean_duration_ns(),
+                    aggregate_of: Some(aggregate),
                 });
             }
             Content::Properties => {
