@@ -4,44 +4,34 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSyn
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { positionsBySimilarity } from './function-order.mjs';
 import { ROOT, run, runAsCommand } from './process.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
-import { functionBodies, withFunctionNames } from './wasm-sections.mjs';
 
 const GENERATED = join(ROOT, 'pkg/generated');
-// Inline the smallest helpers, but no function with a stack frame: what results compresses 5% better.
-const LLVM_FLAGS = ['-Cllvm-args=-inline-threshold=15', '-Cllvm-args=-inline-max-stacksize=0'];
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
-// Higher levels, and inlining, give fewer bytes that compress to more.
-const WASM_OPT_FLAGS = ['--no-inline=*', '-O1'];
+const WASM_OPT_FLAGS = ['-O1'];
 
-/** `optimise` runs wasm-opt, the slow step. It is on unless WARPLENS_FAST=1. */
-export function buildWasm({ optimise = process.env.WARPLENS_FAST !== '1' } = {}) {
-  const module = namedModule();
-  const staging = dirname(module);
-  publish(optimise ? optimised(module) : module, 'core_bg.wasm');
+/** With WARPLENS_FAST=1 the module is built for development: quickly, and without wasm-opt. */
+export function buildWasm() {
+  const isQuick = process.env.WARPLENS_FAST === '1';
+  const compiled = compile(isQuick ? 'quick' : 'release');
+  const staging = join(dirname(compiled), 'bindgen');
+  cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
+  const module = join(staging, 'core_bg.wasm');
+  publish(isQuick ? module : optimised(module), 'core_bg.wasm');
   publish(join(staging, 'core.js'), 'core.js');
   publish(join(staging, 'core.d.ts'), 'core.d.ts');
 }
 
-/** Builds the module as it is before wasm-opt, with the glue beside it, and returns its path. */
-export function namedModule() {
-  const compiled = compile();
-  const staging = join(dirname(compiled), 'bindgen');
-  cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
-  return join(staging, 'core_bg.wasm');
-}
-
 /** Returns the module's path as cargo reports it, since users can move the target folder. */
-function compile() {
+function compile(profile) {
   // Cargo leaves out link-time optimisation if it also builds the rlib.
-  const library = ['--lib', '--crate-type', 'cdylib', '--profile', 'wasm', '--target', WASM_TARGET];
-  const messages = cargo(
-    ['rustc', ...library, '--message-format=json-render-diagnostics', '--', ...LLVM_FLAGS],
-    { stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity },
-  );
+  const library = ['--lib', '--crate-type', 'cdylib', '--profile', profile, '--target', WASM_TARGET];
+  const messages = cargo(['rustc', ...library, '--message-format=json-render-diagnostics'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    maxBuffer: Infinity,
+  });
   return messages
     .trim()
     .split('\n')
@@ -60,23 +50,10 @@ function optimised(module) {
 
   console.error('Running wasm-opt (WARPLENS_FAST=1 skips it)');
   const features = FEATURES.map((feature) => `--enable-${feature}`);
-  const rewrite = (input, flags) =>
-    run(process.execPath, [wasmOpt, ...features, ...flags, input, '--output', output]);
   rmSync(stamp, { force: true });
-  rewrite(module, WASM_OPT_FLAGS);
-  writeFileSync(output, namedByPosition(readFileSync(output)));
-  rewrite(output, ['--reorder-functions-by-name']);
+  run(process.execPath, [wasmOpt, ...features, ...WASM_OPT_FLAGS, module, '--output', output]);
   writeFileSync(stamp, digest);
   return output;
-}
-
-/** Sorting by name is the one way to make wasm-opt put functions in an order of ours. */
-function namedByPosition(module) {
-  const positions = positionsBySimilarity(functionBodies(module));
-  return withFunctionNames(
-    module,
-    positions.map((position) => String(position).padStart(6, '0')),
-  );
 }
 
 /** Leaves an unchanged file alone, so that watchers do not reload. */
