@@ -153,7 +153,7 @@ impl Catalogue {
         let distance =
             |known: &&str| (1e6 * (1.0 - strsim::jaro_winkler(&wanted, &model_words(known).concat()))) as u64;
         let mut names: Vec<&str> = self.names().collect();
-        crate::sort::by_key(&mut names, distance);
+        names.sort_by_cached_key(distance);
         names.truncate(SUGGESTIONS);
         names
     }

@@ -4,17 +4,22 @@
 
 use std::sync::Arc;
 
-use super::text::{Line, LineFormat, lines_of, warn_cut_off};
+use super::reader::Format;
+use super::text::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{Compiled, Gpu, Profile, Setup, Shape, SharedMemory, WarningCode};
 use crate::text::counted;
 
+pub(super) const FORMAT: Format =
+    Format::bytes(recognises, |source| Box::new(LineReader::new(Log::new(source.catalogue.clone()))))
+        .written_by("GPU compilers");
+
 const PTXAS_KERNEL: &str = "Compiling entry function '";
 const REMARK_KERNEL: &str = "Function Name: ";
 
-pub(super) fn recognises(head: &[u8]) -> bool {
+fn recognises(head: &[u8]) -> bool {
     lines_of(head)
         .map(|line| with_plain_spaces(&line))
         .any(|line| line.contains(PTXAS_KERNEL) || (line.contains("remark:") && line.contains(REMARK_KERNEL)))
@@ -34,7 +39,7 @@ struct Open {
     owns_properties: bool,
 }
 
-pub(super) struct Log {
+struct Log {
     profile: Profile,
     open: Option<Open>,
     finished: Vec<Open>,

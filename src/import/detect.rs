@@ -5,53 +5,13 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
-use super::packed::Unpacker;
-use super::rcp::OccupancyFile;
-use super::rocprof::agents::{AgentTable, RocmInfoText};
-use super::rocprof::csv::DispatchTable;
-use super::rocprof::stats::StatsTable;
-use super::rocprof::{v1_json, v3_json};
-use super::text::{LineReader, TableReader, has_header};
-use super::trace_json::{self, TraceReader};
-use super::unitrace::{chrome, report};
-use super::whole_json::{self, WholeJsonReader};
+use super::reader::{Input, Reader, Source};
+use super::unread;
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
-use super::{
-    Reader, Source, compiler, kineto, ncu, nsys, perfetto, saved_report, sqlite, trueno, unread, xla,
-};
 use crate::limits::{PREAMBLE_BYTES, WRAPPERS};
 use crate::profile::Profile;
-use crate::{Error, ErrorCode, Result};
-
-/// Whether a file's first bytes are in a format, and that format's reader.
-type Format = (fn(&[u8]) -> bool, fn(&Rc<Source>) -> Box<dyn Reader>);
-
-/// The first that fits is taken. So dialects of trace JSON, told by `trace_json::has_mark`, stand before PyTorch's.
-#[rustfmt::skip]
-const FORMATS: &[Format] = &[
-    (Unpacker::recognises, |source| Box::new(Unpacker::new(source))),
-    (sqlite::recognises, |source| Box::new(sqlite::Collector::new(source))),
-    (ncu::Report::recognises, |source| Box::new(ncu::Report::new(source.catalogue.clone()))),
-    (perfetto::recognises, |source| Box::new(perfetto::FileReader::new(source))),
-    (whole_json::recognises::<saved_report::Report>, |source| Box::new(WholeJsonReader::<saved_report::Report>::new(source))),
-    (whole_json::recognises::<trueno::Report>, |source| Box::new(WholeJsonReader::<trueno::Report>::new(source))),
-    (xla::recognises, |source| Box::new(TraceReader::new(xla::Trace::new(source.catalogue.clone())))),
-    (v3_json::Results::recognises, |source| Box::new(v3_json::Results::new(source))),
-    (v1_json::Trace::recognises, |source| Box::new(TraceReader::new(v1_json::Trace::new(source)))),
-    (chrome::Trace::recognises, |source| Box::new(TraceReader::new(chrome::Trace::new(source)))),
-    (trace_json::recognises, |source| Box::new(TraceReader::new(kineto::Trace::new(source.catalogue.clone())))),
-    (has_header::<ncu::Csv>, |source| Box::new(TableReader::reading(ncu::Csv::new(source.catalogue.clone())))),
-    (has_header::<nsys::GpuTrace>, |source| Box::new(TableReader::reading(nsys::GpuTrace::new(source.catalogue.clone())))),
-    (ncu::Text::recognises, |source| Box::new(LineReader::new(ncu::Text::new(source.catalogue.clone())))),
-    (has_header::<DispatchTable>, |source| Box::new(TableReader::reading(DispatchTable::new(source)))),
-    (has_header::<AgentTable>, |source| Box::new(TableReader::reading(AgentTable::new(source)))),
-    (has_header::<StatsTable>, |source| Box::new(TableReader::reading(StatsTable::new(source)))),
-    (OccupancyFile::recognises, |source| Box::new(LineReader::new(OccupancyFile::new(source)))),
-    (report::Report::recognises, |source| Box::new(LineReader::new(report::Report::new(source)))),
-    (RocmInfoText::recognises, |source| Box::new(LineReader::new(RocmInfoText::new(source)))),
-    (compiler::recognises, |source| Box::new(LineReader::new(compiler::Log::new(source.catalogue.clone())))),
-];
+use crate::{Error, Result};
 
 const HEAD_BYTES: usize = 64 << 10;
 
@@ -80,14 +40,17 @@ impl Detector {
             head if unread::by_magic(head).is_some() => return None,
             head => match Encoding::for_bom(head) {
                 Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
-                None => FORMATS.iter().find(|(recognises, _)| recognises(head))?.1(&self.source),
+                None => self.source.formats.iter().find_map(|format| match format.input {
+                    Input::Bytes { recognises, reader } if recognises(head) => Some(reader(&self.source)),
+                    _ => None,
+                })?,
             },
         })
     }
 
     fn start(&mut self, reader: Option<Box<dyn Reader>>) -> Result<Box<dyn Reader>> {
         WRAPPERS.check(self.wrappers)?;
-        let mut reader = reader.ok_or_else(|| refusal(&self.head, self.source.name.as_deref()))?;
+        let mut reader = reader.ok_or_else(|| refusal(&self.head, &self.source))?;
         reader.feed(&mem::take(&mut self.head))?;
         Ok(reader)
     }
@@ -119,18 +82,9 @@ impl Reader for Detector {
     }
 }
 
-fn refusal(head: &[u8], name: Option<&str>) -> Error {
-    let known = unread::by_magic(head).or_else(|| unread::by_hint(head, name));
-    known.unwrap_or_else(|| not_a_profile(describe(head)))
-}
-
-pub(super) fn not_a_profile(what: &str) -> Error {
-    let message = format!(
-        "This is {what}, not a profile that warplens reads: those of PyTorch, JAX, Perfetto, Nsight Compute and Systems, \
-         rocprof and unitrace, and compilers' resource logs. {}",
-        kineto::HOW_TO_RECORD
-    );
-    Error::new(ErrorCode::NotAProfile, message)
+fn refusal(head: &[u8], source: &Source) -> Error {
+    let known = unread::by_magic(head).or_else(|| unread::by_hint(head, source.name.as_deref()));
+    known.unwrap_or_else(|| source.not_a_profile(describe(head)))
 }
 
 fn describe(head: &[u8]) -> &'static str {

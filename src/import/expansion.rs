@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use super::Reader;
 use crate::Result;
 use crate::limits::{EXPANSION, FREELY_UNPACKED_BYTES};
 
@@ -17,10 +16,10 @@ pub(super) struct Expansion {
 
 impl Expansion {
     /// Passes the file's own bytes to its outermost reader.
-    pub fn feed(&self, reader: &mut dyn Reader, bytes: &[u8]) -> Result<()> {
+    pub fn feed(&self, bytes: &[u8], mut read: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         bytes.chunks(STEP_BYTES).try_for_each(|step| {
             self.packed_bytes.set(self.packed_bytes.get() + step.len() as u64);
-            reader.feed(step)
+            read(step)
         })
     }
 

@@ -11,6 +11,7 @@ mod nvidia;
 mod packed;
 pub mod perfetto;
 mod rcp;
+mod reader;
 mod rocprof;
 mod rows;
 mod run;
@@ -39,24 +40,37 @@ pub use counter_rules::CounterRules;
 use expansion::Expansion;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use packed::pack;
+use reader::{Format, Reader, Source};
 pub use rows::{LaunchRow, LaunchRows};
 use sql::{Answer, Conversation, Query, Step};
 
-/// Reads one file of one format.
-trait Reader {
-    fn feed(&mut self, bytes: &[u8]) -> Result<()>;
-    fn finish(self: Box<Self>) -> Result<Profile>;
-}
-
-/// What the readers of one file share.
-struct Source {
-    catalogue: Arc<Catalogue>,
-    counter_rules: CounterRules,
-    name: Option<String>,
-    expansion: Expansion,
-    /// The unwrapped bytes, once the file has ended and proved to be a database.
-    database: Cell<Option<Vec<u8>>>,
-}
+/// Every format that we read. The first that recognises a file reads it, so a format with a mark of its own stands
+/// before a more general one: PyTorch's reader takes any trace JSON that is left.
+const FORMATS: &[Format] = &[
+    packed::FORMAT,
+    sqlite::FORMAT,
+    nsys::database::FORMAT,
+    rocprof::rocpd::FORMAT,
+    ncu::report::FORMAT,
+    perfetto::file::FORMAT,
+    saved_report::FORMAT,
+    trueno::FORMAT,
+    xla::FORMAT,
+    rocprof::v3_json::FORMAT,
+    rocprof::v1_json::FORMAT,
+    unitrace::chrome::FORMAT,
+    kineto::FORMAT,
+    ncu::csv::FORMAT,
+    nsys::gpu_trace::FORMAT,
+    ncu::text::FORMAT,
+    rocprof::csv::FORMAT,
+    rocprof::agents::TABLE,
+    rocprof::stats::FORMAT,
+    rcp::FORMAT,
+    unitrace::report::FORMAT,
+    rocprof::agents::ROCMINFO,
+    compiler::FORMAT,
+];
 
 /// Reads the files of one run: for each, `begin_file`, `feed` its chunks and `end_file`; at the end, `finish`.
 pub struct Importer {
@@ -94,6 +108,7 @@ impl Importer {
         self.is_file_refused = false;
         let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
         let source = Rc::new(Source {
+            formats: FORMATS,
             catalogue,
             counter_rules: self.counter_rules.clone(),
             name,
@@ -110,7 +125,7 @@ impl Importer {
         }
         let (source, reader) =
             self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
-        let Err(error) = source.expansion.feed(reader.as_mut(), bytes) else { return Ok(()) };
+        let Err(error) = source.expansion.feed(bytes, |step| reader.feed(step)) else { return Ok(()) };
         let name = source.name.clone();
         self.refuse_file(name, error)
     }
@@ -138,9 +153,9 @@ impl Importer {
             Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
         };
         self.files.push(run::File { name: source.name.clone(), profile });
-        let (bytes, catalogue) = (source.database.take(), self.catalogue.clone());
+        let bytes = source.database.take();
         self.conversation =
-            bytes.as_ref().map(|_| Conversation::new(|database| sqlite::read(database, catalogue)));
+            bytes.as_ref().map(|_| Conversation::new(|database| sqlite::read(database, source)));
         Ok(bytes)
     }
 

@@ -3,11 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::kineto;
+use super::reader::{Format, Reader, Source};
 use super::stored_gpu::StoredGpu;
-use super::{Reader, Source, kineto};
 use crate::limits::{DEVICES, LAUNCHES, RECORD_BYTES};
 use crate::profile::{Id, Kernel, Launch, Profile, Setup, Shape, Transfer, TransferKind, Warning};
 use crate::{Error, ErrorCode, Result};
+
+pub(super) const FORMAT: Format =
+    Format::bytes(Unpacker::recognises, |source| Box::new(Unpacker::new(source)));
 
 const MARK: &[u8] = b"\0warplens rank\0";
 const UNKNOWN: i64 = i64::MIN;
@@ -37,7 +41,7 @@ pub(crate) fn pack(profile: &Profile) -> Option<Vec<u8>> {
     let transfers = profile
         .transfers
         .as_ref()
-        .filter(|_| profile.format == kineto::FORMAT && profile.metrics.launches() == 0)?;
+        .filter(|_| profile.format == kineto::NAME && profile.metrics.launches() == 0)?;
     let mut bytes = MARK.to_vec();
     let mut write = |line: Line| {
         serde_json::to_writer(&mut bytes, &line).expect("a line has only text keys");
@@ -103,7 +107,7 @@ impl Unpacker {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(kineto::FORMAT, source.catalogue.clone()),
+            profile: Profile::new(kineto::NAME, source.catalogue.clone()),
             kernels: Vec::new(),
             transfers_left: None,
             pending: Vec::new(),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Source;
-use super::text::{Line, LineFormat, Number, integer, lines_of, warn_cut_off};
+use super::reader::{Format, Source};
+use super::text::{Line, LineFormat, LineReader, Number, integer, lines_of, warn_cut_off};
 use crate::Result;
 use crate::device::{Architecture, Catalogue, Hardware, Vendor};
 use crate::limits::{DEVICES, NAME_BYTES};
@@ -14,6 +14,9 @@ use crate::profile::{
     WarningCode,
 };
 use crate::text::counted;
+
+pub(super) const FORMAT: Format =
+    Format::bytes(OccupancyFile::recognises, |source| Box::new(LineReader::new(OccupancyFile::new(source))));
 
 const RECORDED_OCCUPANCY: &str = "sm__maximum_warps_per_active_cycle_pct";
 /// Old files end with the occupancy.
@@ -26,7 +29,7 @@ const GENERATIONS: [(u32, &[&str]); 3] = [
     (8, &["iceland", "tonga", "carrizo", "bristol ridge", "stoney", "fiji", "ellesmere", "baffin"]),
 ];
 
-pub(super) struct OccupancyFile {
+struct OccupancyFile {
     profile: Profile,
     /// Looking up a name is slow, and every row repeats its GPU.
     gpus: HashMap<(String, Option<u32>, u32, u32), Id<Gpu>>,

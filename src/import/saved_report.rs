@@ -4,8 +4,9 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::reader::Format;
 use super::stored_gpu::StoredGpu;
-use super::whole_json::WholeJson;
+use super::whole_json::{self, WholeJson};
 use crate::json::SCHEMA_VERSION;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::occupancy::OccupancyConfig;
@@ -15,6 +16,8 @@ use crate::profile::{
 };
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
+
+pub(super) const FORMAT: Format = whole_json::format::<Report>();
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -115,7 +118,7 @@ impl WholeJson for Report {
             .flat_map(|kernel| kernel.configurations.iter().map(move |it| (kernel, it)))
             .collect();
         // Ids, and the order of ties, stay as they were.
-        crate::sort::by_key(&mut rows, |(_, configuration)| configuration.id);
+        rows.sort_by_key(|(_, configuration)| configuration.id);
         for (kernel, configuration) in rows {
             NAME_BYTES.check(kernel.raw_name.len())?;
             let setup = configuration.add_to(profile, &kernel.raw_name)?;

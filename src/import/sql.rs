@@ -88,6 +88,24 @@ impl Database {
     }
 }
 
+/// The names of a database's tables and views.
+pub(super) struct Tables(Vec<String>);
+
+impl Tables {
+    pub async fn of(database: &Database) -> Result<Self> {
+        let sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')";
+        let names = database.query(sql, &[ColumnKind::Text]).await?;
+        Ok(Self((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect()))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|table| table == name)
+    }
+}
+
+/// A reader of a database, paused at its next query.
+pub(super) type Reading = Pin<Box<dyn Future<Output = Result<Profile>>>>;
+
 /// Text as an SQL string literal.
 pub(super) fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
@@ -96,7 +114,7 @@ pub(super) fn quoted(text: &str) -> String {
 /// The host's side: call `step`, run the query, `answer` it, and repeat until there is a profile.
 pub struct Conversation {
     database: Database,
-    reader: Option<Pin<Box<dyn Future<Output = Result<Profile>>>>>,
+    reader: Option<Reading>,
 }
 
 pub enum Step {

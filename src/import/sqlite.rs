@@ -1,23 +1,18 @@
 //! SQLite files. The core has no engine, so their bytes go back to the host, which opens them and answers queries.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::detect::not_a_profile;
-use super::rocprof::rocpd;
-use super::sql::{ColumnKind, Database};
-use super::{Reader, Source, nsys};
-use crate::device::Catalogue;
+use super::reader::{Format, Input, Reader, Source};
+use super::sql::{Database, Tables};
 use crate::limits::DATABASE_BYTES;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
-pub(super) fn recognises(head: &[u8]) -> bool {
-    head.starts_with(b"SQLite format 3\0")
-}
+pub(super) const FORMAT: Format =
+    Format::bytes(|head| head.starts_with(b"SQLite format 3\0"), |source| Box::new(Collector::new(source)));
 
 /// Collects the bytes. Its profile is empty, and only carries the warnings of the wrappers around it.
-pub(super) struct Collector {
+struct Collector {
     source: Rc<Source>,
     bytes: Vec<u8>,
 }
@@ -58,25 +53,13 @@ impl Reader for Collector {
     }
 }
 
-/// The names of a database's tables and views.
-pub(super) struct Tables(Vec<String>);
-
-impl Tables {
-    pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|table| table == name)
-    }
-}
-
 /// Picks the reader by the database's tables.
-pub(super) async fn read(database: Database, catalogue: Arc<Catalogue>) -> Result<Profile> {
-    let sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')";
-    let names = database.query(sql, &[ColumnKind::Text]).await?;
-    let tables = Tables((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect());
-    if nsys::recognises(&tables) {
-        return nsys::read(&database, &tables, catalogue).await;
-    }
-    if rocpd::recognises(&tables) {
-        return rocpd::read(&database, &tables, catalogue).await;
-    }
-    Err(not_a_profile("an SQLite database without a profiler's tables"))
+pub(super) async fn read(database: Database, source: Rc<Source>) -> Result<Profile> {
+    let tables = Tables::of(&database).await?;
+    let read = source.formats.iter().find_map(|format| match format.input {
+        Input::Database { recognises, read } if recognises(&tables) => Some(read),
+        _ => None,
+    });
+    let read = read.ok_or_else(|| source.not_a_profile("an SQLite database without a profiler's tables"))?;
+    read(database, tables, source).await
 }

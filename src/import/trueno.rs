@@ -2,10 +2,13 @@
 
 use serde::Deserialize;
 
-use super::whole_json::WholeJson;
+use super::reader::Format;
+use super::whole_json::{self, WholeJson};
 use crate::Result;
 use crate::device::Vendor;
 use crate::profile::{Gpu, Profile, Remark, Setup, Shape, StaticEstimate};
+
+pub(super) const FORMAT: Format = whole_json::format::<Report>();
 
 #[derive(Deserialize)]
 pub(super) struct Report {

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 
-use super::{Reader, Source};
+use super::reader::{Format, Reader, Source};
 use crate::limits::{REPORT_BYTES, REPORT_OBJECTS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
@@ -18,7 +18,11 @@ pub(super) trait WholeJson: DeserializeOwned {
     fn fill(self, profile: &mut Profile) -> Result<()>;
 }
 
-pub(super) fn recognises<D: WholeJson>(head: &[u8]) -> bool {
+pub(super) const fn format<D: WholeJson + 'static>() -> Format {
+    Format::bytes(recognises::<D>, |source| Box::new(WholeJsonReader::<D>::new(source)))
+}
+
+fn recognises<D: WholeJson>(head: &[u8]) -> bool {
     let Some(json) = from_first_object(head) else { return false };
     let has = |text: &str| memchr::memmem::find(json, text.as_bytes()).is_some();
     // A trace may use any word as a name or an argument.
@@ -33,7 +37,7 @@ fn from_first_object(text: &[u8]) -> Option<&[u8]> {
     Some(&text[above..]).filter(|json| !json.is_empty())
 }
 
-pub(super) struct WholeJsonReader<D> {
+struct WholeJsonReader<D> {
     profile: Profile,
     bytes: Vec<u8>,
     braces: usize,

@@ -3,7 +3,7 @@
 use encoding_rs::{Decoder, Encoding};
 use flate2::{Decompress, FlushDecompress, Status};
 
-use super::Reader;
+use super::reader::Reader;
 use crate::profile::{Profile, WarningCode};
 use crate::{Error, ErrorCode, Result};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::nvidia::triple;
-use super::trace_json::{self, Dialect, Event, microseconds_as_ns, text, unsigned};
+use super::reader::Format;
+use super::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text, unsigned};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
@@ -14,12 +15,17 @@ use crate::profile::{
 };
 use crate::text::{counted, grouped};
 
+pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
+    Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone())))
+})
+.written_by("JAX");
+
 /// XLA's converter drops the events after this many, depending on its version.
 const EVENT_CAPS: [u64; 2] = [1_000_000, 5_000_000];
 const MOST_REGISTERS: u32 = 512;
 const MOST_THREADS: u32 = 1024;
 
-pub(super) fn recognises(head: &[u8]) -> bool {
+fn recognises(head: &[u8]) -> bool {
     trace_json::has_mark(head, &["\"highres-ticks\"", "/device:GPU:", "/host:CPU\""])
 }
 
@@ -36,7 +42,7 @@ struct Candidate {
     correlation: Option<u64>,
 }
 
-pub(super) struct Trace {
+struct Trace {
     profile: Profile,
     vendor: Option<Vendor>,
     /// Each named process, with its number if it is a GPU.

@@ -3,7 +3,7 @@
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::Reader;
+use super::reader::Reader;
 use super::wrappers::finish_inner;
 use crate::Result;
 use crate::profile::Profile;

@@ -72,7 +72,7 @@ impl Calculator {
             .iter()
             .filter_map(|product| Some((&product.name, port(&product.name).ok()?)))
             .collect();
-        crate::sort::by_key(&mut ported, |(_, other)| other.vendor() != self.vendor());
+        ported.sort_by_key(|(_, other)| other.vendor() != self.vendor());
         ported.into_iter().map(|(device, other)| other.row(device)).collect()
     }
 

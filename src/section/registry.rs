@@ -88,7 +88,9 @@ impl SectionRegistry {
     /// Ascending by order, ties as registered; those without an order last.
     pub fn sections(&self) -> Vec<&Section> {
         let mut sections: Vec<_> = self.sections.iter().collect();
-        crate::sort::by_key(&mut sections, |section| section.order.unwrap_or(f64::INFINITY));
+        // Adding 0 turns -0 into 0, so that the two tie.
+        let order = |section: &Section| section.order.unwrap_or(f64::INFINITY) + 0.0;
+        sections.sort_by(|a, b| order(a).total_cmp(&order(b)));
         sections
     }
 

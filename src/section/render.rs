@@ -121,7 +121,7 @@ impl Renderer<'_> {
         let left =
             self.readings.iter().filter(|(id, reading)| reading.is_metric && !claimed.contains(id.as_str()));
         let mut rows: Vec<_> = left.map(|(id, _)| self.row(id, String::new(), unit_of_id(id))).collect();
-        crate::sort::by(&mut rows, |a, b| a.id.cmp(&b.id));
+        rows.sort_by(|a, b| a.id.cmp(&b.id));
         (!rows.is_empty()).then(|| SectionView {
             id: "warplens.OtherMetrics".into(),
             title: "Other Metrics".into(),

@@ -33,9 +33,8 @@ pub struct PciRow {
 impl Block {
     /// Versions ascend, groups come in order of their oldest member, and the rest stays as given.
     pub(super) fn from_devices(library: &str, devices: &[Device]) -> Self {
-        let mut order: Vec<_> = devices.iter().map(|device| device.ip_version).zip(0..).collect();
-        crate::sort::by(&mut order, Ord::cmp);
-        let devices: Vec<&Device> = order.iter().map(|&(_, index): &(_, usize)| &devices[index]).collect();
+        let mut devices: Vec<&Device> = devices.iter().collect();
+        devices.sort_by_key(|device| device.ip_version);
 
         let mut pci_ids = IndexSet::new();
         let mut acronyms = IndexSet::new();
@@ -97,7 +96,7 @@ fn collect_groups(memberships: Vec<(&str, IpVersion)>) -> Vec<Group> {
 }
 
 pub(super) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    crate::sort::by(&mut items, T::cmp);
+    items.sort();
     items.dedup();
     items
 }

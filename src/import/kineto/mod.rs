@@ -11,8 +11,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap as HashMap;
 
+use super::reader::{Format, RECORDING_IN_PYTORCH};
 use super::trace_json::{
-    Dialect, Event, Fields, RawTexts, is_same, microseconds_as_ns, number, text, unsigned,
+    Dialect, Event, Fields, RawTexts, TraceReader, is_same, microseconds_as_ns, number, recognises, text,
+    unsigned,
 };
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
@@ -27,9 +29,12 @@ use category::Category;
 use devices::Host;
 use operators::{Moment, Operators, Origin};
 
-pub(super) const FORMAT: &str = "kineto";
-pub(super) const HOW_TO_RECORD: &str = "To record one in PyTorch, run the work inside \
-    torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
+pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
+    Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone())))
+})
+.written_by("PyTorch");
+
+pub(super) const NAME: &str = "kineto";
 
 /// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
 #[inline(always)]
@@ -97,7 +102,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new(FORMAT, catalogue),
+            profile: Profile::new(NAME, catalogue),
             host: Host::default(),
             names: RawTexts::default(),
             tails: RawTexts::default(),
@@ -256,7 +261,7 @@ impl Trace {
             };
             warnings.add(
                 WarningCode::NoKernels,
-                format!("{what} {}", HOW_TO_RECORD.replace("one in", "kernels in")),
+                format!("{what} {}", RECORDING_IN_PYTORCH.replace("one in", "kernels in")),
                 1,
             );
         }
@@ -306,7 +311,7 @@ impl Dialect for Trace {
     fn finish(mut self) -> Result<Profile> {
         self.warn();
         let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
-        crate::sort::by_key(&mut self.calls, |call| call.0);
+        self.calls.sort_by_key(|call| call.0);
         let mut gpus = HashMap::default();
         let mut setups = HashMap::default();
         let mut origins = Vec::with_capacity(self.kernels.len());

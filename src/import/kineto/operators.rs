@@ -8,7 +8,6 @@ use crate::Result;
 use crate::import::trace_json::{Event, RawTexts, is_at, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
 use crate::profile::{Id, Interner};
-use crate::sort;
 
 const BLOCK_LENGTH: usize = 1 << 14;
 
@@ -107,8 +106,7 @@ impl Operators {
         let mut calls: Vec<_> =
             unresolved.filter_map(|(index, origin)| Some((origin.called_at?, index))).collect();
         if !calls.is_empty() {
-            sort::by_key(&mut calls, |(call, _)| call.ns);
-            sort::by_key(&mut calls, |(call, _)| call.thread);
+            calls.sort_unstable();
             let mut all: Vec<_> = self.full_blocks.iter().flatten().collect();
             // Of two that span the same microseconds, the inner one has the later id.
             all.sort_unstable_by_key(|operator| {

@@ -8,8 +8,14 @@ use super::labels;
 use super::printed::Printed;
 use crate::Result;
 use crate::device::Catalogue;
-use crate::import::text::{Header, Row, TableFormat};
+use crate::import::reader::Format;
+use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::profile::Profile;
+
+pub(in crate::import) const FORMAT: Format = Format::bytes(has_header::<Csv>, |source| {
+    Box::new(TableReader::reading(Csv::new(source.catalogue.clone())))
+})
+.written_by("Nsight Compute");
 
 enum Layout {
     /// A row for each metric of each launch: details and summary pages.
@@ -31,7 +37,7 @@ struct LongColumns {
     launches: HashMap<String, usize>,
 }
 
-pub(in crate::import) struct Csv {
+struct Csv {
     printed: Printed,
     titles: Vec<String>,
     layout: Layout,

@@ -8,13 +8,17 @@ use prost::Message;
 use super::messages::{BlockHeader, KernelResult, Sizes, Value};
 use super::record::{Builder, Record, is_measurement};
 use crate::device::Catalogue;
-use crate::import::Reader;
 use crate::import::nvidia::axes;
+use crate::import::reader::{Format, Reader};
 use crate::import::text::warn_cut_off;
 use crate::limits::{NCU_METRIC_VALUES, REPORT_RESULT_BYTES};
 use crate::profile::{MetricValue, Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Report::recognises, |source| Box::new(Report::new(source.catalogue.clone())))
+        .written_by("Nsight Compute");
 
 const MAGIC: &[u8] = b"NVR\0";
 const LENGTH_BYTES: usize = 4;
@@ -28,7 +32,7 @@ enum Item {
     Result,
 }
 
-pub(in crate::import) struct Report {
+struct Report {
     builder: Builder,
     metric_ids: Vec<String>,
     /// What is left of the current block; `None` before the file header.

@@ -8,8 +8,13 @@ use super::labels;
 use super::printed::Printed;
 use crate::Result;
 use crate::device::Catalogue;
-use crate::import::text::{Line, LineFormat, lines_of, warn_cut_off};
+use crate::import::reader::Format;
+use crate::import::text::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
 use crate::profile::Profile;
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Text::recognises, |source| Box::new(LineReader::new(Text::new(source.catalogue.clone()))))
+        .written_by("Nsight Compute");
 
 const SECTION: &str = "Section: ";
 const TITLES: [&str; 2] = ["Metric Name", "Metric Unit"];
@@ -94,7 +99,7 @@ impl Table {
     }
 }
 
-pub(in crate::import) struct Text {
+struct Text {
     printed: Printed,
     launch: Option<usize>,
     /// Whether the launch has a line of its own, which pasted fragments lack.

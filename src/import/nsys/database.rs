@@ -4,17 +4,23 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::warnings::with_warnings;
 use crate::Result;
 use crate::device::Catalogue;
 use crate::import::nvidia::{Device, axes};
+use crate::import::reader::Format;
 use crate::import::sql::ColumnKind::{Integer, Text};
-use crate::import::sql::{Database, Rows};
-use crate::import::sqlite::Tables;
+use crate::import::sql::{Database, Rows, Tables};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
     Gpu, Id, Kernel, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
 };
 use crate::text::counted;
+
+pub(in crate::import) const FORMAT: Format = Format::database(recognises, |database, tables, source| {
+    Box::pin(async move { read(&database, &tables, source.catalogue.clone()).await })
+})
+.written_by("Nsight Systems");
 
 const KERNELS: &str = "CUPTI_ACTIVITY_KIND_KERNEL";
 const GRAPHS: &str = "CUPTI_ACTIVITY_KIND_GRAPH_TRACE";
@@ -26,15 +32,11 @@ const TRANSFERS: [(&str, &str); 2] = [
 const NAME: &str = "coalesce(demangledName, shortName)";
 const PAGE_ROWS: usize = 100_000;
 
-pub(in crate::import) fn recognises(tables: &Tables) -> bool {
+fn recognises(tables: &Tables) -> bool {
     tables.has("StringIds")
 }
 
-pub(in crate::import) async fn read(
-    database: &Database,
-    tables: &Tables,
-    catalogue: Arc<Catalogue>,
-) -> Result<Profile> {
+async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
     let mut profile = Profile::new("nsys-sqlite", catalogue);
     if tables.has(KERNELS) {
         let kernels = kernels(database, &mut profile).await?;
@@ -58,7 +60,7 @@ pub(in crate::import) async fn read(
         );
         profile.warnings.add(WarningCode::Incomplete, message, count);
     }
-    Ok(super::with_warnings(profile))
+    Ok(with_warnings(profile))
 }
 
 async fn kernels(database: &Database, profile: &mut Profile) -> Result<HashMap<i64, Id<Kernel>>> {

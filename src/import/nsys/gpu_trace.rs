@@ -4,15 +4,22 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::warnings::with_warnings;
 use crate::device::Catalogue;
 use crate::import::nvidia::{Device, axes, time_exponent};
-use crate::import::text::{Header, Row, TableFormat};
+use crate::import::reader::Format;
+use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
     Gpu, Id, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
 };
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
+
+pub(in crate::import) const FORMAT: Format = Format::bytes(has_header::<GpuTrace>, |source| {
+    Box::new(TableReader::reading(GpuTrace::new(source.catalogue.clone())))
+})
+.written_by("Nsight Systems");
 
 /// A column whose title ends in its unit, with that unit's size in nanoseconds or bytes.
 #[derive(Clone, Copy)]
@@ -71,7 +78,7 @@ struct Columns {
     shared_memory: [Option<Measure>; 2],
 }
 
-pub(in crate::import) struct GpuTrace {
+struct GpuTrace {
     profile: Profile,
     columns: Columns,
     gpus: HashMap<String, Id<Gpu>>,
@@ -194,6 +201,6 @@ impl TableFormat for GpuTrace {
                 duration_ns,
             }));
         }
-        Ok(super::with_warnings(self.profile))
+        Ok(with_warnings(self.profile))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::counters::{Span, Track, overlapping};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
-use crate::import::CounterRules;
+use crate::import::counter_rules::CounterRules;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{
     CounterQuality, Gpu, Id, Launch, MetricValue, Profile, RegisterCount, Setup, Shape, SharedMemory,
@@ -169,7 +169,7 @@ impl Capture {
                 });
             }
         }
-        spans.iter_mut().for_each(|spans| crate::sort::by_key(spans, |span| span.end));
+        spans.iter_mut().for_each(|spans| spans.sort_by_key(|span| span.end));
 
         let mut qualities = vec![None::<CounterQuality>; profile.launches.len()];
         for track in tracks {

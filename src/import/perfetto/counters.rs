@@ -28,7 +28,7 @@ pub(super) struct Matches {
 impl Track {
     /// `spans` ascend by their end.
     pub fn match_to(mut self, spans: &[Span]) -> Matches {
-        crate::sort::by_key(&mut self.samples, |&(ns, _)| ns);
+        self.samples.sort_by_key(|&(ns, _)| ns);
         if self.looks_ahead {
             let mut carried = 0.0;
             self.samples.iter_mut().for_each(|(_, value)| std::mem::swap(value, &mut carried));
@@ -130,7 +130,7 @@ mod tests {
     fn spans(times: &[(i64, i64)]) -> Vec<Span> {
         let mut spans: Vec<_> =
             times.iter().enumerate().map(|(launch, &(start, end))| Span { launch, start, end }).collect();
-        crate::sort::by_key(&mut spans, |span| span.end);
+        spans.sort_by_key(|span| span.end);
         spans
     }
 

@@ -10,10 +10,11 @@ use super::packets::{COMPUTE_GROUP, COMPUTE_STAGE, DISPATCH_CATEGORY};
 use super::slices;
 use crate::Result;
 use crate::device::Catalogue;
+use crate::import::counter_rules::CounterRules;
+use crate::import::kineto;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
 use crate::import::sql::{Conversation, Database, Rows, quoted};
 use crate::import::trace_json::Dialect;
-use crate::import::{CounterRules, kineto};
 use crate::profile::{MetricValue, Profile};
 
 /// Cheap queries that give a row if a trace has kernels. The second fails on engines before v55, which cannot tell

@@ -9,10 +9,13 @@ use super::capture::Capture;
 use super::packets::Packets;
 use super::proto::Packet;
 use crate::Result;
-use crate::import::{Reader, Source};
+use crate::import::reader::{Format, Reader, Source};
 use crate::limits::{RECORD_BYTES, WRAPPERS};
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(recognises, |source| Box::new(FileReader::new(source))).written_by("Perfetto");
 
 /// Field 1, with a length.
 const PACKET_TAG: u8 = 0x0a;
@@ -39,7 +42,7 @@ fn frame(bytes: &[u8]) -> Frame<'_> {
 }
 
 /// The tag is also a line feed, so the first packets must decode and one must hold something of Perfetto's.
-pub(in crate::import) fn recognises(mut head: &[u8]) -> bool {
+fn recognises(mut head: &[u8]) -> bool {
     let mut is_perfetto = false;
     for _ in 0..8 {
         match frame(head) {
@@ -61,7 +64,7 @@ pub(in crate::import) fn recognises(mut head: &[u8]) -> bool {
     is_perfetto || head.contains(&0)
 }
 
-pub(in crate::import) struct FileReader {
+struct FileReader {
     source: Rc<Source>,
     packets: Packets,
     pending: Vec<u8>,

@@ -6,10 +6,9 @@ mod capture;
 mod clocks;
 mod counters;
 mod engine;
-mod file;
+pub(super) mod file;
 mod packets;
 mod proto;
 mod slices;
 
 pub use engine::{PROBES, converse};
-pub(super) use file::{FileReader, recognises};

@@ -6,10 +6,18 @@ use serde::Deserialize;
 
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
-use crate::import::Source;
-use crate::import::text::{Header, Line, LineFormat, Row, TableFormat, lines_of};
+use crate::import::reader::{Format, Source};
+use crate::import::text::{
+    Header, Line, LineFormat, LineReader, Row, TableFormat, TableReader, has_header, lines_of,
+};
 use crate::limits::DEVICES;
 use crate::profile::{Gpu, Profile, Specifications};
+
+pub(in crate::import) const TABLE: Format =
+    Format::bytes(has_header::<AgentTable>, |source| Box::new(TableReader::reading(AgentTable::new(source))));
+
+pub(in crate::import) const ROCMINFO: Format =
+    Format::bytes(RocmInfoText::recognises, |source| Box::new(LineReader::new(RocmInfoText::new(source))));
 
 /// One of rocprofv3's agents; the other tools' records are brought into this form.
 #[derive(Default, Deserialize)]
@@ -75,7 +83,7 @@ const TITLES: [&[&str]; 11] = [
 ];
 const BYTES_PER_CHANNEL_AND_CYCLE: f64 = 32.0;
 
-pub(in crate::import) struct AgentTable {
+struct AgentTable {
     profile: Profile,
     columns: [Option<usize>; TITLES.len()],
 }
@@ -161,7 +169,7 @@ impl RocmInfo {
 }
 
 /// `results.sysinfo.txt`.
-pub(in crate::import) struct RocmInfoText {
+struct RocmInfoText {
     profile: Profile,
     agents: RocmInfo,
     current: Option<u32>,

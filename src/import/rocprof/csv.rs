@@ -4,14 +4,18 @@ use foldhash::HashSet;
 
 use super::columns::{BOOKKEEPING, Field, TITLES, dispatch};
 use super::dispatches::Dispatches;
-use super::file_name;
-use crate::import::Source;
-use crate::import::text::{Header, Row, TableFormat};
+use crate::import::reader::{Format, Source};
+use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::profile::{Id, MetricValue, Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
-pub(in crate::import) struct DispatchTable {
+pub(in crate::import) const FORMAT: Format = Format::bytes(has_header::<DispatchTable>, |source| {
+    Box::new(TableReader::reading(DispatchTable::new(source)))
+})
+.written_by("rocprof");
+
+struct DispatchTable {
     dispatches: Dispatches,
     columns: [Option<usize>; TITLES.len()],
     counters: Vec<(usize, Id<String>)>,
@@ -21,7 +25,7 @@ pub(in crate::import) struct DispatchTable {
 impl DispatchTable {
     pub fn new(source: &Source) -> Self {
         let mut dispatches = Dispatches::new("rocprof-v1-csv", source.catalogue.clone());
-        dispatches.profile.part.holds_all_passes = file_name(source).starts_with("pmc_perf.csv");
+        dispatches.profile.part.holds_all_passes = source.file_name().starts_with("pmc_perf.csv");
         Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new(), unreadable_values: 0 }
     }
 

@@ -9,10 +9,3 @@ pub(super) mod rocpd;
 pub(super) mod stats;
 pub(super) mod v1_json;
 pub(super) mod v3_json;
-
-use super::Source;
-
-/// Without its folders, in lower case.
-fn file_name(source: &Source) -> String {
-    source.name.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default().to_lowercase()
-}

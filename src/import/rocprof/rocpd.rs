@@ -8,11 +8,16 @@ use super::agents::Agent;
 use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
 use crate::Result;
 use crate::device::Catalogue;
+use crate::import::reader::Format;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
-use crate::import::sql::Database;
-use crate::import::sqlite::Tables;
+use crate::import::sql::{Database, Tables};
 use crate::limits::DEVICES;
 use crate::profile::{Profile, RegisterCount, Shape, SharedMemory};
+
+pub(in crate::import) const FORMAT: Format = Format::database(recognises, |database, tables, source| {
+    Box::pin(async move { read(&database, &tables, source.catalogue.clone()).await })
+})
+.written_by("rocprof");
 
 // Ids count within one process, which `guid` names; a merged database holds several.
 const AGENTS: &str =
@@ -28,15 +33,11 @@ const DISPATCHES: &str = "SELECT K.guid, COALESCE(NULLIF(S.display_name, ''), S.
 const COUNTERS: &str = "SELECT E.guid, E.event_id, P.name, SUM(E.value) FROM rocpd_pmc_event E \
     JOIN rocpd_info_pmc P ON P.id = E.pmc_id AND P.guid = E.guid GROUP BY E.guid, E.event_id, P.name";
 
-pub(in crate::import) fn recognises(tables: &Tables) -> bool {
+fn recognises(tables: &Tables) -> bool {
     tables.has("rocpd_kernel_dispatch")
 }
 
-pub(in crate::import) async fn read(
-    database: &Database,
-    tables: &Tables,
-    catalogue: Arc<Catalogue>,
-) -> Result<Profile> {
+async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
     let mut dispatches = Dispatches::new("rocpd-sqlite", catalogue.clone());
     let agents = database.query(AGENTS, &[Integer, Text, Text, Text]).await?;
     let listed = &mut dispatches.profile.part.listed_gpus;

@@ -1,13 +1,17 @@
 //! The totals per kernel that `--stats` writes.
 
+use std::rc::Rc;
+
 use super::agents::unnamed_gpu;
-use super::file_name;
 use crate::Result;
-use crate::import::Source;
-use crate::import::detect::not_a_profile;
-use crate::import::text::{Header, Row, TableFormat};
+use crate::import::reader::{Format, Source};
+use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::limits::NAME_BYTES;
 use crate::profile::{Aggregate, Launch, Profile, Setup, Shape};
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(has_header::<StatsTable>, |source| Box::new(TableReader::reading(StatsTable::new(source))))
+        .written_by("rocprof");
 
 const TITLES: [&str; 5] = ["Name", "Calls", "TotalDurationNs", "MinNs", "MaxNs"];
 /// Totals of API calls and copies have the same layout, so only the file's name tells them apart.
@@ -17,19 +21,17 @@ const OTHER_DOMAINS: [&str; 10] = [
     "allocation_stats", "roctx_stats", "kfd_stats",
 ];
 
-pub(in crate::import) struct StatsTable {
+struct StatsTable {
     profile: Profile,
-    is_of_kernels: bool,
+    source: Rc<Source>,
     columns: [Option<usize>; 5],
 }
 
 impl StatsTable {
-    pub fn new(source: &Source) -> Self {
-        let name = file_name(source);
-        let is_of_kernels = !OTHER_DOMAINS.iter().any(|domain| name.contains(domain));
+    pub fn new(source: &Rc<Source>) -> Self {
         Self {
             profile: Profile::new("rocprof-v1-csv", source.catalogue.clone()),
-            is_of_kernels,
+            source: source.clone(),
             columns: [None; 5],
         }
     }
@@ -70,10 +72,10 @@ impl TableFormat for StatsTable {
     }
 
     fn finish(self) -> Result<Profile> {
-        if self.is_of_kernels {
-            Ok(self.profile)
-        } else {
-            Err(not_a_profile("a summary of API calls or copies"))
+        let name = self.source.file_name();
+        if OTHER_DOMAINS.iter().any(|domain| name.contains(domain)) {
+            return Err(self.source.not_a_profile("a summary of API calls or copies"));
         }
+        Ok(self.profile)
     }
 }

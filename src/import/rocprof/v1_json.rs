@@ -6,10 +6,16 @@ use super::agents::RocmInfo;
 use super::columns::{Field, TITLES, dispatch};
 use super::dispatches::{Dispatches, Times};
 use crate::Result;
-use crate::import::Source;
-use crate::import::trace_json::{self, Dialect, Event, Fields, microseconds_as_ns, text, unsigned};
+use crate::import::reader::{Format, Source};
+use crate::import::trace_json::{
+    self, Dialect, Event, Fields, TraceReader, microseconds_as_ns, text, unsigned,
+};
 use crate::limits::DEVICES;
 use crate::profile::Profile;
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Trace::recognises, |source| Box::new(TraceReader::new(source, Trace::new(source))))
+        .written_by("rocprof");
 
 /// What a HIP trace shows on a GPU's track besides kernels.
 #[rustfmt::skip]
@@ -18,7 +24,7 @@ const COMMANDS: [&str; 8] = [
     "InternalMarker", "<barrier packet>",
 ];
 
-pub(in crate::import) struct Trace {
+struct Trace {
     dispatches: Dispatches,
     /// By the process that stands for each.
     gpus: HashMap<u64, u32>,

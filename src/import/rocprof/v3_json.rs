@@ -9,10 +9,14 @@ use super::agents::Agent;
 use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
 use super::json_records::{Records, Scanner};
 use crate::Result;
+use crate::import::reader::{Format, Reader, Source};
 use crate::import::text::warn_cut_off;
-use crate::import::{Reader, Source, trace_json};
+use crate::import::trace_json;
 use crate::limits::{DEVICES, LAUNCHES};
 use crate::profile::{Profile, RegisterCount, Shape, SharedMemory};
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Results::recognises, |source| Box::new(Results::new(source))).written_by("rocprof");
 
 /// The root object and its list of processes.
 const DEPTH_AROUND_PROCESS: usize = 2;
@@ -214,7 +218,7 @@ impl Records for Run {
     }
 }
 
-pub(in crate::import) struct Results {
+struct Results {
     scanner: Scanner<Run>,
     run: Run,
 }

@@ -44,7 +44,7 @@ fn pair_by<K: Hash + Eq>(
 ) -> Pairs {
     let in_order = |profile: &Profile| {
         let mut launches: Vec<_> = (0..profile.launches.len()).collect();
-        crate::sort::by_key(&mut launches, |&launch| profile.launches.correlations[launch]);
+        launches.sort_by_key(|&launch| profile.launches.correlations[launch]);
         launches
     };
     let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::default();

@@ -85,7 +85,7 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         files.into_iter().partition(|file| has_launches && file.profile.is_compiler_log());
 
     // A workload's own table has the times that its analysis uses.
-    crate::sort::by_key(&mut files, |file| !file.profile.part.holds_all_passes);
+    files.sort_by_key(|file| !file.profile.part.holds_all_passes);
     let (summaries, files): (Vec<_>, Vec<_>) = files.into_iter().partition(File::is_summary);
     let files = merging::merge_all(files, merging::same_execution)?;
     let files = merging::merge_all(files, merging::repeated_execution)?;

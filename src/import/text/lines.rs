@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 use std::mem;
 
-use crate::import::Reader;
+use crate::import::reader::Reader;
 use crate::limits::RECORD_BYTES;
-use crate::profile::Profile;
+use crate::profile::{Profile, WarningCode};
 use crate::{Error, Result};
 
 pub(in crate::import) struct Line<'a> {
@@ -87,4 +87,9 @@ impl<F: LineFormat> Reader for LineReader<F> {
         }
         self.format.finish()
     }
+}
+
+pub(in crate::import) fn warn_cut_off(profile: &mut Profile) {
+    let message = "The file is cut off. Every whole record was read; anything later is missing.";
+    profile.warnings.add(WarningCode::Truncated, message, 1);
 }

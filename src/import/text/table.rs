@@ -5,7 +5,8 @@ use std::mem;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
-use super::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
+use super::lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
+use super::number::{Notation, Number, integer};
 use crate::limits::{COLUMNS, QUOTED_LINES, RECORD_BYTES};
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;

@@ -1,4 +1,4 @@
-use super::Fields;
+use super::fields::Fields;
 
 /// The raw members of one event. One that is absent, or lies behind damage, is empty.
 #[derive(Default)]

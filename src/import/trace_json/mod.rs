@@ -4,6 +4,7 @@
 //! split into events by its braces, only wanted fields are parsed, and reading picks up again after damage.
 
 mod boundary;
+mod dialect;
 mod event;
 mod fields;
 mod raw_texts;
@@ -11,33 +12,20 @@ mod scalar;
 mod search;
 mod splitter;
 
+pub(super) use dialect::Dialect;
 pub(super) use event::Event;
 pub(super) use fields::Fields;
 pub(super) use raw_texts::RawTexts;
 pub(super) use scalar::{microseconds_as_ns, number, text, triple, unsigned};
 pub(super) use search::{find, is_at, is_same};
 
-use super::Reader;
-use super::detect::not_a_profile;
+use std::rc::Rc;
+
+use super::reader::{Reader, Source};
 use crate::Result;
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
 use splitter::Splitter;
-
-/// What one producer's events mean.
-pub(super) trait Dialect {
-    /// The bytes of one event, from `{` to `}`; they may be invalid inside.
-    fn event(&mut self, bytes: &[u8]) -> Result<()>;
-    /// A member of the root object, as valid JSON.
-    fn property(&mut self, key: &[u8], value: &[u8]);
-    /// Whether anything so far belongs to a trace.
-    fn is_trace(&self) -> bool;
-    /// Called before `finish` if the file ends early.
-    fn note_cut_off(&mut self) {}
-    fn finish(self) -> Result<Profile>
-    where
-        Self: Sized;
-}
 
 pub(super) fn recognises(head: &[u8]) -> bool {
     // A program's own output may start with a bracket too: `[1234] a.out@host`, `[INFO] …`.
@@ -57,13 +45,14 @@ pub(super) fn has_mark(head: &[u8], marks: &[&str]) -> bool {
 }
 
 pub(super) struct TraceReader<D> {
+    source: Rc<Source>,
     splitter: Splitter,
     dialect: D,
 }
 
 impl<D> TraceReader<D> {
-    pub fn new(dialect: D) -> Self {
-        Self { splitter: Splitter::default(), dialect }
+    pub fn new(source: &Rc<Source>, dialect: D) -> Self {
+        Self { source: source.clone(), splitter: Splitter::default(), dialect }
     }
 }
 
@@ -73,7 +62,7 @@ impl<D: Dialect> Reader for TraceReader<D> {
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        let Self { splitter, mut dialect } = *self;
+        let Self { source, splitter, mut dialect } = *self;
         let ending = splitter.finish(&mut dialect)?;
         if !ending.has_event_list && !dialect.is_trace() {
             let what = if ending.is_cut_off {
@@ -81,7 +70,7 @@ impl<D: Dialect> Reader for TraceReader<D> {
             } else {
                 "JSON with no trace events"
             };
-            return Err(not_a_profile(what));
+            return Err(source.not_a_profile(what));
         }
         if ending.is_cut_off {
             dialect.note_cut_off();

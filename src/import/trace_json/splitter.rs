@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::Dialect;
 use super::boundary::{End, event_end, value_end};
+use super::dialect::Dialect;
 use super::search::skip_space;
 use crate::Result;
 use crate::limits::RECORD_BYTES;

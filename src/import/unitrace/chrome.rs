@@ -2,14 +2,18 @@
 
 use foldhash::HashMap;
 
+use super::common::{NAME, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend};
-use super::{FORMAT, unnamed_gpu, warn_if_empty};
 use crate::Result;
-use crate::import::Source;
-use crate::import::trace_json::{self, Dialect, Event, microseconds_as_ns, text};
+use crate::import::reader::{Format, Source};
+use crate::import::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{Gpu, Id, Interner, Launch, Profile, Setup, WarningCode};
 use crate::text::counted;
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Trace::recognises, |source| Box::new(TraceReader::new(source, Trace::new(source))))
+        .written_by("unitrace");
 
 /// onetrace can also show the time that a command waited, as events of their own.
 const WAITS: [&str; 3] = [" (Appended)", " (Queued)", " (Submitted)"];
@@ -24,7 +28,7 @@ struct KernelEvent {
     duration_ns: i64,
 }
 
-pub(in crate::import) struct Trace {
+struct Trace {
     profile: Profile,
     labels: Interner<String>,
     tracks: Interner<Track>,
@@ -51,7 +55,7 @@ impl Trace {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(FORMAT, source.catalogue.clone()),
+            profile: Profile::new(NAME, source.catalogue.clone()),
             labels: Interner::default(),
             tracks: Interner::default(),
             backends: HashMap::default(),

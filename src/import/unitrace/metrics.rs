@@ -38,8 +38,8 @@ pub(super) fn assign(
 ) -> Vec<(usize, &Instance)> {
     // A summary is sorted by time, so there only the durations show which row is which instance.
     if !is_timeline {
-        crate::sort::by_key(&mut records, |&(_, ns)| ns);
-        crate::sort::by_key(&mut instances, |instance| instance.duration_ns());
+        records.sort_by_key(|&(_, ns)| ns);
+        instances.sort_by_key(|instance| instance.duration_ns());
     }
     let launches = records.iter().map(|&(launch, _)| launch);
     match instances.get(instances.len() / 2) {

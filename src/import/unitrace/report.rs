@@ -3,17 +3,21 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use super::common::{NAME, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend, unquoted};
 use super::metrics::{self, Instance};
-use super::{FORMAT, unnamed_gpu, warn_if_empty};
 use crate::Result;
-use crate::import::Source;
-use crate::import::text::{Line, LineFormat, Notation, Number, integer, lines_of, warn_cut_off};
+use crate::import::reader::{Format, Source};
+use crate::import::text::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
 use crate::limits::{COLUMNS, DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
     Aggregate, Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode,
 };
 use crate::text::counted;
+
+pub(in crate::import) const FORMAT: Format =
+    Format::bytes(Report::recognises, |source| Box::new(LineReader::new(Report::new(source))))
+        .written_by("unitrace");
 
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
@@ -76,7 +80,7 @@ struct Record {
     aggregate_of: Option<Aggregate>,
 }
 
-pub(in crate::import) struct Report {
+struct Report {
     profile: Profile,
     table: Option<Table>,
     /// Of the current part of the summary.
@@ -123,7 +127,7 @@ impl Report {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(FORMAT, source.catalogue.clone()),
+            profile: Profile::new(NAME, source.catalogue.clone()),
             table: None,
             backend: None,
             notation: Notation::default(),
