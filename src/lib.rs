@@ -28,8 +28,9 @@ pub mod import;
 mod json;
 mod limits;
 pub mod occupancy;
+pub mod present;
 pub mod profile;
-pub mod report;
+
 pub mod section;
 mod sort;
 mod text;
@@ -39,3 +40,4 @@ mod typescript;
 mod wasm;
 
 pub use error::{Error, ErrorCode, Result};
+pub use present::report;

@@ -6,15 +6,12 @@ mod compiled;
 mod derived;
 mod description;
 mod details;
-mod device_info;
-mod fact;
 mod findings;
 mod groups;
 mod kernels;
 mod kind;
 mod launch;
 mod occupancy_records;
-mod occupancy_view;
 mod overview;
 mod readings;
 mod roofline;
@@ -35,16 +32,11 @@ pub use comparison::{
     compare, compare_kernels,
 };
 pub use details::{Details, SectionOptions};
-pub use device_info::{
-    DeviceEntry, DeviceFact, DeviceInfo, DeviceRow, DeviceTable, find_instructions, list_devices,
-};
-pub use fact::Fact;
 pub use findings::{Estimate, EstimateScope, Finding, FindingOptions, Rule};
 pub use groups::Subject;
 pub use kernels::{Configuration, KernelQuery, KernelTotals};
 pub use launch::{LaunchRecord, LaunchShape};
 pub use occupancy_records::OccupancyThread;
-pub use occupancy_view::{LimitBar, OccupancyView};
 pub use overview::{Cost, GpuTime, Overview, TimePart};
 pub use roofline::{PlotAxis, Roofline, RooflineSeries};
 pub use statistics::Timing;
@@ -54,6 +46,10 @@ pub use table::{Column, ColumnHeader, TablePage, TableQuery, TableRow};
 use crate::Result;
 use crate::device::Terminology;
 use crate::occupancy::{Calculator, Occupancy};
+pub use crate::present::{
+    DeviceEntry, DeviceFact, DeviceInfo, DeviceRow, DeviceTable, Fact, LimitBar, OccupancyView,
+    find_instructions, list_devices,
+};
 use crate::profile::{Activity, Profile, Setup, StaticEstimate};
 use crate::section::SectionRegistry;
 use groups::Groups;

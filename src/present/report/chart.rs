@@ -1,8 +1,8 @@
 //! The occupancy chart: one HTML file with no script and nothing to fetch.
 
 use super::html::{escaped, page};
-use crate::analysis::{DeviceInfo, Fact, OccupancyView};
 use crate::occupancy::{Control, Curve};
+use crate::present::{DeviceInfo, Fact, OccupancyView};
 use crate::text::{grouped, percent};
 
 const STYLE: &str = include_str!("chart.css");

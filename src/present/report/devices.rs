@@ -1,5 +1,5 @@
 use super::terminal::{aligned, plain};
-use crate::analysis::{DeviceEntry, DeviceRow, DeviceTable};
+use crate::present::{DeviceEntry, DeviceRow, DeviceTable};
 
 /// One device, or several side by side.
 pub fn device_text(table: &DeviceTable) -> String {

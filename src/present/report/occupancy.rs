@@ -1,10 +1,10 @@
 use serde::Serialize;
 
 use super::terminal::{aligned, plain};
-use crate::analysis::OccupancyView;
 use crate::device::Terminology;
 use crate::json::SCHEMA_VERSION;
 use crate::occupancy::{Advice, Occupancy, OccupancyConfig};
+use crate::present::OccupancyView;
 use crate::text::{counted, grouped, listed, trimmed};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,7 +43,7 @@ pub fn occupancy_text(view: &OccupancyView, terms: &Terminology) -> String {
         }));
     }
 
-    let bar = |bar: &crate::analysis::LimitBar| {
+    let bar = |bar: &crate::present::LimitBar| {
         let blocks = bar.blocks.map_or("unknown".into(), grouped);
         vec![
             format!("  {}", bar.label),
