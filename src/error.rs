@@ -31,13 +31,60 @@ pub struct Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// An [`Error`] as the engine reports it. If one input is at fault, it names that input apart from the message, so
+/// that a host can mark its own control or flag.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Failure {
+    /// The kind of failure.
+    pub code: ErrorCode,
+    /// The place and the cause, for a person to read.
+    pub message: String,
+    /// The input at fault, such as `blockSize`.
+    pub field: Option<String>,
+    /// What is wrong with that input, such as "found 0, expected a whole number from 1".
+    pub reason: Option<String>,
+}
+
+impl Failure {
+    pub(crate) fn in_field(field: &str, reason: String) -> Self {
+        let message = format!("{field}: {reason}");
+        Self { code: ErrorCode::InvalidInput, message, field: Some(field.to_owned()), reason: Some(reason) }
+    }
+
+    pub(crate) fn invalid(field: &str, found: impl fmt::Display, accepted: impl fmt::Display) -> Self {
+        Self::in_field(field, format!("found {found}, expected {accepted}"))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(Error { code, message }: Error) -> Self {
+        Self { code, message, field: None, reason: None }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::new(failure.code, failure.message)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
 impl Error {
     pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into() }
     }
 
     pub(crate) fn invalid(field: &str, found: impl fmt::Display, accepted: impl fmt::Display) -> Self {
-        Self::new(ErrorCode::InvalidInput, format!("{field}: found {found}, expected {accepted}"))
+        Failure::invalid(field, found, accepted).into()
     }
 
     pub(crate) fn in_file(self, name: Option<&str>) -> Self {

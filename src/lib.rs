@@ -39,5 +39,5 @@ mod typescript;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Error, ErrorCode, Failure, Result};
 pub use present::report;

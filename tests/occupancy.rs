@@ -48,6 +48,7 @@ proptest! {
             |config, steps| config.accum_registers = Input::Known(8 * steps),
             |config, steps| config.barriers = Input::Known(steps / 2),
         ];
+        let mut compared = 0;
         for set in setters {
             // A vendor without the resource refuses it.
             let blocks_at = |steps| {
@@ -57,8 +58,10 @@ proptest! {
             };
             if let (Ok(before), Ok(after)) = (blocks_at(less), blocks_at(less + more)) {
                 prop_assert!(after <= before);
+                compared += 1;
             }
         }
+        prop_assert!(compared > 0, "every config was refused, so nothing was compared");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Picks a reader from the first bytes of a file.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
@@ -17,7 +17,7 @@ const HEAD_BYTES: usize = 64 << 10;
 
 /// Holds bytes back until it can tell the format, then passes them to that format's reader.
 pub(super) struct Detector {
-    source: Rc<Source>,
+    source: Arc<Source>,
     wrappers: usize,
     head: Vec<u8>,
     /// Grows while the head is only a program's own output.
@@ -26,7 +26,7 @@ pub(super) struct Detector {
 }
 
 impl Detector {
-    pub fn new(source: Rc<Source>, wrappers: usize) -> Self {
+    pub fn new(source: Arc<Source>, wrappers: usize) -> Self {
         Self { source, wrappers, head: Vec::new(), wanted_bytes: HEAD_BYTES, reader: None }
     }
 

@@ -1,6 +1,7 @@
 //! Stops compression bombs, by weighing all that the layers of a file unpack against the part of it read so far.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Result;
 use crate::limits::{EXPANSION, FREELY_UNPACKED_BYTES};
@@ -10,25 +11,25 @@ const STEP_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub(super) struct Expansion {
-    packed_bytes: Cell<u64>,
-    unpacked_bytes: Cell<u64>,
+    packed_bytes: AtomicU64,
+    unpacked_bytes: AtomicU64,
 }
 
 impl Expansion {
     /// Passes the file's own bytes to its outermost reader.
     pub fn feed(&self, bytes: &[u8], mut read: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         bytes.chunks(STEP_BYTES).try_for_each(|step| {
-            self.packed_bytes.set(self.packed_bytes.get() + step.len() as u64);
+            self.packed_bytes.fetch_add(step.len() as u64, Relaxed);
             read(step)
         })
     }
 
     pub fn add_unpacked(&self, bytes: usize) -> Result<()> {
-        let unpacked = self.unpacked_bytes.get() + bytes as u64;
-        self.unpacked_bytes.set(unpacked);
+        let unpacked = self.unpacked_bytes.fetch_add(bytes as u64, Relaxed) + bytes as u64;
         if unpacked <= FREELY_UNPACKED_BYTES {
             return Ok(());
         }
-        EXPANSION.check(usize::try_from(unpacked / self.packed_bytes.get().max(1)).unwrap_or(usize::MAX))
+        EXPANSION
+            .check(usize::try_from(unpacked / self.packed_bytes.load(Relaxed).max(1)).unwrap_or(usize::MAX))
     }
 }

@@ -29,8 +29,6 @@ mod wrappers;
 mod xla;
 mod zstd;
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::device::Catalogue;
@@ -76,7 +74,7 @@ const FORMATS: &[Format] = &[
 pub struct Importer {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
-    open: Option<(Rc<Source>, Box<dyn Reader>)>,
+    open: Option<(Arc<Source>, Box<dyn Reader>)>,
     /// About the last of `files`.
     conversation: Option<Conversation>,
     files: Vec<run::File>,
@@ -107,13 +105,13 @@ impl Importer {
         self.settle()?;
         self.is_file_refused = false;
         let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
-        let source = Rc::new(Source {
+        let source = Arc::new(Source {
             formats: FORMATS,
             catalogue,
             counter_rules: self.counter_rules.clone(),
             name,
             expansion: Expansion::default(),
-            database: Cell::new(None),
+            database: None.into(),
         });
         self.open = Some((source.clone(), Box::new(detect::Detector::new(source, 0))));
         Ok(())
@@ -153,7 +151,7 @@ impl Importer {
             Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
         };
         self.files.push(run::File { name: source.name.clone(), profile });
-        let bytes = source.database.take();
+        let bytes = source.database().take();
         self.conversation =
             bytes.as_ref().map(|_| Conversation::new(|database| sqlite::read(database, source)));
         Ok(bytes)
@@ -201,3 +199,9 @@ impl Importer {
         }
     }
 }
+
+// Python reads on a thread of its own, and the engine holds importers.
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<Importer>();
+};

@@ -1,8 +1,6 @@
 //! What every format is built on: how it declares itself, what its reader does, and what that reader is given.
 
-use std::cell::Cell;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::counter_rules::CounterRules;
 use super::expansion::Expansion;
@@ -16,7 +14,7 @@ pub(super) const RECORDING_IN_PYTORCH: &str = "To record one in PyTorch, run the
     torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
 
 /// Reads one file of one format.
-pub(super) trait Reader {
+pub(super) trait Reader: Send {
     fn feed(&mut self, bytes: &[u8]) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<Profile>;
 }
@@ -30,19 +28,19 @@ pub(super) struct Format {
 
 pub(super) enum Input {
     /// A format that is recognised by the first bytes of a file, and read in chunks.
-    Bytes { recognises: fn(&[u8]) -> bool, reader: fn(&Rc<Source>) -> Box<dyn Reader> },
+    Bytes { recognises: fn(&[u8]) -> bool, reader: fn(&Arc<Source>) -> Box<dyn Reader> },
     /// An SQLite database, which is recognised by its tables and read with queries.
-    Database { recognises: fn(&Tables) -> bool, read: fn(Database, Tables, Rc<Source>) -> Reading },
+    Database { recognises: fn(&Tables) -> bool, read: fn(Database, Tables, Arc<Source>) -> Reading },
 }
 
 impl Format {
-    pub const fn bytes(recognises: fn(&[u8]) -> bool, reader: fn(&Rc<Source>) -> Box<dyn Reader>) -> Self {
+    pub const fn bytes(recognises: fn(&[u8]) -> bool, reader: fn(&Arc<Source>) -> Box<dyn Reader>) -> Self {
         Self { tool: None, input: Input::Bytes { recognises, reader } }
     }
 
     pub const fn database(
         recognises: fn(&Tables) -> bool,
-        read: fn(Database, Tables, Rc<Source>) -> Reading,
+        read: fn(Database, Tables, Arc<Source>) -> Reading,
     ) -> Self {
         Self { tool: None, input: Input::Database { recognises, read } }
     }
@@ -60,10 +58,14 @@ pub(super) struct Source {
     pub name: Option<String>,
     pub expansion: Expansion,
     /// The unwrapped bytes, once the file has ended and proved to be a database.
-    pub database: Cell<Option<Vec<u8>>>,
+    pub database: Mutex<Option<Vec<u8>>>,
 }
 
 impl Source {
+    pub fn database(&self) -> MutexGuard<'_, Option<Vec<u8>>> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The name without its folders, in lower case.
     pub fn file_name(&self) -> String {
         self.name

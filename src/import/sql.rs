@@ -2,10 +2,9 @@
 //!
 //! A reader is an `async fn`, only so that it can be straight-line code that pauses at each query.
 
-use std::cell::RefCell;
 use std::future::poll_fn;
 use std::pin::Pin;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 use serde::Serialize;
@@ -78,12 +77,16 @@ struct Exchange {
 
 /// A reader's side of the conversation.
 #[derive(Clone, Default)]
-pub(super) struct Database(Rc<RefCell<Exchange>>);
+pub(super) struct Database(Arc<Mutex<Exchange>>);
 
 impl Database {
+    fn exchange(&self) -> MutexGuard<'_, Exchange> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub async fn query(&self, sql: impl Into<String>, columns: &[ColumnKind]) -> Result<Rows> {
-        self.0.borrow_mut().query = Some(Query { sql: sql.into(), columns: columns.to_vec() });
-        let answer = poll_fn(|_| self.0.borrow_mut().answer.take().map_or(Poll::Pending, Poll::Ready)).await;
+        self.exchange().query = Some(Query { sql: sql.into(), columns: columns.to_vec() });
+        let answer = poll_fn(|_| self.exchange().answer.take().map_or(Poll::Pending, Poll::Ready)).await;
         answer.map(Rows).map_err(|cause| Error::new(ErrorCode::Malformed, format!("A query failed: {cause}")))
     }
 }
@@ -104,7 +107,7 @@ impl Tables {
 }
 
 /// A reader of a database, paused at its next query.
-pub(super) type Reading = Pin<Box<dyn Future<Output = Result<Profile>>>>;
+pub(super) type Reading = Pin<Box<dyn Future<Output = Result<Profile>> + Send>>;
 
 /// Text as an SQL string literal.
 pub(super) fn quoted(text: &str) -> String {
@@ -123,7 +126,7 @@ pub enum Step {
 }
 
 impl Conversation {
-    pub(super) fn new<F: Future<Output = Result<Profile>> + 'static>(
+    pub(super) fn new<F: Future<Output = Result<Profile>> + Send + 'static>(
         read: impl FnOnce(Database) -> F,
     ) -> Self {
         let database = Database::default();
@@ -137,12 +140,12 @@ impl Conversation {
             Poll::Ready(profile) => profile.map(|profile| Step::Done(Box::new(profile))),
             Poll::Pending => {
                 self.reader = Some(reader);
-                self.database.0.borrow_mut().query.take().map(Step::Run).ok_or_else(out_of_turn)
+                self.database.exchange().query.take().map(Step::Run).ok_or_else(out_of_turn)
             }
         }
     }
 
     pub fn answer(&mut self, answer: Answer) {
-        self.database.0.borrow_mut().answer = Some(answer);
+        self.database.exchange().answer = Some(answer);
     }
 }

@@ -1,6 +1,6 @@
 //! SQLite files. The core has no engine, so their bytes go back to the host, which opens them and answers queries.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::reader::{Format, Input, Reader, Source};
 use super::sql::{Database, Tables};
@@ -13,12 +13,12 @@ pub(super) const FORMAT: Format =
 
 /// Collects the bytes. Its profile is empty, and only carries the warnings of the wrappers around it.
 struct Collector {
-    source: Rc<Source>,
+    source: Arc<Source>,
     bytes: Vec<u8>,
 }
 
 impl Collector {
-    pub fn new(source: &Rc<Source>) -> Self {
+    pub fn new(source: &Arc<Source>) -> Self {
         Self { source: source.clone(), bytes: Vec::new() }
     }
 
@@ -48,13 +48,13 @@ impl Reader for Collector {
             );
             return Err(Error::new(ErrorCode::Malformed, message));
         }
-        self.source.database.set(Some(self.bytes));
+        *self.source.database() = Some(self.bytes);
         Ok(Profile::new("sqlite", self.source.catalogue.clone()))
     }
 }
 
 /// Picks the reader by the database's tables.
-pub(super) async fn read(database: Database, source: Rc<Source>) -> Result<Profile> {
+pub(super) async fn read(database: Database, source: Arc<Source>) -> Result<Profile> {
     let tables = Tables::of(&database).await?;
     let read = source.formats.iter().find_map(|format| match format.input {
         Input::Database { recognises, read } if recognises(&tables) => Some(read),

@@ -9,7 +9,7 @@ use crate::limits::{REPORT_BYTES, REPORT_OBJECTS};
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
-pub(super) trait WholeJson: DeserializeOwned {
+pub(super) trait WholeJson: DeserializeOwned + Send {
     const FORMAT: &str;
     const DESCRIPTION: &str;
     /// Any of these marks the format.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::device::{Architecture, Catalogue, Hardware, Terminology, Vendor};
 use crate::text::grouped;
-use crate::{Error, Result};
+use crate::{Error, Failure};
 
 /// What is resident on one multiprocessor (SM, CU, WGP or Xe-core) when the grid is large enough.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -82,12 +82,17 @@ pub struct Calculator {
 }
 
 impl Calculator {
-    pub fn new(catalogue: &Catalogue, config: &OccupancyConfig) -> Result<Self> {
+    pub fn new(catalogue: &Catalogue, config: &OccupancyConfig) -> Result<Self, Error> {
+        Ok(Self::checked(catalogue, config)?)
+    }
+
+    /// As `new`, but a failure names the input at fault in a field of its own.
+    pub(crate) fn checked(catalogue: &Catalogue, config: &OccupancyConfig) -> Result<Self, Failure> {
         let device = config.device.as_deref().map(|name| catalogue.resolve(name)).transpose()?;
         let stated = config.arch.as_deref().map(|name| catalogue.architecture(name)).transpose()?;
         let architecture = match (stated, device) {
             (Some(stated), Some((found, _))) if stated != found => {
-                return Err(Error::invalid(
+                return Err(Failure::invalid(
                     "arch",
                     &stated.name,
                     format!("{}, as the device has", found.name),
@@ -95,7 +100,7 @@ impl Calculator {
             }
             (Some(architecture), _) | (None, Some((architecture, _))) => architecture,
             (None, None) => {
-                return Err(Error::invalid(
+                return Err(Failure::invalid(
                     "arch",
                     "nothing",
                     "a name such as sm_90, gfx942 or xe-hpc, or a device",
@@ -109,10 +114,10 @@ impl Calculator {
     }
 
     /// For a caller that has the architecture at hand; the config's own names are not read.
-    pub(crate) fn on(architecture: Arc<Architecture>, config: &OccupancyConfig) -> Result<Self> {
+    pub(crate) fn on(architecture: Arc<Architecture>, config: &OccupancyConfig) -> Result<Self, Failure> {
         for (field, count) in [("gridSize", config.grid_size), ("units", config.units.map(u64::from))] {
             if count == Some(0) {
-                return Err(Error::invalid(field, 0, "a whole number from 1"));
+                return Err(Failure::invalid(field, 0, "a whole number from 1"));
             }
         }
         let (kernel, missing) = Resources::check(config, &architecture)?;

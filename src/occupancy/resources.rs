@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::limits::steps_to;
 use super::{Input, OccupancyConfig};
+use crate::Failure;
 use crate::device::{Agprs, Architecture, Hardware, Terminology};
 use crate::text::{grouped, listed};
-use crate::{Error, Result};
 
 // Far above anything that can launch, and low enough that no arithmetic overflows.
 const MAX_BLOCK_SIZE: u32 = 1 << 16;
@@ -75,11 +75,14 @@ impl Resources {
         self.static_bytes + self.dynamic_bytes
     }
 
-    pub fn check(config: &OccupancyConfig, architecture: &Architecture) -> Result<(Self, Vec<MissingInput>)> {
+    pub fn check(
+        config: &OccupancyConfig,
+        architecture: &Architecture,
+    ) -> Result<(Self, Vec<MissingInput>), Failure> {
         reject_foreign_fields(config, architecture)?;
         let block_size = config
             .block_size
-            .ok_or_else(|| Error::invalid("blockSize", "nothing", "a whole number from 1"))?;
+            .ok_or_else(|| Failure::invalid("blockSize", "nothing", "a whole number from 1"))?;
         let count = |field, input: Input, max| within(field, input.known().unwrap_or(0), 0..=max);
         let mut resources = Self {
             block_size: within("blockSize", block_size, 1..=MAX_BLOCK_SIZE)?,
@@ -151,7 +154,7 @@ fn missing_inputs(config: &OccupancyConfig, hardware: &Hardware, has_warp_choice
 }
 
 /// Ignoring a field that the architecture lacks would hide a wrong `arch`.
-fn reject_foreign_fields(config: &OccupancyConfig, architecture: &Architecture) -> Result<()> {
+fn reject_foreign_fields(config: &OccupancyConfig, architecture: &Architecture) -> Result<(), Failure> {
     let is_nvidia = matches!(architecture.hardware, Hardware::Nvidia(_));
     let is_amd = matches!(architecture.hardware, Hardware::Amd(_));
     let has_agprs = matches!(&architecture.hardware, Hardware::Amd(amd) if amd.agprs != Agprs::None);
@@ -164,28 +167,30 @@ fn reject_foreign_fields(config: &OccupancyConfig, architecture: &Architecture) 
         ("configuredSharedMemoryBytes", config.configured_shared_memory_bytes.is_some() && !is_nvidia),
     ];
     match foreign.into_iter().find(|(_, is_foreign)| *is_foreign) {
-        Some((field, _)) => {
-            Err(Error::invalid(field, "a value", format!("none, as {} has no such thing", architecture.name)))
-        }
+        Some((field, _)) => Err(Failure::invalid(
+            field,
+            "a value",
+            format!("none, as {} has no such thing", architecture.name),
+        )),
         None => Ok(()),
     }
 }
 
-fn carveout(pct: Option<f64>) -> Result<Option<u32>> {
+fn carveout(pct: Option<f64>) -> Result<Option<u32>, Failure> {
     match pct {
         None | Some(-1.0) => Ok(None),
         Some(pct @ 0.0..=100.0) if pct.fract() == 0.0 => Ok(Some(pct as u32)),
         Some(pct) => {
-            Err(Error::invalid("carveoutPct", pct, "a whole number from 0 to 100, or -1 for no preference"))
+            Err(Failure::invalid("carveoutPct", pct, "a whole number from 0 to 100, or -1 for no preference"))
         }
     }
 }
 
-fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
+fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32, Failure> {
     if range.contains(&value) {
         return Ok(value);
     }
-    Err(Error::invalid(
+    Err(Failure::invalid(
         field,
         value,
         format!("a whole number from {} to {}", range.start(), grouped(*range.end())),
@@ -193,11 +198,11 @@ fn within(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<u32> {
 }
 
 /// Without a value, the first that is accepted.
-fn one_of(field: &str, value: Option<u32>, accepted: &[u32]) -> Result<u32> {
+fn one_of(field: &str, value: Option<u32>, accepted: &[u32]) -> Result<u32, Failure> {
     let value = value.or(accepted.first().copied()).unwrap_or_default();
     if accepted.contains(&value) {
         Ok(value)
     } else {
-        Err(Error::invalid(field, value, listed(accepted, "or")))
+        Err(Failure::invalid(field, value, listed(accepted, "or")))
     }
 }

@@ -27,7 +27,27 @@ function contents(profile) {
   return { summary, launches, kernels: profile.kernels() };
 }
 
-const outcome = (source) => ask(source, contents).catch(({ code, message }) => ({ code, message }));
+/** How a bad file may be refused. Any other error, such as a panic, must fail the test even if it comes every time. */
+const REFUSALS = ['not-a-profile', 'malformed', 'too-large'];
+
+async function outcome(source) {
+  let profile;
+  try {
+    profile = await openProfile(source);
+    return contents(profile);
+  } catch (error) {
+    if (profile || !REFUSALS.includes(error.code)) throw error;
+    return { code: error.code, message: error.message };
+  } finally {
+    profile?.free();
+  }
+}
+
+test('an error that is no refusal is not taken for an outcome', async () => {
+  const crash = Object.assign(new Error('A panic'), { code: 'crashed' });
+  const source = new ReadableStream({ pull: (stream) => stream.error(crash) });
+  await expect(outcome(source)).rejects.toBe(crash);
+});
 
 /** What tells the format, where the first line does not. */
 const MARKS = {
@@ -131,7 +151,9 @@ test('ranks give the same totals in any order', () => {
   return fc.assert(
     fc.asyncProperty(fc.array(kernels, { minLength: 2, maxLength: 4 }), async (ranks) => {
       const files = ranks.map((list, rank) => trace(list.map(launch), { distributedInfo: { rank } }));
-      expect(await totals(files.toReversed())).toEqual(await totals(files));
+      const inOrder = await totals(files);
+      expect(Object.values(inOrder).reduce((sum, [count]) => sum + count, 0)).toBe(ranks.flat().length);
+      expect(await totals(files.toReversed())).toEqual(inOrder);
     }),
   );
 });

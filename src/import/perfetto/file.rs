@@ -1,7 +1,7 @@
 //! Splits a protobuf trace into its packets as chunks arrive, and unpacks those that are compressed.
 
 use std::io::Read;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use prost::Message;
 
@@ -65,7 +65,7 @@ fn recognises(mut head: &[u8]) -> bool {
 }
 
 struct FileReader {
-    source: Rc<Source>,
+    source: Arc<Source>,
     packets: Packets,
     pending: Vec<u8>,
     damaged_packets: u64,
@@ -74,7 +74,7 @@ struct FileReader {
 }
 
 impl FileReader {
-    pub fn new(source: &Rc<Source>) -> Self {
+    pub fn new(source: &Arc<Source>) -> Self {
         let packets = Packets::new(Capture::new(source.catalogue.clone(), source.counter_rules.clone()));
         Self { source: source.clone(), packets, pending: Vec::new(), damaged_packets: 0, is_lost: false }
     }

@@ -1,6 +1,6 @@
 //! The totals per kernel that `--stats` writes.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::agents::unnamed_gpu;
 use crate::Result;
@@ -23,12 +23,12 @@ const OTHER_DOMAINS: [&str; 10] = [
 
 struct StatsTable {
     profile: Profile,
-    source: Rc<Source>,
+    source: Arc<Source>,
     columns: [Option<usize>; 5],
 }
 
 impl StatsTable {
-    pub fn new(source: &Rc<Source>) -> Self {
+    pub fn new(source: &Arc<Source>) -> Self {
         Self {
             profile: Profile::new("rocprof-v1-csv", source.catalogue.clone()),
             source: source.clone(),

@@ -14,7 +14,7 @@ pub(in crate::import) struct Line<'a> {
 }
 
 /// What the lines of one format mean. An error from `line` gets the line's number.
-pub(in crate::import) trait LineFormat {
+pub(in crate::import) trait LineFormat: Send {
     fn line(&mut self, line: Line) -> Result<()>;
     fn finish(self) -> Result<Profile>;
 }

@@ -17,7 +17,7 @@ const SEPARATORS: [u8; 3] = *b",;\t";
 const ROWS_OF_EVIDENCE: u64 = 1000;
 
 /// What the rows of one format mean.
-pub(in crate::import) trait TableFormat {
+pub(in crate::import) trait TableFormat: Send {
     fn is_header(header: &Header) -> bool;
     /// Comes before any row, and again for each later header.
     fn header(&mut self, header: &Header) -> Result<()>;

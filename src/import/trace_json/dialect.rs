@@ -2,7 +2,7 @@ use crate::Result;
 use crate::profile::Profile;
 
 /// What one producer's events mean.
-pub(in crate::import) trait Dialect {
+pub(in crate::import) trait Dialect: Send {
     /// The bytes of one event, from `{` to `}`; they may be invalid inside.
     fn event(&mut self, bytes: &[u8]) -> Result<()>;
     /// A member of the root object, as valid JSON.

@@ -19,7 +19,7 @@ pub(super) use raw_texts::RawTexts;
 pub(super) use scalar::{microseconds_as_ns, number, text, triple, unsigned};
 pub(super) use search::{find, is_at, is_same};
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::reader::{Reader, Source};
 use crate::Result;
@@ -45,13 +45,13 @@ pub(super) fn has_mark(head: &[u8], marks: &[&str]) -> bool {
 }
 
 pub(super) struct TraceReader<D> {
-    source: Rc<Source>,
+    source: Arc<Source>,
     splitter: Splitter,
     dialect: D,
 }
 
 impl<D> TraceReader<D> {
-    pub fn new(source: &Rc<Source>, dialect: D) -> Self {
+    pub fn new(source: &Arc<Source>, dialect: D) -> Self {
         Self { source: source.clone(), splitter: Splitter::default(), dialect }
     }
 }
