@@ -1,18 +1,20 @@
 // Asks LLVM's assembler what each AMD target can do, and writes the embedded catalogue and the
 // inline-constant verdicts that the tests compare with. Needs Debian's llvm-22.
-//
-// The catalogue is MessagePack: { target: [{ capability: value }, [matrix instruction]] }.
+// Run `npm run format` afterwards.
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 
-const CATALOGUE = new URL('../src/device/capabilities/data/amd.msgpack', import.meta.url);
+const CATALOGUE = new URL('../src/device/capabilities/data/amd.json', import.meta.url);
 const VERDICTS = new URL('../tests/fixtures/inline-constants.tsv', import.meta.url);
 
-const TARGETS = `gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705
-  gfx803 gfx900 gfx902 gfx906 gfx908 gfx90a gfx90c gfx942 gfx950 gfx1010 gfx1011 gfx1012
-  gfx1030 gfx1031 gfx1032 gfx1034 gfx1035 gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152
-  gfx1153 gfx1200 gfx1201 gfx1250 gfx1251`.split(/\s+/);
+const DEVICES = new URL('../src/device/data/architectures.json', import.meta.url);
+
+// Every built-in AMD target, oldest first. A row with `like` borrows its capabilities, and `gfx8` is a whole generation.
+const TARGETS = JSON.parse(readFileSync(DEVICES, 'utf8'))
+  .architectures.flatMap((row) => (row.like ? [] : row.names))
+  .filter((name) => /^gfx\w{3}/.test(name))
+  .sort((a, b) => a.length - b.length || a.localeCompare(b));
 
 const SCALED_WMMA = 'v_wmma_scale_f32_16x16x128_f8f6f4 v[0:7], v[8:23], v[24:39], v[0:7], v40, v41';
 const BF16_OPERANDS = [
@@ -189,24 +191,14 @@ function verdictTable() {
   return `# Type, value and the targets on which llvm-mc ${version} encodes it inline. Written by scripts/probe-amd-targets.mjs.\n${rows.join('')}`;
 }
 
-/** Covers what the catalogue holds: small integers, short strings, arrays and maps. */
-function toMessagePack(value) {
-  const header = (marker, length) => [marker, length >> 8, length & 0xff];
-  if (typeof value === 'number' && value < 0x80) return [value];
-  if (typeof value === 'string' && value.length < 0x100) return [0xd9, value.length, ...Buffer.from(value)];
-  if (typeof value !== 'object') throw new Error(`cannot encode ${value}`);
-  if (Array.isArray(value)) return [...header(0xdc, value.length), ...value.flatMap(toMessagePack)];
-  return [...header(0xde, Object.keys(value).length), ...Object.entries(value).flat().flatMap(toMessagePack)];
-}
-
 const mnemonics = matrixMnemonics();
 const catalogue = {};
 for (const target of TARGETS) {
   const instructions = accepted(target, mnemonics);
-  catalogue[target] = [probeCapabilities(target, instructions), instructions];
+  catalogue[target] = { capabilities: probeCapabilities(target, instructions), instructions };
   console.log(
-    `${target}: ${instructions.length} matrix instructions; ${Object.keys(catalogue[target][0]).join(' ')}`,
+    `${target}: ${instructions.length} matrix instructions; ${Object.keys(catalogue[target].capabilities).join(' ')}`,
   );
 }
-writeFileSync(CATALOGUE, Buffer.from(toMessagePack(catalogue)));
+writeFileSync(CATALOGUE, JSON.stringify(catalogue));
 writeFileSync(VERDICTS, verdictTable());

@@ -22,7 +22,6 @@
 
 pub mod analysis;
 pub mod device;
-mod document;
 mod error;
 pub mod import;
 mod json;

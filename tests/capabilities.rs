@@ -1,10 +1,12 @@
 //! The capability catalogue: its queries and its built-in facts.
 
 use warplens::ErrorCode;
-use warplens::device::capabilities::{Architecture, Catalogue, Constant, Instruction, ScaleType, Target};
+use warplens::device::capabilities::{
+    ArchitectureCatalogue, Constant, Instruction, ScaleType, Target, TargetCapabilities,
+};
 
-fn builtin(name: &str) -> &'static Architecture {
-    Catalogue::builtin().find(name).unwrap()
+fn builtin(name: &str) -> &'static TargetCapabilities {
+    ArchitectureCatalogue::builtin().find(name).unwrap()
 }
 
 #[test]
@@ -24,7 +26,7 @@ fn target_names_keep_the_flags_that_are_on() {
 
 #[test]
 fn capabilities_are_true_by_presence_and_can_be_overwritten() {
-    let mut architecture = Architecture::new("gfx1".parse().unwrap());
+    let mut architecture = TargetCapabilities::new("gfx1".parse().unwrap());
     assert_eq!((architecture.has_capability("HasToy"), architecture.capability("HasToy")), (false, None));
     architecture.add_capability("HasToy", 0);
     architecture.add_capability("MaxToys", 1);
@@ -36,7 +38,7 @@ fn capabilities_are_true_by_presence_and_can_be_overwritten() {
 
 #[test]
 fn an_instruction_is_added_once() {
-    let mut architecture = Architecture::new("gfx1".parse().unwrap());
+    let mut architecture = TargetCapabilities::new("gfx1".parse().unwrap());
     let toy =
         Instruction { name: "toy".into(), wait_count: Some(0), latency: Some(8), ..Instruction::default() };
     architecture.add_instruction(toy.clone()).unwrap();
@@ -50,8 +52,8 @@ fn an_instruction_is_added_once() {
 fn find_falls_back_to_the_bare_id_and_get_does_not() {
     let name = "gfx90a:sramecc+:xnack-";
     assert_eq!(builtin(name).target().to_string(), "gfx90a");
-    assert_eq!(Catalogue::builtin().get(&name.parse().unwrap()), None);
-    assert_eq!(Catalogue::builtin().find("gfx1"), None);
+    assert_eq!(ArchitectureCatalogue::builtin().get(&name.parse().unwrap()), None);
+    assert_eq!(ArchitectureCatalogue::builtin().find("gfx1"), None);
 }
 
 #[test]
@@ -70,7 +72,9 @@ fn vendors_answer_the_same_questions() {
 
 #[test]
 fn every_builtin_capability_is_described() {
-    for capability in Catalogue::builtin().architectures().flat_map(Architecture::capabilities) {
+    for capability in
+        ArchitectureCatalogue::builtin().architectures().flat_map(TargetCapabilities::capabilities)
+    {
         assert!(capability.description.is_some(), "{}", capability.name);
     }
 }
@@ -101,9 +105,11 @@ fn constant(kind: &str, value: &str) -> Constant {
 
 #[test]
 fn inline_constants_agree_with_the_assembler() {
-    let has_answer = |a: &&Architecture| a.is_inline_constant(Constant::I32(1)).is_some();
-    let amd: Vec<_> = Catalogue::builtin().architectures().filter(has_answer).collect();
-    assert_eq!(amd.len(), 30);
+    let probed: serde_json::Map<_, _> =
+        serde_json::from_str(include_str!("../src/device/capabilities/data/amd.json")).unwrap();
+    let is_modern = |id: &&String| !id.starts_with("gfx6") && !id.starts_with("gfx7");
+    let amd: Vec<_> = probed.keys().filter(is_modern).map(|id| builtin(id)).collect();
+    assert!(amd.len() >= 30);
     for row in include_str!("fixtures/inline-constants.tsv").lines().skip(1) {
         let [kind, value, targets] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         for architecture in &amd {
@@ -120,6 +126,6 @@ fn inline_constants_outside_the_probed_cases() {
         assert_eq!(builtin("gfx950").is_inline_constant(Constant::F16(value)), Some(false));
     }
     assert_eq!(builtin("sm_90").is_inline_constant(Constant::I32(1)), None);
-    let as_loaded = Architecture::new("gfx1201".parse().unwrap());
+    let as_loaded = TargetCapabilities::new("gfx1201".parse().unwrap());
     assert_eq!(as_loaded.is_inline_constant(Constant::Bf16(1.0)), Some(true));
 }

@@ -5,16 +5,16 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use warplens::ErrorCode;
-use warplens::device::ocloc::{Catalogue, Device, IpVersion};
+use warplens::device::ocloc::{IntelCatalogue, IntelDevice, IpVersion};
 
 const CURRENT: &str = include_str!("fixtures/ocloc/current.yaml");
 const LEGACY: &str = include_str!("fixtures/ocloc/legacy.yaml");
 
-fn read(text: &str) -> Catalogue {
-    Catalogue::from_yaml(text.as_bytes()).unwrap()
+fn read(text: &str) -> IntelCatalogue {
+    IntelCatalogue::from_yaml(text.as_bytes()).unwrap()
 }
 
-fn found(catalogue: &Catalogue, query: &str) -> String {
+fn found(catalogue: &IntelCatalogue, query: &str) -> String {
     let matches = catalogue.lookup(query).into_iter();
     let names = matches.map(|m| format!("{} {}", m.device.ip_version, m.architecture.unwrap_or("-")));
     names.collect::<Vec<_>>().join(", ")
@@ -34,7 +34,10 @@ fn ip_versions_are_dotted_or_packed() {
 #[test]
 fn concat_keeps_each_block_with_a_blank_line_between() {
     let [current, legacy] = [CURRENT, LEGACY].map(|text| text.split_once('\n').unwrap().1);
-    assert_eq!(Catalogue::concat(&[read(CURRENT), read(LEGACY)]).to_yaml(), format!("{current}\n{legacy}"));
+    assert_eq!(
+        IntelCatalogue::concat(&[read(CURRENT), read(LEGACY)]).to_yaml(),
+        format!("{current}\n{legacy}")
+    );
 }
 
 #[test]
@@ -68,12 +71,12 @@ fn merge_is_a_sorted_union() {
           release_groups:
             xe2-hpg: [0xa004000]
     "#]]
-    .assert_eq(&Catalogue::merge(&[read(CURRENT), read(LEGACY)]).to_yaml());
+    .assert_eq(&IntelCatalogue::merge(&[read(CURRENT), read(LEGACY)]).to_yaml());
 }
 
 #[test]
 fn a_list_of_devices_is_ordered_like_an_unmerged_file() {
-    let devices: Vec<Device> = serde_json::from_str(
+    let devices: Vec<IntelDevice> = serde_json::from_str(
         r#"[{ "ipVersion": "11.0.2", "pciIds": [2, 1, 2], "family": "gen11", "releaseGroup": "" },
             { "ipVersion": "9.0.0", "acronyms": ["old"], "family": "gen9" }]"#,
     )
@@ -97,12 +100,12 @@ fn a_list_of_devices_is_ordered_like_an_unmerged_file() {
             gen11: [0x2c00002]
           release_groups:
     "#]]
-    .assert_eq(&Catalogue::from_devices("mine", &devices).to_yaml());
+    .assert_eq(&IntelCatalogue::from_devices("mine", &devices).to_yaml());
 }
 
 #[test]
 fn builtin_facts_resolve_every_kind_of_name() {
-    let catalogue = Catalogue::builtin();
+    let catalogue = IntelCatalogue::builtin();
     let queries = "0x56a0 8086:E20B dg2 ACM_G10 12.55.8 0x30dc008 12.70 skl gen11 tgllp pvc arl-h xe2 ptl-h bdw cri \
                    4680 0x1 12.55.9 nothing";
     let lines = queries.split(' ').map(|query| format!("{query}: [{}]\n", found(&catalogue, query)));
@@ -132,7 +135,7 @@ fn builtin_facts_resolve_every_kind_of_name() {
 
 #[test]
 fn a_loaded_file_extends_the_builtin_facts() {
-    let mut catalogue = Catalogue::builtin();
+    let mut catalogue = IntelCatalogue::builtin();
     catalogue.load(CURRENT.as_bytes()).unwrap();
     assert_eq!(found(&catalogue, "0xf001"), "40.1.0 xe2-hpg");
     assert!(found(&catalogue, "0x56a0").ends_with("12.55.8 xe-hpg, 12.55.9 xe-hpg"));
@@ -149,20 +152,20 @@ fn a_malformed_file_is_explained_and_changes_nothing() {
     let mut catalogue = read(LEGACY);
     let messages = files.iter().map(|file| catalogue.load(file.as_bytes()).unwrap_err().message + "\n");
     expect![[r#"
-        line 12, key ocloc.ip_to_dev_rev_id[1].device_id: found integer `126978`, expected u16
-        line 7, key ocloc.ip_to_dev_rev_id[0]: missing field `revision_id`
-        line 18, key ocloc.acronym.eft: found string "x004000", expected u32
-        line 16, key ocloc.names: unknown field `names`, expected one of `device_ip_versions`, `ip_to_dev_rev_id`, `acronym`, `family_groups`, `release_groups`
+        line 12, key ocloc.ip_to_dev_rev_id[1].device_id: expected a whole number from 0 to 65,535
+        line 8, key ocloc.ip_to_dev_rev_id[0]: missing field `revision_id`
+        line 18, key ocloc.acronym.eft: expected a whole number from 0
+        line 16, key ocloc.names: unknown field `names`, expected one of device_ip_versions, ip_to_dev_rev_id, acronym, family_groups, release_groups
         line 1: found nothing, expected a key such as ocloc
     "#]].assert_eq(&messages.collect::<String>());
     assert_eq!(catalogue, read(LEGACY));
 }
 
 /// Small ranges, so that catalogues overlap; and names that YAML could misread.
-fn catalogues() -> impl Strategy<Value = Catalogue> {
+fn catalogues() -> impl Strategy<Value = IntelCatalogue> {
     let name = || "[ab]|null|No|0x1|<<|k{1020,1026}|é{110}|(?s).{0,4}";
     let device = (0..3u32, 0..2u32, vec(0..4u16, 0..3), vec(name(), 0..3), name(), name()).prop_map(
-        |(release, revision, pci_ids, acronyms, family, release_group)| Device {
+        |(release, revision, pci_ids, acronyms, family, release_group)| IntelDevice {
             ip_version: IpVersion::new(12, release, revision).unwrap(),
             pci_ids,
             acronyms,
@@ -170,7 +173,8 @@ fn catalogues() -> impl Strategy<Value = Catalogue> {
             release_group: Some(release_group),
         },
     );
-    (name(), vec(device, 0..5)).prop_map(|(library, devices)| Catalogue::from_devices(&library, &devices))
+    (name(), vec(device, 0..5))
+        .prop_map(|(library, devices)| IntelCatalogue::from_devices(&library, &devices))
 }
 
 proptest! {
@@ -178,14 +182,14 @@ proptest! {
 
     #[test]
     fn merge_is_commutative_and_idempotent(a in catalogues(), b in catalogues()) {
-        let merged = Catalogue::merge(&[a.clone(), b.clone()]);
-        prop_assert_eq!(&Catalogue::merge(&[b, a.clone()]), &merged);
-        prop_assert_eq!(&Catalogue::merge(&[merged.clone(), merged.clone(), a]), &merged);
+        let merged = IntelCatalogue::merge(&[a.clone(), b.clone()]);
+        prop_assert_eq!(&IntelCatalogue::merge(&[b, a.clone()]), &merged);
+        prop_assert_eq!(&IntelCatalogue::merge(&[merged.clone(), merged.clone(), a]), &merged);
     }
 
     #[test]
     fn what_is_written_reads_back(parts in vec(catalogues(), 1..3)) {
-        for catalogue in [Catalogue::concat(&parts), Catalogue::merge(&parts)] {
+        for catalogue in [IntelCatalogue::concat(&parts), IntelCatalogue::merge(&parts)] {
             prop_assert_eq!(read(&catalogue.to_yaml()), catalogue);
         }
     }

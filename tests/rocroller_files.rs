@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use proptest::{option, sample};
 use warplens::ErrorCode;
-use warplens::device::capabilities::{Architecture, Catalogue, Instruction};
+use warplens::device::capabilities::{ArchitectureCatalogue, Instruction, TargetCapabilities};
 
 const FLOW_STYLE: &str = include_str!("fixtures/rocroller/flow-style.yaml");
 const LATER_RELEASE: &str = include_str!("fixtures/rocroller/later-release.yaml");
@@ -15,8 +15,8 @@ const PACKED: &[u8] = b"\x81\x91\xb6gfx950:sramecc+:xnack+\x93\xb6gfx950:sramecc
     \x82\x91\x11\x00\x91\x4f\xcd\x04\x00\
     \x81\xa8toy_load\x97\xa8toy_load\x01\x91\x91\x01\xff\xc2\xc3\xcd\x0f\xff\n";
 
-fn read(file: impl AsRef<[u8]>) -> Catalogue {
-    Catalogue::read(file.as_ref()).unwrap()
+fn read(file: impl AsRef<[u8]>) -> ArchitectureCatalogue {
+    ArchitectureCatalogue::read(file.as_ref()).unwrap()
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn unknown_keys_and_names_survive_yaml() {
 
 #[test]
 fn the_builtin_catalogue_survives_yaml() {
-    assert_eq!(&read(Catalogue::builtin().to_yaml()), Catalogue::builtin());
+    assert_eq!(&read(ArchitectureCatalogue::builtin().to_yaml()), ArchitectureCatalogue::builtin());
 }
 
 #[test]
@@ -74,10 +74,10 @@ fn messagepack_refuses_by_name_what_has_no_number() {
 
 #[test]
 fn a_loaded_target_replaces_the_earlier_one_whole() {
-    let mut catalogue = Catalogue::builtin().clone();
+    let mut catalogue = ArchitectureCatalogue::builtin().clone();
     catalogue.load(FLOW_STYLE.replace(":sramecc+xnack+", "").as_bytes()).unwrap();
     assert_eq!(catalogue.find("gfx950").unwrap().capabilities().len(), 2);
-    assert_eq!(catalogue.architectures().len(), Catalogue::builtin().architectures().len());
+    assert_eq!(catalogue.architectures().len(), ArchitectureCatalogue::builtin().architectures().len());
 }
 
 #[test]
@@ -101,16 +101,16 @@ fn a_malformed_file_is_explained_and_changes_nothing() {
     let mut catalogue = read(FLOW_STYLE);
     let messages = files.iter().map(|file| catalogue.load(file).unwrap_err().message + "\n");
     expect![[r#"
-        line 18, key Architectures.gfx1250rev1.InstructionInfos.toy_wait.Latency: found string "soon", expected i32
-        line 8, key Architectures.gfx1250rev1.ISAVersion: missing field `Xnack`
-        line 7, key Architectures.gfx1250rev1.Capabilities.HasTeleport: the key is repeated
+        line 18, key Architectures.gfx1250rev1.InstructionInfos.toy_wait.Latency: expected a whole number
+        line 11, key Architectures.gfx1250rev1.ISAVersion: missing field `Xnack`
+        line 7, key Architectures.gfx1250rev1.Capabilities: duplicate mapping key: HasTeleport not allowed here
         line 3, key Architectures.gfx 1250: target: found "gfx 1250", expected a name such as gfx90a:xnack+
-        byte 85, key gfx950:sramecc+:xnack+.toy_load: found the end of the file, expected an integer
+        byte 85, key gfx950:sramecc+:xnack+.toy_load: the file is cut off
         byte 88: expected the end of the file
-        byte 9, key g: capability 97 is from another release of rocRoller; load its YAML instead
-        byte 5: found the end of the file, expected an array
-        byte 2: expected a string
-        byte 20, key g.i: found the end of the file, expected an array
+        byte 4, key g: capability 97 is from another release of rocRoller; load its YAML instead
+        byte 5: the file is cut off
+        byte 7: the file is cut off
+        byte 20, key g.i: the file is cut off
     "#]].assert_eq(&messages.collect::<String>());
     assert_eq!(catalogue, read(FLOW_STYLE));
 }
@@ -131,13 +131,13 @@ fn instructions() -> impl Strategy<Value = Instruction> {
     )
 }
 
-fn catalogues() -> impl Strategy<Value = Catalogue> {
+fn catalogues() -> impl Strategy<Value = ArchitectureCatalogue> {
     let capability = ("SupportedISA|MaxLdsSize|DefaultRemapXCCValue", any::<i32>());
     let entry = ("gfx9[0-9a](:sramecc\\+)?(:xnack\\+)?", vec(capability, 0..4), vec(instructions(), 0..4));
     vec(entry, 0..3).prop_map(|entries| {
-        let mut catalogue = Catalogue::default();
+        let mut catalogue = ArchitectureCatalogue::default();
         for (target, capabilities, instructions) in entries {
-            let mut architecture = Architecture::new(target.parse().unwrap());
+            let mut architecture = TargetCapabilities::new(target.parse().unwrap());
             for (name, value) in capabilities {
                 architecture.add_capability(&name, value);
             }
@@ -170,7 +170,7 @@ proptest! {
         for (index, byte) in changes {
             *index.get_mut(&mut file) = byte;
         }
-        match Catalogue::read(&file) {
+        match ArchitectureCatalogue::read(&file) {
             Ok(catalogue) => prop_assert_eq!(read(catalogue.to_yaml()), catalogue),
             Err(error) => {
                 prop_assert_eq!(error.code, ErrorCode::Malformed);

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,6 +31,25 @@ pub struct Architecture {
     /// A caveat that every result for this architecture carries.
     pub note: Option<String>,
     pub(crate) hardware: Hardware,
+    pub(super) declared: Declared,
+}
+
+/// What an architecture's row says besides its limits.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Declared {
+    /// The architecture that it takes its capabilities from, unless it has built-in ones of its own.
+    pub like: Option<String>,
+    /// Changes to those capabilities.
+    pub capabilities: IndexMap<String, DeclaredCapability>,
+    /// The groups of Intel's catalogue that have these limits, besides a group of the architecture's own name.
+    pub release_groups: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "expected true, false or a whole number")]
+pub(super) enum DeclaredCapability {
+    Flag(bool),
+    Value(i32),
 }
 
 impl Architecture {
@@ -39,6 +59,11 @@ impl Architecture {
             Hardware::Amd(_) => Vendor::Amd,
             Hardware::Intel(_) => Vendor::Intel,
         }
+    }
+
+    pub(super) fn covers_release_group(&self, group: &str) -> bool {
+        self.vendor() == Vendor::Intel
+            && (self.name == group || self.declared.release_groups.iter().any(|own| own == group))
     }
 
     /// Whether two compute units pair up as a work-group processor, as on RDNA.

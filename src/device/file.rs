@@ -1,21 +1,33 @@
-//! Our own device file, in YAML or JSON. The built-in data has the same form.
+//! Our own device file, from its rows to checked architectures and products. The built-in data has the same form.
 
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Architecture, Hardware, Product, yaml};
-use crate::limits::DEVICES;
-use crate::{Error, ErrorCode, Result};
+use super::architecture::{Architecture, Declared, DeclaredCapability, Hardware};
+use super::product::Product;
+use crate::json;
 
 const SCHEMA_VERSION: u32 = 1;
 
+pub(super) static BUILTIN: LazyLock<Devices> = LazyLock::new(|| {
+    let read =
+        |text| json::parse::<DeviceFile>("devices", text).expect("the built-in devices have the right form");
+    let products = read(include_str!("data/products.json")).products;
+    let file = DeviceFile { products, ..read(include_str!("data/architectures.json")) };
+    file.check(|_| None).expect("the built-in devices are valid")
+});
+
+/// A device file as it is written.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct DeviceFile {
     #[serde(rename = "schemaVersion")]
     _version: Version,
     #[serde(default)]
-    architectures: Vec<Row>,
+    pub architectures: Vec<Row>,
     #[serde(default)]
     pub products: Vec<Product>,
 }
@@ -27,7 +39,7 @@ struct Version;
 impl TryFrom<u32> for Version {
     type Error = String;
 
-    fn try_from(version: u32) -> std::result::Result<Self, String> {
+    fn try_from(version: u32) -> Result<Self, String> {
         let message =
             || format!("found {version}, expected {SCHEMA_VERSION}; the file may be for a later warplens");
         (version == SCHEMA_VERSION).then_some(Self).ok_or_else(message)
@@ -36,42 +48,105 @@ impl TryFrom<u32> for Version {
 
 /// Targets that have the same limits.
 #[derive(Deserialize)]
-#[serde(try_from = "UncheckedRow")]
-struct Row(UncheckedRow, Hardware);
-
-#[derive(Deserialize)]
-struct UncheckedRow {
-    names: Vec<String>,
+#[serde(rename_all = "camelCase")]
+pub(super) struct Row {
+    pub names: Vec<String>,
+    /// An earlier architecture, which supplies what the row leaves out.
+    like: Option<String>,
     source: Option<String>,
     note: Option<String>,
+    #[serde(default)]
+    capabilities: IndexMap<String, DeclaredCapability>,
+    #[serde(default)]
+    release_groups: Vec<String>,
     #[serde(flatten)]
-    limits: serde_json::Map<String, Value>,
+    limits: Map<String, Value>,
 }
 
-impl TryFrom<UncheckedRow> for Row {
-    type Error = String;
+/// What a device file holds, once it is checked.
+pub(super) struct Devices {
+    pub architectures: Vec<Architecture>,
+    pub products: Vec<Product>,
+}
 
-    fn try_from(row: UncheckedRow) -> std::result::Result<Self, String> {
-        if row.names.is_empty() {
-            return Err("names is empty".into());
+/// What is wrong with `list[index]`, or with one key of it.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub list: &'static str,
+    pub index: usize,
+    pub key: Option<&'static str>,
+    pub cause: String,
+}
+
+impl DeviceFile {
+    /// `known` finds an architecture that is not in this file.
+    pub fn check<'a>(self, known: impl Fn(&str) -> Option<&'a Architecture>) -> Result<Devices, Fault> {
+        let mut own = IndexMap::<String, Architecture>::new();
+        for (index, row) in self.architectures.into_iter().enumerate() {
+            let fault = |key, cause| Fault { list: "architectures", index, key, cause };
+            let find = |name: &String| {
+                let unknown =
+                    || fault(Some("like"), format!("{name:?} is neither built in nor earlier in this file"));
+                own.get(&name.to_ascii_lowercase()).or_else(|| known(name)).ok_or_else(unknown)
+            };
+            let like = row.like.as_ref().map(find).transpose()?;
+            let architectures = row.into_architectures(like).map_err(|cause| fault(None, cause))?;
+            own.extend(architectures.into_iter().map(|each| (each.name.clone(), each)));
         }
-        row.limits.iter().try_for_each(|(key, value)| check(key, value))?;
-        let hardware =
-            Hardware::deserialize(Value::Object(row.limits.clone())).map_err(|error| error.to_string())?;
-        if let Hardware::Nvidia(sm) = &hardware
-            && sm.shared_memory_steps_kib.last().is_some_and(|&last| last != sm.shared_memory_kib)
-        {
-            return Err(format!(
-                "sharedMemoryStepsKib must end at sharedMemoryKib, {}",
-                sm.shared_memory_kib
-            ));
+        for (index, product) in self.products.iter().enumerate() {
+            let is_known =
+                own.contains_key(&product.arch.to_ascii_lowercase()) || known(&product.arch).is_some();
+            if let Some((key, cause)) = fault_of(product, is_known) {
+                return Err(Fault { list: "products", index, key: Some(key), cause });
+            }
         }
-        Ok(Self(row, hardware))
+        Ok(Devices { architectures: own.into_values().collect(), products: self.products })
     }
 }
 
+impl Row {
+    fn into_architectures(self, like: Option<&Architecture>) -> Result<Vec<Architecture>, String> {
+        if self.names.is_empty() {
+            return Err("names is empty".into());
+        }
+        let hardware = hardware(self.limits, like)?;
+        let declared = Declared {
+            like: like.map(|like| like.name.clone()),
+            capabilities: self.capabilities,
+            release_groups: self.release_groups,
+        };
+        let architecture = |name: &String| Architecture {
+            name: name.to_ascii_lowercase(),
+            source: self.source.clone().unwrap_or_else(|| "a device file".into()),
+            note: self.note.clone().or_else(|| like?.note.clone()),
+            hardware: hardware.clone(),
+            declared: declared.clone(),
+        };
+        Ok(self.names.iter().map(architecture).collect())
+    }
+}
+
+fn hardware(stated: Map<String, Value>, like: Option<&Architecture>) -> Result<Hardware, String> {
+    stated.iter().try_for_each(|(key, value)| check(key, value))?;
+    let mut limits = match like.map(|like| serde_json::to_value(&like.hardware)) {
+        Some(Ok(Value::Object(limits))) => limits,
+        _ => Map::new(),
+    };
+    limits.extend(stated);
+    if let Some(Value::String(vendor)) = limits.get_mut("vendor") {
+        vendor.make_ascii_lowercase();
+    }
+    let hardware = Hardware::deserialize(Value::Object(limits)).map_err(|error| json::cause_of(&error))?;
+    if let Hardware::Nvidia(sm) = &hardware
+        && sm.shared_memory_steps_kib.last().is_some_and(|&last| last != sm.shared_memory_kib)
+    {
+        return Err(format!("sharedMemoryStepsKib must end at sharedMemoryKib, {}", sm.shared_memory_kib));
+    }
+    Ok(hardware)
+}
+
 /// The ranges keep the calculators from dividing by 0 and from overflowing.
-fn check(key: &str, value: &Value) -> std::result::Result<(), String> {
+fn check(key: &str, value: &Value) -> Result<(), String> {
     let range = match key {
         "reservedSharedMemoryBytes" => 0..=65_536,
         "sharedMemoryStepsKib" => 0..=4096,
@@ -129,38 +204,7 @@ fn fault_of(product: &Product, is_arch_known: bool) -> Option<(&'static str, Str
         ("fp16TensorTflops", product.fp16_tensor_tflops),
     ];
     figures.into_iter().find_map(|(key, figure)| {
-        let figure = figure.filter(|&figure| figure <= 0.0)?;
+        let figure = figure.filter(|&figure| !figure.is_finite() || figure <= 0.0)?;
         Some((key, format!("found {figure}, expected more than 0; leave out what is not known")))
     })
-}
-
-impl DeviceFile {
-    pub fn read(text: &str, is_known_arch: impl Fn(&str) -> bool) -> Result<Self> {
-        let file: Self = yaml::read(text.as_bytes())?;
-        DEVICES.check(
-            file.products.len() + file.architectures.iter().map(|row| row.0.names.len()).sum::<usize>(),
-        )?;
-        for (index, product) in file.products.iter().enumerate() {
-            let is_defined =
-                |arch: &str| file.architectures().any(|each| each.name.eq_ignore_ascii_case(arch));
-            let is_known = is_known_arch(&product.arch) || is_defined(&product.arch);
-            if let Some((key, fault)) = fault_of(product, is_known) {
-                let line = yaml::line_of(text.as_bytes(), "products", index, key).unwrap_or(1);
-                let message = format!("line {line}, key products[{index}].{key}: {fault}");
-                return Err(Error::new(ErrorCode::Malformed, message));
-            }
-        }
-        Ok(file)
-    }
-
-    pub fn architectures(&self) -> impl Iterator<Item = Architecture> {
-        self.architectures.iter().flat_map(|Row(row, hardware)| {
-            row.names.iter().map(|name| Architecture {
-                name: name.to_ascii_lowercase(),
-                source: row.source.clone().unwrap_or_else(|| "a device file".into()),
-                note: row.note.clone(),
-                hardware: hardware.clone(),
-            })
-        })
-    }
 }

@@ -1,8 +1,12 @@
 //! Hardware as data: architectures, products, and each vendor's words for them.
 
 mod architecture;
+pub mod capabilities;
 mod catalogue;
 mod file;
+// Only this module needs the YAML and MessagePack crates, and nothing else in `device` needs it.
+mod formats;
+pub mod ocloc;
 mod product;
 mod resolve;
 mod terminology;
@@ -12,7 +16,3 @@ pub use architecture::{Architecture, Vendor};
 pub use catalogue::Catalogue;
 pub use product::Product;
 pub use terminology::{Term, Terminology};
-
-pub mod capabilities;
-pub mod ocloc;
-mod yaml;

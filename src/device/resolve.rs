@@ -71,14 +71,21 @@ impl Catalogue {
     }
 
     /// The Intel devices that a PCI id, acronym, group or IP version stands for.
-    pub fn intel_devices(&self, name: &str) -> Vec<ocloc::DeviceMatch> {
+    pub fn intel_devices(&self, name: &str) -> Vec<ocloc::IntelDeviceMatch> {
         self.intel.lookup(name)
     }
 
-    fn intel_architectures(&self, name: &str) -> Vec<Option<&'static str>> {
+    fn intel_architectures(&self, name: &str) -> Vec<Option<&str>> {
+        let from_a_file = |group: &str| {
+            let found = self.architectures.values().find(|each| each.covers_release_group(group))?;
+            Some(found.name.as_str())
+        };
+        let architecture_of = |found: ocloc::IntelDeviceMatch| {
+            found.architecture.or_else(|| from_a_file(&found.device.release_group?))
+        };
         self.intel_devices(name)
-            .iter()
-            .map(|found| found.architecture)
+            .into_iter()
+            .map(architecture_of)
             .collect::<IndexSet<_>>()
             .into_iter()
             .collect()

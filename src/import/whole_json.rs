@@ -65,8 +65,11 @@ impl<D: WholeJson> Reader for WholeJsonReader<D> {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
-        let unreadable = |cause| {
-            Error::new(ErrorCode::Malformed, format!("This {} cannot be read: {cause}", D::DESCRIPTION))
+        let unreadable = |error: serde_json::Error| {
+            let (cause, line, column) = (crate::json::cause_of(&error), error.line(), error.column());
+            let message =
+                format!("This {} cannot be read: {cause} at line {line} column {column}", D::DESCRIPTION);
+            Error::new(ErrorCode::Malformed, message)
         };
         // Not by way of a tree, which would take many times the room of the file.
         let text = String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default());

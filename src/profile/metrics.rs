@@ -1,29 +1,12 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Id, Interner};
 use crate::Result;
 use crate::limits::{METRIC_VALUES, METRICS, NAME_BYTES};
-
-/// A number in base units (nanoseconds, bytes, hertz, percent), or text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(untagged)]
-pub enum MetricValue {
-    Number(f64),
-    Text(String),
-}
-
-impl MetricValue {
-    pub fn number(&self) -> Option<f64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Text(_) => None,
-        }
-    }
-}
+pub use crate::section::MetricValue;
 
 /// How far counters from a timeline can be trusted to be one launch's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

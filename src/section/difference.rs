@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use super::ValueOrigin;
 use super::units::number_text;
-use crate::profile::MetricValue;
+use super::value::MetricValue;
 use crate::text::percent;
 
 /// A row against the same metric of the baseline kernel, in the row's unit.

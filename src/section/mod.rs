@@ -5,9 +5,11 @@ mod difference;
 mod registry;
 mod render;
 mod units;
+mod value;
 
 pub use declaration::{Aggregation, Importance, Row, Section, Table, Text};
 pub use difference::Difference;
 pub use registry::SectionRegistry;
 pub(crate) use render::{Reading, Readings, Renderer};
 pub use render::{RowView, SectionView, TableView, ValueOrigin};
+pub use value::MetricValue;

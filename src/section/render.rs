@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::units::{Scale, number_text, unit_of_id};
+use super::value::MetricValue;
 use super::{Difference, Section, SectionRegistry, Table};
 use crate::device::Terminology;
-use crate::profile::MetricValue;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

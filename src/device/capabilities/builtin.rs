@@ -1,61 +1,73 @@
-//! The embedded catalogue.
+//! The built-in capabilities: those that a tool has confirmed, and those that an architecture's row declares.
 
 use std::sync::LazyLock;
 
-use super::msgpack_reader::Reader;
-use super::{Architecture, Catalogue, Instruction, Target};
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::catalogue::ArchitectureCatalogue;
+use super::instruction::Instruction;
+use super::target::Target;
+use super::target_capabilities::TargetCapabilities;
 use crate::Result;
+use crate::device::file;
 
-/// Written by `scripts/probe-amd-targets.mjs`, which describes the layout.
-const AMD_TARGETS: &[u8] = include_bytes!("data/amd.msgpack");
+/// Written by `scripts/probe-amd-targets.mjs`.
+const AMD_TARGETS: &str = include_str!("data/amd.json");
 const HEADLINES: &str = include_str!("data/headlines.tsv");
-const DESCRIPTIONS: &str = include_str!("data/descriptions.tsv");
 
-pub(super) fn catalogue() -> &'static Catalogue {
-    static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
-        let mut catalogue = Catalogue::default();
-        add_amd_targets(&mut catalogue).expect("the embedded AMD catalogue is well formed");
-        add_headlines(&mut catalogue).expect("the embedded headlines are well formed");
-        catalogue
-    });
-    &CATALOGUE
+#[derive(Deserialize)]
+struct ProbedTarget {
+    capabilities: IndexMap<String, i32>,
+    instructions: Vec<String>,
 }
 
-pub(super) fn description(capability: &str) -> Option<&'static str> {
-    rows(DESCRIPTIONS).find(|&(name, _)| name == capability).map(|(_, description)| description)
-}
-
-fn add_amd_targets(catalogue: &mut Catalogue) -> Result<()> {
-    let mut reader = Reader::new(AMD_TARGETS);
-    for _ in 0..reader.map_len()? {
-        let target = Target::bare(reader.string()?);
-        let mut architecture = Architecture::new(target);
-        reader.tuple(2)?;
-        for _ in 0..reader.map_len()? {
-            architecture.add_capability(reader.string()?, reader.integer()?);
+static BUILTIN: LazyLock<ArchitectureCatalogue> = LazyLock::new(|| {
+    let mut catalogue = ArchitectureCatalogue::default();
+    add_amd_targets(&mut catalogue).expect("the built-in AMD targets are well formed");
+    add_headlines(&mut catalogue).expect("the built-in headlines are well formed");
+    for architecture in &file::BUILTIN.architectures {
+        let base = catalogue
+            .find(&architecture.name)
+            .or_else(|| catalogue.find(architecture.declared.like.as_ref()?));
+        if let Some(declared) = TargetCapabilities::declared_by(architecture, base) {
+            catalogue.insert(declared);
         }
-        for _ in 0..reader.array_len()? {
-            architecture.add_instruction(Instruction {
-                name: reader.string()?.to_owned(),
-                ..Instruction::default()
-            })?;
-        }
-        catalogue.insert(architecture);
     }
-    reader.finish()
+    catalogue
+});
+
+impl ArchitectureCatalogue {
+    /// AMD targets as probed with LLVM, and the main capabilities of NVIDIA and Intel architectures.
+    pub fn builtin() -> &'static Self {
+        &BUILTIN
+    }
 }
 
-fn add_headlines(catalogue: &mut Catalogue) -> Option<()> {
-    for (capability, ids) in rows(HEADLINES) {
+fn add_amd_targets(catalogue: &mut ArchitectureCatalogue) -> Result<()> {
+    for (id, probed) in crate::json::parse::<IndexMap<String, ProbedTarget>>("targets", AMD_TARGETS)? {
+        let mut entry = TargetCapabilities {
+            capabilities: probed.capabilities,
+            ..TargetCapabilities::new(Target::bare(&id))
+        };
+        for name in probed.instructions {
+            entry.add_instruction(Instruction { name, ..Instruction::default() })?;
+        }
+        catalogue.insert(entry);
+    }
+    Ok(())
+}
+
+fn add_headlines(catalogue: &mut ArchitectureCatalogue) -> Option<()> {
+    for row in HEADLINES.lines().filter(|line| !line.starts_with('#')) {
+        let (capability, ids) = row.split_once('\t')?;
         let (name, value) = capability.split_once('=').unwrap_or((capability, "0"));
         for target in ids.split(' ').map(Target::bare) {
             let entry = catalogue.architectures.entry(target.clone());
-            entry.or_insert_with(|| Architecture::new(target)).add_capability(name, value.parse().ok()?);
+            entry
+                .or_insert_with(|| TargetCapabilities::new(target))
+                .add_capability(name, value.parse().ok()?);
         }
     }
     Some(())
-}
-
-fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
-    table.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'))
 }

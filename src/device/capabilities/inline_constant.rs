@@ -4,7 +4,7 @@
 
 use serde::Deserialize;
 
-use super::{Architecture, Catalogue};
+use super::{ArchitectureCatalogue, TargetCapabilities};
 
 /// An operand with its type. A float is rounded to that type first.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -38,7 +38,7 @@ const BF16: FloatFormat = FloatFormat { width: 16, fraction_bits: 7, inverse_two
 const F32: FloatFormat = FloatFormat { width: 32, fraction_bits: 23, inverse_two_pi: 0x3e22_f983 };
 const F64: FloatFormat = FloatFormat { width: 64, fraction_bits: 52, inverse_two_pi: 0x3fc4_5f30_6dc9_c882 };
 
-impl Architecture {
+impl TargetCapabilities {
     /// `None` for a target that is not AMD's, or is older than gfx8, whose constants differ.
     pub fn is_inline_constant(&self, constant: Constant) -> Option<bool> {
         self.target.id.strip_prefix("gfx").is_some_and(|version| !version.starts_with(['6', '7'])).then(
@@ -59,7 +59,7 @@ impl Architecture {
 
     /// rocRoller's files do not record this, so the built-in entry answers for them.
     fn has_bf16_operands(&self) -> bool {
-        let builtin = Catalogue::builtin().find(&self.isa_version.id);
+        let builtin = ArchitectureCatalogue::builtin().find(&self.isa_version.id);
         self.has_capability(BF16_CAPABILITY)
             || builtin.is_some_and(|entry| entry.has_capability(BF16_CAPABILITY))
     }

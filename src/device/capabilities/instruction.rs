@@ -1,6 +1,8 @@
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::UnknownKeys;
+/// Keys that a later rocRoller added, kept so that they can be written back.
+pub(in crate::device) type UnknownKeys = IndexMap<String, serde_json::Value>;
 
 /// What a catalogue says of one instruction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,16 +26,17 @@ pub struct Instruction {
 }
 
 /// An instruction as rocRoller stores it, which has more than one way to say "unknown".
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+/// The fields are in the order of its YAML.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct InstructionRecord {
-    pub instruction: String,
-    pub wait_queues: Vec<String>,
-    pub wait_count: i32,
-    pub latency: i32,
+pub(in crate::device) struct InstructionRecord {
     pub implicit_access: bool,
+    pub instruction: String,
     pub is_branch: bool,
+    pub latency: i32,
     pub max_literal: u32,
+    pub wait_count: i32,
+    pub wait_queues: Vec<String>,
     #[serde(flatten)]
     pub unknown_keys: UnknownKeys,
 }

@@ -19,7 +19,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub(super) fn bare(id: &str) -> Self {
+    pub(in crate::device) fn bare(id: &str) -> Self {
         Self { id: id.to_owned(), sramecc: false, xnack: false }
     }
 

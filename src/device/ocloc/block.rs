@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Device, IpVersion};
+use super::{IntelDevice, IpVersion};
 
 pub(super) const MERGED_NAME: &str = "ocloc";
 
@@ -32,8 +32,8 @@ pub struct PciRow {
 
 impl Block {
     /// Versions ascend, groups come in order of their oldest member, and the rest stays as given.
-    pub(super) fn from_devices(library: &str, devices: &[Device]) -> Self {
-        let mut devices: Vec<&Device> = devices.iter().collect();
+    pub(super) fn from_devices(library: &str, devices: &[IntelDevice]) -> Self {
+        let mut devices: Vec<&IntelDevice> = devices.iter().collect();
         devices.sort_by_key(|device| device.ip_version);
 
         let mut pci_ids = IndexSet::new();
@@ -42,7 +42,7 @@ impl Block {
             pci_ids.extend(device.pci_ids.iter().map(|&id| (id, device.ip_version)));
             acronyms.extend(device.acronyms.iter().map(|name| (name.clone(), device.ip_version)));
         }
-        let groups_by = |name_of: fn(&Device) -> Option<&str>| {
+        let groups_by = |name_of: fn(&IntelDevice) -> Option<&str>| {
             collect_groups(
                 devices.iter().filter_map(|device| Some((name_of(device)?, device.ip_version))).collect(),
             )

@@ -1,13 +1,14 @@
 //! The built-in devices, and the calculator's architecture for each release group.
 
-use super::Device;
+use super::device::IntelDevice;
+use crate::device::file;
 
-pub(super) fn devices() -> Vec<Device> {
+pub(super) fn devices() -> Vec<IntelDevice> {
     let rows = include_str!("devices.tsv").lines().filter(|line| !line.starts_with('#'));
     rows.skip(1).flat_map(|row| parse_row(row).expect("the built-in table is well formed")).collect()
 }
 
-fn parse_row(row: &str) -> Option<Vec<Device>> {
+fn parse_row(row: &str) -> Option<Vec<IntelDevice>> {
     let [release, revisions, family, release_group, acronyms, pci_ids] =
         row.split('\t').collect::<Vec<_>>()[..]
     else {
@@ -17,7 +18,7 @@ fn parse_row(row: &str) -> Option<Vec<Device>> {
         pci_ids.split(' ').map(|id| u16::from_str_radix(id, 16).ok()).collect::<Option<_>>()?;
     let to_device = |revision: &str| {
         let acronyms = if revision.ends_with('*') { acronyms } else { "" };
-        Some(Device {
+        Some(IntelDevice {
             ip_version: format!("{release}.{}", revision.trim_end_matches('*')).parse().ok()?,
             pci_ids: pci_ids.clone(),
             acronyms: acronyms.split_whitespace().map(str::to_owned).collect(),
@@ -29,17 +30,6 @@ fn parse_row(row: &str) -> Option<Vec<Device>> {
 }
 
 pub(super) fn architecture_of(release_group: &str) -> Option<&'static str> {
-    Some(match release_group {
-        "gen9" => "gen9",
-        "gen11" => "gen11",
-        "gen12lp" => "xe-lp",
-        "xe-hpg" => "xe-hpg",
-        // These two variants differ from their base in matrix engines, which occupancy does not count.
-        "xe-lpg" | "xe-lpgplus" => "xe-lpg",
-        "xe-hpc" | "xe-hpc-vg" => "xe-hpc",
-        "xe2-lpg" => "xe2-lpg",
-        "xe2-hpg" => "xe2-hpg",
-        "xe3-lpg" => "xe3",
-        _ => return None,
-    })
+    let found = file::BUILTIN.architectures.iter().find(|each| each.covers_release_group(release_group))?;
+    Some(&found.name)
 }

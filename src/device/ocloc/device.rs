@@ -4,9 +4,9 @@ use super::IpVersion;
 
 /// Everything a catalogue says of one IP version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "IntelDevice"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Device {
+pub struct IntelDevice {
     pub ip_version: IpVersion,
     #[serde(default)]
     pub pci_ids: Vec<u16>,

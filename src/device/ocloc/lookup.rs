@@ -3,28 +3,28 @@
 use serde::Serialize;
 
 use super::block::{memberships, sorted_set};
-use super::{Block, Catalogue, Device, IpVersion, builtin};
+use super::{Block, IntelCatalogue, IntelDevice, IpVersion, builtin};
 
 /// A device of the catalogue, with the architecture whose limits apply to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "IntelDeviceMatch"))]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct DeviceMatch {
-    pub device: Device,
+pub struct IntelDeviceMatch {
+    pub device: IntelDevice,
     /// The occupancy calculator's name, if it has this architecture.
     pub architecture: Option<&'static str>,
 }
 
-impl Catalogue {
+impl IntelCatalogue {
     /// Every IP version that any section mentions, ascending.
-    pub fn devices(&self) -> Vec<DeviceMatch> {
+    pub fn devices(&self) -> Vec<IntelDeviceMatch> {
         let all = Block::union(self.blocks.iter());
         describe(&all, mentioned_versions(&all))
     }
 
     /// The devices for a PCI id (`0x56a0`, `8086:56a0`), an acronym, a group or an IP version
     /// (`12.55.8`, `12.55`, `0x30dc008`), ascending. Empty if the catalogue does not know it.
-    pub fn lookup(&self, query: &str) -> Vec<DeviceMatch> {
+    pub fn lookup(&self, query: &str) -> Vec<IntelDeviceMatch> {
         let all = Block::union(self.blocks.iter());
         describe(&all, matching_versions(&all, query.trim()))
     }
@@ -69,8 +69,8 @@ fn mentioned_versions(all: &Block) -> Vec<IpVersion> {
 }
 
 /// Gathers what `all` says of each of the ascending `versions`.
-fn describe(all: &Block, versions: Vec<IpVersion>) -> Vec<DeviceMatch> {
-    let blank = |&ip_version| Device {
+fn describe(all: &Block, versions: Vec<IpVersion>) -> Vec<IntelDeviceMatch> {
+    let blank = |&ip_version| IntelDevice {
         ip_version,
         pci_ids: vec![],
         acronyms: vec![],
@@ -78,7 +78,7 @@ fn describe(all: &Block, versions: Vec<IpVersion>) -> Vec<DeviceMatch> {
         release_group: None,
     };
     let mut devices: Vec<_> = versions.iter().map(blank).collect();
-    let mut update = |version: IpVersion, change: &dyn Fn(&mut Device)| {
+    let mut update = |version: IpVersion, change: &dyn Fn(&mut IntelDevice)| {
         if let Ok(index) = versions.binary_search(&version) {
             change(&mut devices[index]);
         }
@@ -96,15 +96,15 @@ fn describe(all: &Block, versions: Vec<IpVersion>) -> Vec<DeviceMatch> {
         update(version, &|device| device.release_group = Some(name.to_owned()));
     }
     let known = builtin::devices();
-    let to_match = |mut device: Device| {
+    let to_match = |mut device: IntelDevice| {
         device.pci_ids.dedup();
-        DeviceMatch { architecture: architecture(&device, &known), device }
+        IntelDeviceMatch { architecture: architecture(&device, &known), device }
     };
     devices.into_iter().map(to_match).collect()
 }
 
 /// A new revision of a known release keeps its architecture, whatever the file calls its group.
-fn architecture(device: &Device, known: &[Device]) -> Option<&'static str> {
+fn architecture(device: &IntelDevice, known: &[IntelDevice]) -> Option<&'static str> {
     let sibling = known.iter().find(|other| other.ip_version.is_same_release(device.ip_version));
     builtin::architecture_of(sibling.unwrap_or(device).release_group.as_deref()?)
 }

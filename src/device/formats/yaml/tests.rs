@@ -2,8 +2,9 @@ use expect_test::expect;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Pairs, read};
+use super::{read, read_with_repeated_keys};
 use crate::ErrorCode;
+use crate::device::formats::pairs::Pairs;
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +25,7 @@ fn encodings_line_ends_and_json_read_the_same() {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let files = [
         text.into(),
+        format!("---\n{text}---\n").into(),
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -49,29 +51,31 @@ fn errors_give_the_line_and_the_key() {
         "name: a\nclocks: [1, 2}\n",
         "name: a\nclocks: *none\n",
         "name: a\nclocks: []\n---\nname: b\n",
+        "name: &a x\nclocks: [*a]\n",
         "just text",
         "",
     ];
     let messages = files.map(|file| read::<Board>(file.as_bytes()).unwrap_err().message + "\n");
     expect![[r#"
-        line 4, key clocks[1]: found integer `70000`, expected u16
-        line 3, key colour: unknown field `colour`, expected one of `name`, `clocks`, `cooling`
-        line 3, key name: the key is repeated
-        line 3, key cooling: unknown variant `Ice`, expected `Air`
-        line 1, key name: found nothing, expected a string
+        line 4, key clocks[1]: expected a whole number from 0 to 65,535
+        line 3, key colour: unknown field `colour`, expected one of name, clocks, cooling
+        line 3: duplicate mapping key: name not allowed here
+        line 3, key cooling: unknown variant `Ice`, expected one of Air
+        line 1, key name: found nothing, expected text
         line 1: missing field `clocks`
-        line 2, near `clocks: [1, 2}`: mismatched bracket '[' closed by '}'
-        line 2, near `clocks: *none`: while parsing node, found unknown anchor
-        line 4, near `name: b`: only single YAML document expected but multiple found
-        line 1: expected a mapping
-        line 1: missing field `name`
+        line 2, key clocks: mismatched bracket '[' closed by '}'
+        line 2: reference to unknown value
+        line 4: only single YAML document expected but multiple found
+        line 2, key clocks[0]: expected a whole number from 0 to 65,535
+        line 1: expected mapping start
+        line 1: unexpected end of file
     "#]]
     .assert_eq(&messages.concat());
 }
 
 #[test]
 fn pairs_keep_repeated_keys() {
-    let Pairs(pairs) = read::<Pairs<u8>>(b"a: 1\nb: 2\na: 3\n").unwrap();
+    let Pairs(pairs) = read_with_repeated_keys::<Pairs<u8>>(b"a: 1\nb: 2\na: 3\n").unwrap();
     assert_eq!(pairs, [("a".into(), 1), ("b".into(), 2), ("a".into(), 3)]);
 }
 

@@ -1,20 +1,22 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::instruction::InstructionRecord;
-use super::{Instruction, Target, UnknownKeys, builtin};
+use super::descriptions;
+use super::instruction::{Instruction, InstructionRecord, UnknownKeys};
+use super::target::Target;
+use crate::device::architecture::{Architecture, DeclaredCapability};
 use crate::{Error, Result};
 
 /// The capabilities and instructions of one target.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Architecture {
-    pub(super) target: Target,
+pub struct TargetCapabilities {
+    pub(in crate::device) target: Target,
     /// What the entry says of itself, which need not be the name it is filed under.
-    pub(super) isa_version: Target,
-    pub(super) capabilities: IndexMap<String, i32>,
-    pub(super) instructions: IndexMap<String, InstructionRecord>,
-    pub(super) unknown_keys: UnknownKeys,
-    pub(super) unknown_isa_keys: UnknownKeys,
+    pub(in crate::device) isa_version: Target,
+    pub(in crate::device) capabilities: IndexMap<String, i32>,
+    pub(in crate::device) instructions: IndexMap<String, InstructionRecord>,
+    pub(in crate::device) unknown_keys: UnknownKeys,
+    pub(in crate::device) unknown_isa_keys: UnknownKeys,
 }
 
 /// A capability that an architecture has.
@@ -42,7 +44,7 @@ const SCALE_BLOCK_SIZES: [(&str, u32); 2] = [("HasBlockScaling16", 16), ("HasBlo
 const SCALE_TYPES: [(&str, ScaleType); 3] =
     [("HasE8M0Scale", ScaleType::E8M0), ("HasE4M3Scale", ScaleType::E4M3), ("HasE5M3Scale", ScaleType::E5M3)];
 
-impl Architecture {
+impl TargetCapabilities {
     pub fn new(target: Target) -> Self {
         Self {
             isa_version: target.clone(),
@@ -52,6 +54,27 @@ impl Architecture {
             unknown_keys: UnknownKeys::new(),
             unknown_isa_keys: UnknownKeys::new(),
         }
+    }
+
+    /// The capabilities that the row of a device file gives to `architecture`: those of `base`, with the row's changes.
+    pub(in crate::device) fn declared_by(architecture: &Architecture, base: Option<&Self>) -> Option<Self> {
+        let changes = &architecture.declared.capabilities;
+        let mut own = Self::new(Target::bare(&architecture.name));
+        match base {
+            Some(base) => {
+                (own.capabilities, own.instructions) = (base.capabilities.clone(), base.instructions.clone())
+            }
+            None if changes.is_empty() => return None,
+            None => {}
+        }
+        for (name, change) in changes {
+            match *change {
+                DeclaredCapability::Flag(false) => _ = own.capabilities.shift_remove(name),
+                DeclaredCapability::Flag(true) => own.add_capability(name, 0),
+                DeclaredCapability::Value(value) => own.add_capability(name, value),
+            }
+        }
+        Some(own)
     }
 
     pub fn target(&self) -> &Target {
@@ -76,7 +99,7 @@ impl Architecture {
         self.capabilities.iter().map(|(name, &value)| Capability {
             name: name.clone(),
             value: (value != 0).then_some(value),
-            description: builtin::description(name),
+            description: descriptions::of(name),
         })
     }
 
