@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { deflateSync, gunzipSync, gzipSync } from 'node:zlib';
+import { constants, deflateSync, gunzipSync, gzipSync } from 'node:zlib';
 import { ArchitectureCatalogue, openProfile } from 'warplens';
 import { ROOT, run, runAsCommand } from '../scripts/process.mjs';
 import { traceOf } from '../tests/support/compute-trace.mjs';
@@ -12,33 +12,42 @@ import { FILES, zstd } from '../tests/support/formats.mjs';
 const PYTORCH = FILES['pytorch.json'];
 const PERFETTO = FILES['compute.pftrace'];
 
-/** `paths` picks a group's seeds among files, and `made` adds those that no file has. */
+/** The groups that are no format of their own. `paths` picks seeds among files, and `made` adds those that no file has. */
 const GROUPS = {
-  pytorch: { paths: /(kineto|damaged)\/|\.pt\.trace/, made: [PYTORCH] },
-  'ncu-report': { paths: /\.ncu-rep$|cuprof-report$/, made: [FILES['report.ncu-rep']], maxBytes: 96 << 10 },
-  'nvidia-text': { paths: /(ncu|nsys).*\.(csv|txt|log)$/ },
-  'rocprof-csv': { paths: /rocprof.*\.(csv|txt)$/ },
-  'other-json': { paths: /(rocprof|xla|unitrace).*\.json/ },
-  logs: { paths: /\.occupancy$|(unitrace|ptxas|remarks).*\.txt$/ },
-  perfetto: { paths: /\.pftrace$/, made: [PERFETTO, traceOf([{ 50: deflateSync(PERFETTO) }])] },
   wrappers: {
     paths: /\.(zst|ncu-repz)$|utf16/,
     made: [
       gzipSync(PYTORCH),
       zstd([PYTORCH]),
       gzipSync(gzipSync(PERFETTO)),
+      traceOf([{ 50: deflateSync(PERFETTO) }]),
       Buffer.from(`\ufeff${PYTORCH}`, 'utf16le'),
     ],
   },
-  reports: {
-    paths: /trueno.*\.json$/,
-    made: await Promise.all([savedReport(PYTORCH), savedReport(PERFETTO), packedRank(PYTORCH)]),
-    maxBytes: 32 << 10,
+  database: {
+    target: 'database',
+    made: Array.from({ length: 8 }, (_, reader) => randomAnswers(reader)),
+    maxBytes: 4 << 10,
   },
-  database: { target: 'database', paths: /^$/, made: [0, 1, 2].map(randomAnswers), maxBytes: 4 << 10 },
   catalogue: { target: 'catalogue', paths: /\.yaml$/, made: [smallMessagePack()] },
   section: { target: 'section', paths: /section\/builtin\// },
 };
+
+/** A group for the format of each seed. Those that do not open alone, such as lists of GPUs, are the group `refused`. */
+async function formatGroups(seeds) {
+  const groups = {};
+  for (const bytes of seeds) {
+    // The group `database` covers what a reader does with SQLite's answers.
+    if (bytes.subarray(0, 6).toString() === 'SQLite') continue;
+    const profile = await openProfile(bytes).catch(() => null);
+    const group = (groups[profile?.summary().format ?? 'refused'] ??= { made: [] });
+    profile?.free();
+    group.made.push(bytes);
+    // A seed is cut to this size, so it leaves room for the smallest file of its format.
+    group.maxBytes = Math.min(group.maxBytes ?? 96 << 10, Math.max(12 << 10, 2 * bytes.length));
+  }
+  return groups;
+}
 
 async function savedReport(bytes) {
   const report = (await openProfile(bytes)).report({ format: 'json' });
@@ -61,11 +70,19 @@ function smallMessagePack() {
   return catalogue.toMessagePack();
 }
 
-function writeSeeds(corpus, { paths, made = [], maxBytes }, folders) {
-  const files = folders
+const read = (path) =>
+  path.endsWith('.gz')
+    ? gunzipSync(fs.readFileSync(path), { finishFlush: constants.Z_SYNC_FLUSH })
+    : fs.readFileSync(path);
+
+function filesIn(folders) {
+  return folders
     .flatMap((folder) => fs.readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => paths.test(path) && fs.statSync(path).isFile())
-    .map((path) => (path.endsWith('.gz') ? gunzipSync(fs.readFileSync(path)) : fs.readFileSync(path)));
+    .filter((path) => fs.statSync(path).isFile());
+}
+
+function writeSeeds(corpus, { paths, made = [], maxBytes }, allPaths) {
+  const files = allPaths.filter((path) => paths?.test(path)).map(read);
   fs.mkdirSync(corpus, { recursive: true });
   [...made, ...files].forEach((bytes, index) => {
     // Headers come first and kernels often last.
@@ -74,18 +91,22 @@ function writeSeeds(corpus, { paths, made = [], maxBytes }, folders) {
   });
 }
 
-await runAsCommand(() => {
+await runAsCommand(async () => {
   const { values, positionals } = parseArgs({
     options: { seconds: { type: 'string', default: '300' }, seeds: { type: 'string', multiple: true } },
     allowPositionals: true,
   });
-  const ours = ['tests/fixtures', 'examples', 'www/public/samples', 'src/section'];
-  const folders = [...ours.map((folder) => join(ROOT, folder)), ...(values.seeds ?? [])];
-  for (const name of positionals.length ? positionals : Object.keys(GROUPS)) {
-    if (!GROUPS[name]) throw new Error(`The groups are ${Object.keys(GROUPS).join(', ')}.`);
-    const group = { target: 'profile', maxBytes: 12 << 10, ...GROUPS[name] };
+  const ours = (...folders) => filesIn(folders.map((folder) => join(ROOT, folder)));
+  const theirs = filesIn(values.seeds ?? []);
+  const paths = [...ours('tests/fixtures', 'examples', 'src/section'), ...theirs];
+  const stored = await Promise.all([savedReport(PYTORCH), savedReport(PERFETTO), packedRank(PYTORCH)]);
+  const profiles = [...ours('tests/fixtures/stored', 'www/public/samples'), ...theirs].map(read);
+  const groups = { ...(await formatGroups([...Object.values(FILES), ...stored, ...profiles])), ...GROUPS };
+  for (const name of positionals.length ? positionals : Object.keys(groups)) {
+    if (!groups[name]) throw new Error(`The groups are ${Object.keys(groups).join(', ')}.`);
+    const group = { target: 'profile', maxBytes: 12 << 10, ...groups[name] };
     const corpus = join(ROOT, 'fuzz/corpus', name);
-    writeSeeds(corpus, group, folders);
+    writeSeeds(corpus, group, paths);
     const limits = [`-max_total_time=${values.seconds}`, `-max_len=${group.maxBytes}`, '-timeout=10'];
     // The core has no unsafe code, so a sanitizer, which needs nightly Rust, would find little.
     run('cargo', ['fuzz', 'run', '--sanitizer=none', group.target, corpus, '--', ...limits]);

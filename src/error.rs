@@ -10,7 +10,9 @@ use serde::Serialize;
 pub enum ErrorCode {
     /// An argument has the wrong type or is out of range.
     InvalidInput,
+    /// No architecture has the name that was given.
     UnknownArchitecture,
+    /// No GPU has the name that was given, or several could be meant.
     UnknownDevice,
     /// The file is in no format that we read.
     NotAProfile,
@@ -25,10 +27,13 @@ pub enum ErrorCode {
 /// A failure, with a message that names the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    /// The kind of failure. Programs should branch on this, not on the message.
     pub code: ErrorCode,
+    /// What went wrong, for a person to read.
     pub message: String,
 }
 
+/// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// An [`Error`] as the engine reports it. If one input is at fault, it names that input apart from the message, so

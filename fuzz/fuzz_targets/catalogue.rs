@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use warplens::analysis::{Analysis, DeviceInfo};
-use warplens::device::{Catalogue, capabilities, ocloc};
+use warplens::device::Catalogue;
+use warplens::device::capabilities::ArchitectureCatalogue;
+use warplens::device::ocloc::IntelCatalogue;
 use warplens_fuzz::{question, read};
 
 const TRACE: &[u8] = br#"[{"ph": "X", "cat": "kernel", "name": "k", "ts": 1, "dur": 1,
@@ -16,14 +18,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if catalogue.load(bytes).is_err() {
         return;
     }
-    if let Ok(intel) = ocloc::Catalogue::from_yaml(bytes) {
-        assert_eq!(ocloc::Catalogue::from_yaml(intel.to_yaml().as_bytes()), Ok(intel));
+    if let Ok(intel) = IntelCatalogue::from_yaml(bytes) {
+        assert_eq!(IntelCatalogue::from_yaml(intel.to_yaml().as_bytes()), Ok(intel));
     }
-    if let Ok(amd) = capabilities::Catalogue::read(bytes) {
+    if let Ok(amd) = ArchitectureCatalogue::read(bytes) {
         let yaml = amd.to_yaml();
-        assert_eq!(capabilities::Catalogue::read(yaml.as_bytes()).unwrap().to_yaml(), yaml);
+        assert_eq!(ArchitectureCatalogue::read(yaml.as_bytes()).unwrap().to_yaml(), yaml);
         if let Ok(packed) = amd.to_msgpack() {
-            assert_eq!(capabilities::Catalogue::read(&packed).unwrap().to_msgpack(), Ok(packed));
+            assert_eq!(ArchitectureCatalogue::read(&packed).unwrap().to_msgpack(), Ok(packed));
         }
     }
 

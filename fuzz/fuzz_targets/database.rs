@@ -2,6 +2,8 @@
 #![no_main]
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use libfuzzer_sys::arbitrary::{self, Unstructured};
@@ -17,22 +19,24 @@ const MOST_ROWS: usize = 12;
 
 static REGISTRY: LazyLock<Arc<SectionRegistry>> = LazyLock::new(|| Arc::new(SectionRegistry::builtin()));
 
-/// Every table, column and key that a reader knows is a word of its source.
-static WORDS: LazyLock<[Vec<&str>; 3]> = LazyLock::new(|| {
-    let perfetto = concat!(
-        include_str!("../../src/import/perfetto/engine.rs"),
-        include_str!("../../src/import/perfetto/capture.rs")
-    );
-    [
-        include_str!("../../src/import/nsys/database.rs"),
-        include_str!("../../src/import/rocprof/rocpd.rs"),
-        perfetto,
-    ]
-    .map(|source| {
-        let words = source.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
+/// Every table, column and key that a reader knows is a word of its source. The first reader is that of Perfetto's
+/// engine, and the others are the formats that are SQLite databases.
+static WORDS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/import");
+    let perfetto = sources_in(&folder.join("perfetto")).concat();
+    let databases = sources_in(&folder).into_iter().filter(|source| source.contains("Format::database("));
+    let words_of = |source: String| {
+        let words = source.leak().split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
         words.collect::<BTreeSet<_>>().into_iter().collect()
-    })
+    };
+    [perfetto].into_iter().chain(databases).map(words_of).collect()
 });
+
+fn sources_in(path: &Path) -> Vec<String> {
+    let Ok(entries) = fs::read_dir(path) else { return vec![fs::read_to_string(path).unwrap()] };
+    let paths: BTreeSet<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.iter().flat_map(|path| sources_in(path)).collect()
+}
 
 struct Host<'a> {
     input: Unstructured<'a>,
@@ -107,9 +111,9 @@ fn texts(texts: Vec<String>) -> Column {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((first, rest)) = bytes.split_first() else { return };
-    let reader = usize::from(first % 3);
+    let reader = usize::from(*first) % WORDS.len();
     let mut host = Host { input: Unstructured::new(rest), words: &WORDS[reader] };
-    if let Ok(profile) = if reader == 2 { host.read_engine() } else { host.read_sqlite() } {
+    if let Ok(profile) = if reader == 0 { host.read_engine() } else { host.read_sqlite() } {
         question(&mut Analysis::new(profile, REGISTRY.clone()));
     }
 });

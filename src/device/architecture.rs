@@ -3,12 +3,16 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+/// The maker of a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Vendor {
+    /// NVIDIA, whose targets have names such as `sm_90`.
     Nvidia,
+    /// AMD, whose targets have names such as `gfx942`.
     Amd,
+    /// Intel, whose targets have names such as `xe-hpc`.
     Intel,
 }
 
@@ -25,6 +29,7 @@ impl fmt::Display for Vendor {
 /// A compilation target, such as `sm_90`, with the limits of one of its multiprocessors.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Architecture {
+    /// The target's name, in lower case.
     pub name: String,
     /// Where the limits come from.
     pub source: String,
@@ -53,6 +58,7 @@ pub(super) enum DeclaredCapability {
 }
 
 impl Architecture {
+    /// The maker of the GPUs that have this architecture.
     pub fn vendor(&self) -> Vendor {
         match self.hardware {
             Hardware::Nvidia(_) => Vendor::Nvidia,

@@ -6,19 +6,27 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Product {
+    /// The name that its driver reports.
     pub name: String,
+    /// The name of its architecture, such as `sm_90`.
     pub arch: String,
     /// SMs, CUs or Xe-cores.
     pub units: u32,
     /// Set where the board appears to programs as several devices.
     pub dies: Option<u32>,
+    /// The highest clock rate.
     pub boost_mhz: Option<f64>,
+    /// The peak bandwidth of its memory.
     pub bandwidth_gb_per_second: Option<f64>,
+    /// The peak single-precision rate.
     pub fp32_tflops: Option<f64>,
+    /// The peak double-precision rate.
     pub fp64_tflops: Option<f64>,
     /// Dense, with FP32 accumulation.
     pub fp16_tensor_tflops: Option<f64>,
+    /// Where the figures come from.
     pub source: Option<String>,
+    /// A caveat about the figures.
     pub note: Option<String>,
 }
 

@@ -10,9 +10,13 @@ use super::Vendor;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Term {
+    /// Inside a sentence: "warp".
     pub name: String,
+    /// Inside a sentence: "warps".
     pub plural: String,
+    /// In a heading: "Warp".
     pub title: String,
+    /// In a heading: "Warps".
     pub plural_title: String,
 }
 
@@ -59,15 +63,25 @@ pub struct Terminology {
     /// What a menu calls it.
     #[serde(default)]
     pub provider_name: String,
+    /// The whole device.
     pub gpu: Term,
+    /// One thread of a kernel.
     pub thread: Term,
+    /// The threads that execute an instruction together.
     pub warp: Term,
+    /// The threads that share a multiprocessor and its shared memory.
     pub block: Term,
+    /// All threads of one launch.
     pub grid: Term,
+    /// The short name of a multiprocessor.
     pub sm: Term,
+    /// The full name of a multiprocessor.
     pub streaming_multiprocessor: Term,
+    /// The fast memory that the threads of a block share.
     pub shared_mem: Term,
+    /// The word for the units that multiply matrices.
     pub tensor: Term,
+    /// One of a thread's registers.
     #[serde(default = "plain_register")]
     pub register: Term,
 }
@@ -139,6 +153,7 @@ impl Terminology {
         }
     }
 
+    /// The words that a vendor's own tools use: CUDA's, HIP's or SYCL's.
     pub fn of_vendor(vendor: Vendor) -> &'static Self {
         &BUILTIN[Self::default_id(Some(vendor))]
     }

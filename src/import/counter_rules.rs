@@ -9,6 +9,7 @@ use crate::section::{Aggregation, SectionRegistry};
 pub struct CounterRules(Arc<IndexMap<String, Option<Aggregation>>>);
 
 impl CounterRules {
+    /// The rules that a registry's sections declare.
     pub fn of(registry: &SectionRegistry) -> Self {
         let declared = registry.counter_metrics().into_iter().map(|id| (id.to_owned(), None));
         let stated = registry.counter_aggregations().into_iter().map(|(id, how)| (id.to_owned(), Some(how)));

@@ -83,6 +83,7 @@ pub struct Importer {
 }
 
 impl Importer {
+    /// An importer that looks up the GPUs of its files in `catalogue`.
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
             catalogue,
@@ -117,6 +118,7 @@ impl Importer {
         Ok(())
     }
 
+    /// Reads the next chunk of the current file. A chunk may have any size.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<()> {
         if self.is_file_refused {
             return Ok(());
@@ -178,12 +180,14 @@ impl Importer {
         }
     }
 
+    /// Hands over the result of the query that `next_query` gave last.
     pub fn answer(&mut self, answer: Answer) {
         if let Some(conversation) = &mut self.conversation {
             conversation.answer(answer);
         }
     }
 
+    /// Ends the last file, and joins all files into one profile.
     pub fn finish(mut self) -> Result<Profile> {
         self.settle()?;
         run::combine(self.files, self.refused)

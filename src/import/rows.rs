@@ -1,5 +1,3 @@
-//! Launches that another program has already read, as plain data.
-
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -10,6 +8,7 @@ use crate::device::Catalogue;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{Gpu, Launch, MetricValue, Profile, Setup, Shape, SharedMemory};
 
+/// Launches that another program has already read, as plain data.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(deny_unknown_fields)]
@@ -17,6 +16,7 @@ use crate::profile::{Gpu, Launch, MetricValue, Profile, Setup, Shape, SharedMemo
 pub struct LaunchRows {
     /// The GPU, by product or architecture. Without it, the user picks one.
     pub device: Option<String>,
+    /// One row for each launch.
     pub launches: Vec<LaunchRow>,
 }
 
@@ -26,16 +26,23 @@ pub struct LaunchRows {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LaunchRow {
+    /// The kernel's name, mangled or not.
     pub name: String,
+    /// The framework's operator that launched it, such as `aten::mm`.
     pub operator: Option<String>,
     /// The GPU's number.
     pub gpu: Option<u32>,
+    /// The stream or queue that it ran in.
     pub stream: Option<u32>,
+    /// When it started, on a clock that all rows share.
     pub start_ns: Option<f64>,
+    /// How long it ran.
     pub duration_ns: Option<f64>,
     /// In blocks.
     pub grid: Option<[u32; 3]>,
+    /// In threads.
     pub block: Option<[u32; 3]>,
+    /// As the tool recorded them.
     pub registers_per_thread: Option<u32>,
     /// Static plus dynamic.
     pub shared_memory_bytes: Option<u32>,
@@ -44,6 +51,7 @@ pub struct LaunchRow {
 }
 
 impl LaunchRows {
+    /// Checks the rows, and looks up their GPU in `catalogue`.
     pub fn into_profile(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
         let mut profile = Profile::new("rows", catalogue);
         for row in self.launches {

@@ -12,18 +12,24 @@ use serde::Serialize;
 use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
+/// The type in which a reader wants one column of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum ColumnKind {
+    /// 64-bit integers.
     Integer,
+    /// 64-bit floats.
     Real,
+    /// Text.
     Text,
 }
 
+/// A query for the host to run.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SqlQuery"))]
 pub struct Query {
+    /// One `SELECT` statement.
     pub sql: String,
     /// In the order of the result's columns.
     pub columns: Vec<ColumnKind>,
@@ -32,9 +38,17 @@ pub struct Query {
 /// One column of a result. `NULL` is `i64::MIN`, NaN, or an index past the end of `texts`.
 #[derive(Clone, Debug)]
 pub enum Column {
+    /// A value for each row.
     Integers(Vec<i64>),
+    /// A value for each row.
     Reals(Vec<f64>),
-    Texts { texts: Vec<String>, indexes: Vec<u32> },
+    /// Text, which often repeats and is therefore stored once.
+    Texts {
+        /// The different texts.
+        texts: Vec<String>,
+        /// For each row, the position of its text in `texts`.
+        indexes: Vec<u32>,
+    },
 }
 
 /// A query's result. A cell that is `NULL`, out of range or of another kind reads as `None`.
@@ -120,8 +134,11 @@ pub struct Conversation {
     reader: Option<Reading>,
 }
 
+/// What the host must do next.
 pub enum Step {
+    /// Run this query, and pass its result to `answer`.
     Run(Query),
+    /// Nothing: the database has been read.
     Done(Box<Profile>),
 }
 
@@ -133,6 +150,7 @@ impl Conversation {
         Self { reader: Some(Box::pin(read(database.clone()))), database }
     }
 
+    /// Lets the reader go on until it needs a query or is done.
     pub fn step(&mut self) -> Result<Step> {
         let out_of_turn = || Error::invalid("step", "a call out of turn", "one after each answer");
         let mut reader = self.reader.take().ok_or_else(out_of_turn)?;
@@ -145,6 +163,7 @@ impl Conversation {
         }
     }
 
+    /// Hands over the result of the query that `step` gave last.
     pub fn answer(&mut self, answer: Answer) {
         self.database.exchange().answer = Some(answer);
     }

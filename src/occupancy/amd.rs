@@ -20,13 +20,18 @@ const AGPR_ALIGNMENT: u32 = 4;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CompilerLimits {
+    /// By vector registers, AGPRs included.
     pub vgpr: u32,
+    /// By scalar registers.
     pub sgpr: Option<u32>,
+    /// By static LDS.
     pub lds: Option<u32>,
+    /// By the wave slots and barriers that whole work-groups take.
     pub work_group_size: u32,
 }
 
 impl CompilerLimits {
+    /// The lowest of the limits, which is the figure that the compiler prints.
     pub fn waves_per_simd(&self) -> u32 {
         [self.sgpr, self.lds].into_iter().flatten().fold(self.vgpr.min(self.work_group_size), u32::min)
     }

@@ -13,14 +13,23 @@ use crate::{Error, Result};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum BatchInput {
+    /// Threads per block.
     BlockSize,
+    /// Registers per thread.
     RegistersPerThread,
+    /// AMD's AGPRs per thread.
     AccumRegisters,
+    /// AMD's SGPRs per wave.
     ScalarRegisters,
+    /// Static shared memory per block.
     SharedMemoryBytes,
+    /// Dynamic shared memory per block.
     DynamicSharedMemoryBytes,
+    /// Barriers per block.
     Barriers,
+    /// The wave size on AMD, or the sub-group size on Intel.
     WarpSize,
+    /// NVIDIA's preferred shared-memory carve-out.
     CarveoutPct,
 }
 
@@ -28,8 +37,11 @@ pub enum BatchInput {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct OccupancyBatch {
+    /// The blocks that are resident on one multiprocessor.
     pub active_blocks: Vec<u32>,
+    /// The warps of those blocks.
     pub active_warps: Vec<u32>,
+    /// Those warps as a percentage of the multiprocessor's warp slots.
     pub occupancy_pct: Vec<f64>,
     /// An input is unknown for all of them.
     pub is_upper_bound: bool,

@@ -18,11 +18,17 @@ use crate::{Error, Failure};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Occupancy {
+    /// The architecture that the figures are for.
     pub arch: String,
+    /// The blocks that are resident at once.
     pub active_blocks: u32,
+    /// The warps of those blocks.
     pub active_warps: u32,
+    /// The multiprocessor's warp slots.
     pub max_warps: u32,
+    /// The active warps as a percentage of the warp slots.
     pub occupancy_pct: f64,
+    /// The blocks that each resource alone would allow.
     pub limits: Limits,
     /// Every resource tied for the lowest limit.
     pub limiters: Vec<Limiter>,
@@ -30,12 +36,15 @@ pub struct Occupancy {
     pub impossible: Option<String>,
     /// AMD: the figure that the compiler prints.
     pub waves_per_simd: Option<u32>,
+    /// AMD: what each resource contributes to the compiler's figure.
     pub waves_per_simd_limits: Option<CompilerLimits>,
     /// Needs a grid size and the device's number of units.
     pub grid: Option<GridFit>,
     /// The true occupancy may be lower, because the inputs in `missing` are unknown.
     pub is_upper_bound: bool,
+    /// The unknown inputs that could lower the result.
     pub missing: Vec<MissingInput>,
+    /// Caveats about the architecture or the inputs.
     pub notes: Vec<String>,
 }
 
@@ -45,6 +54,7 @@ pub struct Occupancy {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct GridFit {
+    /// The blocks in the grid.
     pub blocks: u64,
     /// The multiprocessors that the figures count: WGPs where those hold the work-groups.
     pub units: u32,
@@ -62,12 +72,15 @@ pub struct GridFit {
 pub struct Advice {
     /// The largest size with the most resident threads; 0 if none can launch.
     pub best_block_size: u32,
+    /// The resident blocks at that size.
     pub best_active_blocks: u32,
     /// The most dynamic shared memory that leaves room for 1 block, for 2, and so on.
     pub available_dynamic_shared_memory_bytes: Vec<u32>,
     /// Empty for an upper bound, where any step could be false.
     pub cliffs: Vec<Cliff>,
+    /// Occupancy as each input varies and the others stay.
     pub curves: Vec<Curve>,
+    /// Whether an input is unknown, so that the true figures may be lower.
     pub is_upper_bound: bool,
 }
 
@@ -82,6 +95,7 @@ pub struct Calculator {
 }
 
 impl Calculator {
+    /// Finds the config's architecture or device in `catalogue`, and checks the config against it.
     pub fn new(catalogue: &Catalogue, config: &OccupancyConfig) -> Result<Self, Error> {
         Ok(Self::checked(catalogue, config)?)
     }
@@ -143,6 +157,7 @@ impl Calculator {
         candidates.max_by_key(|kernel| self.active_warps(kernel)).unwrap_or(kernel)
     }
 
+    /// The maker of the GPU.
     pub fn vendor(&self) -> Vendor {
         self.architecture.vendor()
     }
@@ -157,6 +172,7 @@ impl Calculator {
         self.limits_of(&self.kernel)
     }
 
+    /// What is resident on one multiprocessor, and what stops more. Any text in the result uses `terms`.
     pub fn occupancy(&self, terms: &Terminology) -> Occupancy {
         let limits = self.limits();
         let active_blocks = limits.active_blocks();
@@ -183,6 +199,7 @@ impl Calculator {
         }
     }
 
+    /// What would change the occupancy. Any text in the result uses `terms`.
     pub fn advice(&self, terms: &Terminology) -> Advice {
         // The driver picks its pool to suit the other resources, so holding it fixed would hide the real fix.
         let free = self.with(Resources { configured_pool_bytes: None, ..self.kernel });

@@ -6,20 +6,26 @@ use super::{Axis, Calculator, CurvePoint};
 use crate::device::{Hardware, Terminology};
 use crate::text::{counted, grouped, listed};
 
+/// Whether a change gains or loses resident blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum CliffKind {
+    /// Using less of the resource lets more blocks fit.
     Gain,
+    /// Using more of the resource lets fewer blocks fit.
     Loss,
 }
 
+/// The smallest change of one resource that changes the number of resident blocks.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Cliff {
+    /// Whether the change gains or loses blocks.
     pub kind: CliffKind,
+    /// The resource that changes.
     pub axis: Axis,
     /// How much less (a gain) or more (a loss) it takes.
     pub distance: u32,
@@ -27,6 +33,7 @@ pub struct Cliff {
     pub beyond: CurvePoint,
     /// Where limiters are tied: the other resources that must fall too, and by how much.
     pub together_with: Vec<(Axis, u32)>,
+    /// Such as "8 fewer registers gives 3 blocks instead of 2".
     pub message: String,
 }
 

@@ -3,13 +3,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// A number that may be left out (absent in JSON) or stated to be unknown (`null`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Input {
+    /// Left out, so the input's default applies if it has one.
     #[default]
     Absent,
+    /// Stated to be unknown, which makes the result an upper bound if the input matters.
     Unknown,
+    /// A stated value.
     Known(u32),
 }
 
 impl Input {
+    /// The value, if one is stated.
     pub fn known(self) -> Option<u32> {
         match self {
             Self::Known(value) => Some(value),
@@ -46,20 +50,24 @@ impl<'de> Deserialize<'de> for Input {
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OccupancyConfig {
+    /// An architecture, such as `sm_90`, `gfx942` or `xe-hpc`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arch: Option<String>,
     /// A product or architecture name, which supplies `arch` and `units`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    /// Threads per block.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block_size: Option<u32>,
     /// VGPRs without AGPRs on AMD; the GRF count (default 128) on Intel.
     #[serde(skip_serializing_if = "Input::is_absent")]
     #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
     pub registers_per_thread: Input,
+    /// AMD: AGPRs per thread.
     #[serde(skip_serializing_if = "Input::is_absent")]
     #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
     pub accum_registers: Input,
+    /// AMD: SGPRs per wave, VCC included.
     #[serde(skip_serializing_if = "Input::is_absent")]
     #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
     pub scalar_registers: Input,
@@ -67,6 +75,7 @@ pub struct OccupancyConfig {
     #[serde(skip_serializing_if = "Input::is_absent")]
     #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
     pub shared_memory_bytes: Input,
+    /// The shared memory that the launch asks for, on top of the static part.
     #[serde(skip_serializing_if = "Input::is_absent")]
     #[cfg_attr(test, ts(as = "Option<u32>", optional = nullable))]
     pub dynamic_shared_memory_bytes: Input,

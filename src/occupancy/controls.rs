@@ -6,23 +6,29 @@ use super::resources::{MAX_SCALAR_REGISTERS, warp_sizes};
 use super::{Calculator, MissingInput as Missing};
 use crate::device::{Agprs, Hardware, Terminology};
 
+/// One input of the calculator, with what a form needs to show it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Control {
-    /// Of the config.
+    /// The input's key in `OccupancyConfig`, such as `blockSize`.
     pub key: &'static str,
+    /// The input's name for a person.
     pub label: String,
     /// `null` while it is unknown.
     pub value: Option<u32>,
+    /// The lowest value to offer.
     pub min: u32,
+    /// The highest value to offer.
     pub max: u32,
+    /// The distance between the values to offer.
     pub step: u32,
     /// If not empty, the only values that are accepted.
     pub choices: Vec<u32>,
 }
 
 impl Calculator {
+    /// The inputs that this architecture has, with this kernel's values.
     pub fn controls(&self, terms: &Terminology) -> Vec<Control> {
         let (kernel, most, hardware) = (&self.kernel, self.capacity(), &self.architecture.hardware);
         let known = |value: u32, input: Missing| (!self.missing.contains(&input)).then_some(value);

@@ -12,8 +12,11 @@ use crate::device::{Hardware, Terminology};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Axis {
+    /// Threads per block.
     BlockSize,
+    /// Registers per thread.
     Registers,
+    /// AMD's SGPRs per wave.
     ScalarRegisters,
     /// Static plus dynamic bytes.
     SharedMemory,
@@ -44,12 +47,15 @@ impl Axis {
     }
 }
 
+/// Occupancy as one input varies and the others stay.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Curve {
+    /// The input that varies.
     pub axis: Axis,
+    /// That input's name for a person.
     pub label: String,
     /// Steps, ascending: each holds for the values above the one before, up to and including its own.
     pub points: Vec<CurvePoint>,
@@ -59,14 +65,19 @@ pub struct Curve {
     pub is_limiting: bool,
 }
 
+/// The occupancy at one value of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CurvePoint {
+    /// The input's value.
     pub value: u32,
+    /// The blocks that are then resident on one multiprocessor.
     pub active_blocks: u32,
+    /// The warps of those blocks.
     pub active_warps: u32,
+    /// Those warps as a percentage of the multiprocessor's warp slots.
     pub occupancy_pct: f64,
 }
 

@@ -8,15 +8,22 @@ use crate::device::Terminology;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Limiter {
+    /// The register file.
     Registers,
+    /// AMD's file of SGPRs.
     ScalarRegisters,
+    /// Shared memory, which AMD calls LDS and Intel SLM.
     SharedMemory,
+    /// The slots for resident warps.
     Warps,
+    /// The slots for resident blocks.
     Blocks,
+    /// The hardware barriers.
     Barriers,
 }
 
 impl Limiter {
+    /// The resource's name for a person, such as "warp slots".
     pub fn label(self, terms: &Terminology) -> String {
         terms.render(match self {
             Self::Registers => "{register.plural}",
@@ -35,11 +42,17 @@ impl Limiter {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Limits {
+    /// By the slots for resident warps.
     pub warps: u32,
+    /// By the register file.
     pub registers: Option<u32>,
+    /// By AMD's file of SGPRs.
     pub scalar_registers: Option<u32>,
+    /// By shared memory.
     pub shared_memory: Option<u32>,
+    /// By the slots for resident blocks.
     pub blocks: Option<u32>,
+    /// By the hardware barriers.
     pub barriers: Option<u32>,
 }
 
@@ -57,6 +70,7 @@ impl Limits {
         all.into_iter().filter_map(|(limiter, blocks)| Some((limiter, blocks?)))
     }
 
+    /// The blocks that fit: the lowest of the limits.
     #[inline(always)]
     pub fn active_blocks(&self) -> u32 {
         let Self { warps, registers, scalar_registers, shared_memory, blocks, barriers } = *self;

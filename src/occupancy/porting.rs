@@ -14,11 +14,15 @@ use crate::text::{listed, percent, trimmed};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PortedKernel {
+    /// The product's name.
     pub device: String,
+    /// The kernel's occupancy on that product.
     pub occupancy: Occupancy,
+    /// Such as "50%", or "≤ 50%" for an upper bound.
     pub occupancy_text: String,
     /// In the words of that GPU's vendor.
     pub limiter_text: String,
+    /// How many times the grid fills that GPU, if that is known.
     pub waves_text: Option<String>,
 }
 

@@ -42,12 +42,19 @@ pub(super) struct Resources {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum MissingInput {
+    /// Registers per thread.
     RegistersPerThread,
+    /// AMD's AGPRs per thread.
     AccumRegisters,
+    /// AMD's SGPRs per wave.
     ScalarRegisters,
+    /// Static shared memory per block.
     SharedMemoryBytes,
+    /// Dynamic shared memory per block.
     DynamicSharedMemoryBytes,
+    /// Barriers per block.
     Barriers,
+    /// The wave size on AMD, or the sub-group size on Intel.
     WarpSize,
 }
 

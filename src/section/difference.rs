@@ -11,13 +11,15 @@ use crate::text::percent;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Difference {
-    /// The baseline's.
+    /// The baseline's value.
     pub value: Option<MetricValue>,
     /// Ours minus the baseline's, where both are exact numbers.
     pub delta: Option<f64>,
     /// `null` from a baseline of 0.
     pub delta_pct: Option<f64>,
+    /// Whether both values are exact and equal.
     pub is_same: bool,
+    /// Such as "+12 (+5%)" or "same".
     pub text: String,
 }
 

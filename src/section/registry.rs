@@ -58,6 +58,7 @@ impl Default for SectionRegistry {
 }
 
 impl SectionRegistry {
+    /// A registry with our own sections and well-known metrics.
     pub fn builtin() -> Self {
         let mut registry = Self::default();
         for json in BUILTIN_SECTIONS {
@@ -94,10 +95,12 @@ impl SectionRegistry {
         sections
     }
 
+    /// The launch metrics of all sections, each once, in order of registration.
     pub fn launch_metrics(&self) -> Vec<&str> {
         self.unique(|section| &section.launch_metrics)
     }
 
+    /// The counters of all sections, each once, in order of registration.
     pub fn counter_metrics(&self) -> Vec<&str> {
         self.unique(|section| &section.counter_metrics)
     }
@@ -113,18 +116,22 @@ impl SectionRegistry {
         stated.collect::<IndexMap<_, _>>().into_iter().collect()
     }
 
+    /// The analysis prompt of the first section that has this title.
     pub fn system_prompt(&self, title: &str) -> Option<&str> {
         self.sections.iter().find(|section| section.title == title)?.analysis_prompt.as_deref()
     }
 
+    /// Adds metrics that can fill a role, such as `duration`. An id that the role already has is not added again.
     pub fn register_well_known_metric(&mut self, role: &str, ids: impl IntoIterator<Item = String>) {
         self.well_known.entry(role.to_owned()).or_default().extend(ids);
     }
 
+    /// The metrics that can fill a role, in order of registration.
     pub fn well_known_metric_ids(&self, role: &str) -> impl Iterator<Item = &str> {
         self.well_known.get(role).into_iter().flatten().map(String::as_str)
     }
 
+    /// The first metric of a role that is available.
     pub fn well_known_metric_id(&self, role: &str, is_available: impl Fn(&str) -> bool) -> Option<&str> {
         self.well_known_metric_ids(role).find(|id| is_available(id))
     }
@@ -137,6 +144,7 @@ impl SectionRegistry {
         self.terminologies.insert(id.to_owned(), terminology);
     }
 
+    /// Every terminology, with its id.
     pub fn terminologies(&self) -> impl Iterator<Item = (&str, &Terminology)> {
         self.terminologies.iter().map(|(id, terminology)| (id.as_str(), terminology))
     }

@@ -10,13 +10,17 @@ use super::value::MetricValue;
 use super::{Difference, Section, SectionRegistry, Table};
 use crate::device::Terminology;
 
+/// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum ValueOrigin {
+    /// The profiler wrote it.
     Recorded,
+    /// We computed it from recorded values.
     Computed,
+    /// The profile lacks it, and we took the usual value.
     Assumed,
     /// Computed with unknown inputs: the true value may be lower.
     UpperBound,
@@ -42,41 +46,56 @@ impl Reading {
 
 pub(crate) type Readings = IndexMap<String, Reading>;
 
+/// A section with one launch's values, ready to draw.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SectionView {
+    /// The id of its declaration.
     pub id: String,
+    /// The heading, in the chosen terminology.
     pub title: String,
+    /// Whether it starts closed.
     pub collapsed_by_default: bool,
+    /// The tables whose required rows have data.
     pub tables: Vec<TableView>,
 }
 
+/// One table of a section, ready to draw.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TableView {
+    /// The text above the rows. It may be empty.
     pub description: String,
+    /// The rows, in the order of their declaration.
     pub rows: Vec<RowView>,
 }
 
+/// One metric of one launch, ready to draw.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RowView {
+    /// The metric's id.
     pub id: String,
+    /// What the row is called, in the chosen terminology.
     pub label: String,
     /// In `unit`; `null` where the profile lacks it.
     pub value: Option<MetricValue>,
+    /// The unit of `value`, after any scaling.
     pub unit: String,
     /// The value without its unit, or `n/a`.
     pub text: String,
+    /// Where the value comes from; `null` if there is none.
     pub origin: Option<ValueOrigin>,
     /// Our own figure, in `unit`, where it differs from the recorded one.
     pub computed_text: Option<String>,
+    /// A remark on the value, such as why our figure differs.
     pub note: Option<String>,
+    /// The difference from the baseline launch, if one was chosen.
     pub baseline: Option<Difference>,
 }
 

@@ -28,6 +28,7 @@ impl ArchitectureCatalogue {
         self.get(&target).or_else(|| self.get(&Target::bare(&target.id)))
     }
 
+    /// The entry of every target, in the order they were added.
     pub fn architectures(&self) -> impl ExactSizeIterator<Item = &TargetCapabilities> {
         self.architectures.values()
     }

@@ -11,13 +11,21 @@ use super::{ArchitectureCatalogue, TargetCapabilities};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Constant {
+    /// A signed 32-bit integer.
     I32(i32),
+    /// An unsigned 32-bit integer.
     U32(u32),
+    /// A signed 64-bit integer.
     I64(i64),
+    /// An unsigned 64-bit integer.
     U64(u64),
+    /// A half-precision float.
     F16(f64),
+    /// A bfloat16 float.
     Bf16(f64),
+    /// A single-precision float.
     F32(f64),
+    /// A double-precision float.
     F64(f64),
 }
 

@@ -9,16 +9,19 @@ pub(in crate::device) type UnknownKeys = IndexMap<String, serde_json::Value>;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Instruction {
+    /// The mnemonic, such as `v_add_f32`.
     pub name: String,
     /// The wait counters that it feeds, such as `LoadQueue`.
     #[serde(default)]
     pub wait_queues: Vec<String>,
+    /// How much it adds to each of those counters.
     pub wait_count: Option<u32>,
     /// rocRoller does not state the unit.
     pub latency: Option<u32>,
     /// It uses a register that is not among its operands.
     #[serde(default)]
     pub implicit_access: bool,
+    /// Whether it can jump to another instruction.
     #[serde(default)]
     pub is_branch: bool,
     /// The largest immediate address offset.

@@ -13,8 +13,11 @@ use crate::{Error, Result};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Target {
+    /// The name without flags, such as `gfx90a`.
     pub id: String,
+    /// Whether code is compiled for error-correcting SRAM.
     pub sramecc: bool,
+    /// Whether code is compiled to retry a memory access after a page fault.
     pub xnack: bool,
 }
 

@@ -24,8 +24,9 @@ pub struct TargetCapabilities {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Capability {
+    /// Such as `HasMatrixFP8`.
     pub name: String,
-    /// Flags have none.
+    /// The number that it states, such as a wave size. A flag has none.
     pub value: Option<i32>,
     /// Known for the names that the built-in catalogue uses.
     pub description: Option<&'static str>,
@@ -35,8 +36,11 @@ pub struct Capability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ScaleType {
+    /// Eight exponent bits and no fraction, so a power of two.
     E8M0,
+    /// Four exponent bits and three fraction bits.
     E4M3,
+    /// Five exponent bits and three fraction bits.
     E5M3,
 }
 
@@ -45,6 +49,7 @@ const SCALE_TYPES: [(&str, ScaleType); 3] =
     [("HasE8M0Scale", ScaleType::E8M0), ("HasE4M3Scale", ScaleType::E4M3), ("HasE5M3Scale", ScaleType::E5M3)];
 
 impl TargetCapabilities {
+    /// A target that has no capabilities or instructions yet.
     pub fn new(target: Target) -> Self {
         Self {
             isa_version: target.clone(),
@@ -77,6 +82,7 @@ impl TargetCapabilities {
         Some(own)
     }
 
+    /// The target that this entry describes.
     pub fn target(&self) -> &Target {
         &self.target
     }
@@ -91,10 +97,12 @@ impl TargetCapabilities {
         self.capabilities.contains_key(name)
     }
 
+    /// A capability's value, which is 0 for a flag. `None` if the target lacks it.
     pub fn capability(&self, name: &str) -> Option<i32> {
         self.capabilities.get(name).copied()
     }
 
+    /// Every capability, in the order they were added.
     pub fn capabilities(&self) -> impl ExactSizeIterator<Item = Capability> {
         self.capabilities.iter().map(|(name, &value)| Capability {
             name: name.clone(),
@@ -113,14 +121,17 @@ impl TargetCapabilities {
         Ok(())
     }
 
+    /// Whether the entry lists an instruction with this mnemonic.
     pub fn has_instruction(&self, name: &str) -> bool {
         self.instructions.contains_key(name)
     }
 
+    /// What is known of the instruction with this mnemonic.
     pub fn instruction(&self, name: &str) -> Option<Instruction> {
         self.instructions.get(name).map(Instruction::from)
     }
 
+    /// Every instruction, in the order they were added.
     pub fn instructions(&self) -> impl ExactSizeIterator<Item = Instruction> {
         self.instructions.values().map(Instruction::from)
     }
@@ -134,6 +145,7 @@ impl TargetCapabilities {
             .collect()
     }
 
+    /// The number formats that a scale factor may have.
     pub fn scale_types(&self) -> Vec<ScaleType> {
         SCALE_TYPES.iter().filter(|(name, _)| self.has_capability(name)).map(|&(_, format)| format).collect()
     }

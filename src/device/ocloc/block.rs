@@ -9,12 +9,17 @@ pub(super) const MERGED_NAME: &str = "ocloc";
 /// What one ocloc library supports, in the order of its file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
+    /// The key that the block stands under in the file, such as `ocloc`.
     pub library: String,
+    /// The IP versions that the library compiles for.
     pub ip_versions: Vec<IpVersion>,
+    /// The PCI ids of those versions.
     pub pci_rows: Vec<PciRow>,
     /// A name appears twice when two libraries disagree about it.
     pub acronyms: Vec<(String, IpVersion)>,
+    /// Each family, such as `xe2`, with its members.
     pub family_groups: Vec<Group>,
+    /// Each release group, such as `xe2-hpg`, with its members.
     pub release_groups: Vec<Group>,
 }
 
@@ -24,7 +29,9 @@ pub(super) type Group = (String, Vec<IpVersion>);
 /// A PCI device id that ships with an IP version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PciRow {
+    /// The IP version of the GPUs that have this id.
     pub ip_version: IpVersion,
+    /// The device id, without Intel's vendor id.
     pub pci_id: u16,
     /// The revision of the IP version, which need not be the PCI revision.
     pub revision: u32,

@@ -29,6 +29,7 @@ impl IntelCatalogue {
         Self { blocks: catalogues.iter().flat_map(|catalogue| catalogue.blocks.clone()).collect() }
     }
 
+    /// The blocks, in the order of the file.
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }

@@ -24,22 +24,27 @@ impl IpVersion {
             .then_some(Self(architecture << ARCHITECTURE_SHIFT | release << RELEASE_SHIFT | revision))
     }
 
+    /// From the 32-bit form that ocloc's files use.
     pub fn from_packed(packed: u32) -> Self {
         Self(packed)
     }
 
+    /// The 32-bit form that ocloc's files use.
     pub fn packed(self) -> u32 {
         self.0
     }
 
+    /// The first part: 12 in `12.55.8`.
     pub fn architecture(self) -> u32 {
         self.0 >> ARCHITECTURE_SHIFT
     }
 
+    /// The second part: 55 in `12.55.8`.
     pub fn release(self) -> u32 {
         self.0 >> RELEASE_SHIFT & MAX_RELEASE
     }
 
+    /// The third part: 8 in `12.55.8`.
     pub fn revision(self) -> u32 {
         self.0 & MAX_REVISION
     }

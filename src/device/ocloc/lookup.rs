@@ -10,6 +10,7 @@ use super::{Block, IntelCatalogue, IntelDevice, IpVersion, builtin};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct IntelDeviceMatch {
+    /// What the catalogue says of it.
     pub device: IntelDevice,
     /// The occupancy calculator's name, if it has this architecture.
     pub architecture: Option<&'static str>,
