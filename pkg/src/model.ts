@@ -37,7 +37,11 @@ export type Advice = {
 /**
  * The largest size with the most resident threads; 0 if none can launch.
  */
-bestBlockSize: number, bestActiveBlocks: number,
+bestBlockSize: number,
+/**
+ * The resident blocks at that size.
+ */
+bestActiveBlocks: number,
 /**
  * The most dynamic shared memory that leaves room for 1 block, for 2, and so on.
  */
@@ -45,7 +49,15 @@ availableDynamicSharedMemoryBytes: Array<number>,
 /**
  * Empty for an upper bound, where any step could be false.
  */
-cliffs: Array<Cliff>, curves: Array<Curve>, isUpperBound: boolean, };
+cliffs: Array<Cliff>,
+/**
+ * Occupancy as each input varies and the others stay.
+ */
+curves: Array<Curve>,
+/**
+ * Whether an input is unknown, so that the true figures may be lower.
+ */
+isUpperBound: boolean, };
 
 /**
  * The launches that one row of a tool's summary stands for.
@@ -98,9 +110,13 @@ isByNameAlone: boolean, };
 /**
  * A capability that an architecture has.
  */
-export type Capability = { name: string,
+export type Capability = {
 /**
- * Flags have none.
+ * Such as `HasMatrixFP8`.
+ */
+name: string,
+/**
+ * The number that it states, such as a wave size. A flag has none.
  */
 value: number | null,
 /**
@@ -108,7 +124,18 @@ value: number | null,
  */
 description: string | null, };
 
-export type Cliff = { kind: CliffKind, axis: Axis,
+/**
+ * The smallest change of one resource that changes the number of resident blocks.
+ */
+export type Cliff = {
+/**
+ * Whether the change gains or loses blocks.
+ */
+kind: CliffKind,
+/**
+ * The resource that changes.
+ */
+axis: Axis,
 /**
  * How much less (a gain) or more (a loss) it takes.
  */
@@ -120,14 +147,24 @@ beyond: CurvePoint,
 /**
  * Where limiters are tied: the other resources that must fall too, and by how much.
  */
-togetherWith: Array<[Axis, number]>, message: string, };
+togetherWith: Array<[Axis, number]>,
+/**
+ * Such as "8 fewer registers gives 3 blocks instead of 2".
+ */
+message: string, };
 
+/**
+ * Whether a change gains or loses resident blocks.
+ */
 export type CliffKind = "gain" | "loss";
 
 export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput" | "baseline" | "change";
 
 export type ColumnHeader = { id: Column, label: string, description: string, isText: boolean, };
 
+/**
+ * The type in which a reader wants one column of a result.
+ */
 export type ColumnKind = "integer" | "real" | "text";
 
 export type CompareOptions = {
@@ -188,7 +225,23 @@ stackBytes: number | null, spillStoreBytes: number | null, spillLoadBytes: numbe
 /**
  * The waves per SIMD that the compiler reckons each resource allows; `null` is unlimited.
  */
-export type CompilerLimits = { vgpr: number, sgpr: number | null, lds: number | null, workGroupSize: number, };
+export type CompilerLimits = {
+/**
+ * By vector registers, AGPRs included.
+ */
+vgpr: number,
+/**
+ * By scalar registers.
+ */
+sgpr: number | null,
+/**
+ * By static LDS.
+ */
+lds: number | null,
+/**
+ * By the wave slots and barriers that whole work-groups take.
+ */
+workGroupSize: number, };
 
 /**
  * The launches of one kernel with one shape on one GPU.
@@ -260,15 +313,34 @@ frameworkEstimatePct: number | null, };
  */
 export type Constant = { "i32": number } | { "u32": number } | { "i64": number } | { "u64": number } | { "f16": number } | { "bf16": number } | { "f32": number } | { "f64": number };
 
+/**
+ * One input of the calculator, with what a form needs to show it.
+ */
 export type Control = {
 /**
- * Of the config.
+ * The input's key in `OccupancyConfig`, such as `blockSize`.
  */
-key: string, label: string,
+key: string,
+/**
+ * The input's name for a person.
+ */
+label: string,
 /**
  * `null` while it is unknown.
  */
-value: number | null, min: number, max: number, step: number,
+value: number | null,
+/**
+ * The lowest value to offer.
+ */
+min: number,
+/**
+ * The highest value to offer.
+ */
+max: number,
+/**
+ * The distance between the values to offer.
+ */
+step: number,
 /**
  * If not empty, the only values that are accepted.
  */
@@ -297,7 +369,18 @@ isSampled: boolean,
  */
 isShared: boolean, };
 
-export type Curve = { axis: Axis, label: string,
+/**
+ * Occupancy as one input varies and the others stay.
+ */
+export type Curve = {
+/**
+ * The input that varies.
+ */
+axis: Axis,
+/**
+ * That input's name for a person.
+ */
+label: string,
 /**
  * Steps, ascending: each holds for the values above the one before, up to and including its own.
  */
@@ -311,7 +394,26 @@ current: CurvePoint | null,
  */
 isLimiting: boolean, };
 
-export type CurvePoint = { value: number, activeBlocks: number, activeWarps: number, occupancyPct: number, };
+/**
+ * The occupancy at one value of an input.
+ */
+export type CurvePoint = {
+/**
+ * The input's value.
+ */
+value: number,
+/**
+ * The blocks that are then resident on one multiprocessor.
+ */
+activeBlocks: number,
+/**
+ * The warps of those blocks.
+ */
+activeWarps: number,
+/**
+ * Those warps as a percentage of the multiprocessor's warp slots.
+ */
+occupancyPct: number, };
 
 export type DecidedBy = "time" | "votes";
 
@@ -401,7 +503,7 @@ export type DeviceTable = { names: Array<string>, limits: Array<DeviceRow>, capa
  */
 export type Difference = {
 /**
- * The baseline's.
+ * The baseline's value.
  */
 value: MetricValue | null,
 /**
@@ -411,7 +513,15 @@ delta: number | null,
 /**
  * `null` from a baseline of 0.
  */
-deltaPct: number | null, isSame: boolean, text: string, };
+deltaPct: number | null,
+/**
+ * Whether both values are exact and equal.
+ */
+isSame: boolean,
+/**
+ * Such as "+12 (+5%)" or "same".
+ */
+text: string, };
 
 /**
  * The kind of a failure, for programs to branch on.
@@ -480,7 +590,11 @@ isLagging: boolean, parts: Array<TimePart>, };
 /**
  * How a grid fills a device.
  */
-export type GridFit = { blocks: number,
+export type GridFit = {
+/**
+ * The blocks in the grid.
+ */
+blocks: number,
 /**
  * The multiprocessors that the figures count: WGPs where those hold the work-groups.
  */
@@ -494,16 +608,27 @@ waves: number,
  */
 reachableOccupancyPct: number, };
 
+/**
+ * Whether a table needs a row.
+ */
 export type Importance = "required" | "optional";
 
 /**
  * What a catalogue says of one instruction.
  */
-export type Instruction = { name: string,
+export type Instruction = {
+/**
+ * The mnemonic, such as `v_add_f32`.
+ */
+name: string,
 /**
  * The wait counters that it feeds, such as `LoadQueue`.
  */
-waitQueues: Array<string>, waitCount: number | null,
+waitQueues: Array<string>,
+/**
+ * How much it adds to each of those counters.
+ */
+waitCount: number | null,
 /**
  * rocRoller does not state the unit.
  */
@@ -511,7 +636,11 @@ latency: number | null,
 /**
  * It uses a register that is not among its operands.
  */
-implicitAccess: boolean, isBranch: boolean,
+implicitAccess: boolean,
+/**
+ * Whether it can jump to another instruction.
+ */
+isBranch: boolean,
 /**
  * The largest immediate address offset.
  */
@@ -520,12 +649,36 @@ maxOffset: number | null, };
 /**
  * Everything a catalogue says of one IP version.
  */
-export type IntelDevice = { ipVersion: IpVersion, pciIds: Array<number>, acronyms: Array<string>, family: string | null, releaseGroup: string | null, };
+export type IntelDevice = {
+/**
+ * Such as `12.55.8`.
+ */
+ipVersion: IpVersion,
+/**
+ * The PCI device ids that ship with this version.
+ */
+pciIds: Array<number>,
+/**
+ * Intel's short names for it, such as `dg2`.
+ */
+acronyms: Array<string>,
+/**
+ * Such as `xe2`.
+ */
+family: string | null,
+/**
+ * Such as `xe2-hpg`.
+ */
+releaseGroup: string | null, };
 
 /**
  * A device of the catalogue, with the architecture whose limits apply to it.
  */
-export type IntelDeviceMatch = { device: IntelDevice,
+export type IntelDeviceMatch = {
+/**
+ * What the catalogue says of it.
+ */
+device: IntelDevice,
 /**
  * The occupancy calculator's name, if it has this architecture.
  */
@@ -724,15 +877,43 @@ frameworkEstimatePct: number | null, };
 /**
  * Leave out what is unknown.
  */
-export type LaunchRow = { name: string, operator?: string,
+export type LaunchRow = {
+/**
+ * The kernel's name, mangled or not.
+ */
+name: string,
+/**
+ * The framework's operator that launched it, such as `aten::mm`.
+ */
+operator?: string,
 /**
  * The GPU's number.
  */
-gpu?: number, stream?: number, startNs?: number, durationNs?: number,
+gpu?: number,
+/**
+ * The stream or queue that it ran in.
+ */
+stream?: number,
+/**
+ * When it started, on a clock that all rows share.
+ */
+startNs?: number,
+/**
+ * How long it ran.
+ */
+durationNs?: number,
 /**
  * In blocks.
  */
-grid?: [number, number, number], block?: [number, number, number], registersPerThread?: number,
+grid?: [number, number, number],
+/**
+ * In threads.
+ */
+block?: [number, number, number],
+/**
+ * As the tool recorded them.
+ */
+registersPerThread?: number,
 /**
  * Static plus dynamic.
  */
@@ -742,11 +923,18 @@ sharedMemoryBytes?: number,
  */
 metrics?: { [key in string]: MetricValue }, };
 
+/**
+ * Launches that another program has already read, as plain data.
+ */
 export type LaunchRows = {
 /**
  * The GPU, by product or architecture. Without it, the user picks one.
  */
-device?: string, launches: Array<LaunchRow>, };
+device?: string,
+/**
+ * One row for each launch.
+ */
+launches: Array<LaunchRow>, };
 
 export type LimitBar = { label: string,
 /**
@@ -766,7 +954,31 @@ export type Limiter = "registers" | "scalarRegisters" | "sharedMemory" | "warps"
 /**
  * The blocks per multiprocessor that each resource alone would allow; `null` is unlimited.
  */
-export type Limits = { warps: number, registers: number | null, scalarRegisters: number | null, sharedMemory: number | null, blocks: number | null, barriers: number | null, };
+export type Limits = {
+/**
+ * By the slots for resident warps.
+ */
+warps: number,
+/**
+ * By the register file.
+ */
+registers: number | null,
+/**
+ * By AMD's file of SGPRs.
+ */
+scalarRegisters: number | null,
+/**
+ * By shared memory.
+ */
+sharedMemory: number | null,
+/**
+ * By the slots for resident blocks.
+ */
+blocks: number | null,
+/**
+ * By the hardware barriers.
+ */
+barriers: number | null, };
 
 export type MatchedBy = "user" | "name" | "spelling" | "variant" | "onlyKernel";
 
@@ -791,7 +1003,31 @@ export type MissingInput = "registersPerThread" | "accumRegisters" | "scalarRegi
 /**
  * What is resident on one multiprocessor (SM, CU, WGP or Xe-core) when the grid is large enough.
  */
-export type Occupancy = { arch: string, activeBlocks: number, activeWarps: number, maxWarps: number, occupancyPct: number, limits: Limits,
+export type Occupancy = {
+/**
+ * The architecture that the figures are for.
+ */
+arch: string,
+/**
+ * The blocks that are resident at once.
+ */
+activeBlocks: number,
+/**
+ * The warps of those blocks.
+ */
+activeWarps: number,
+/**
+ * The multiprocessor's warp slots.
+ */
+maxWarps: number,
+/**
+ * The active warps as a percentage of the warp slots.
+ */
+occupancyPct: number,
+/**
+ * The blocks that each resource alone would allow.
+ */
+limits: Limits,
 /**
  * Every resource tied for the lowest limit.
  */
@@ -803,7 +1039,11 @@ impossible: string | null,
 /**
  * AMD: the figure that the compiler prints.
  */
-wavesPerSimd: number | null, wavesPerSimdLimits: CompilerLimits | null,
+wavesPerSimd: number | null,
+/**
+ * AMD: what each resource contributes to the compiler's figure.
+ */
+wavesPerSimdLimits: CompilerLimits | null,
 /**
  * Needs a grid size and the device's number of units.
  */
@@ -811,24 +1051,52 @@ grid: GridFit | null,
 /**
  * The true occupancy may be lower, because the inputs in `missing` are unknown.
  */
-isUpperBound: boolean, missing: Array<MissingInput>, notes: Array<string>, };
+isUpperBound: boolean,
+/**
+ * The unknown inputs that could lower the result.
+ */
+missing: Array<MissingInput>,
+/**
+ * Caveats about the architecture or the inputs.
+ */
+notes: Array<string>, };
 
 /**
  * A kernel and where it runs. Give `arch` or `device`, and `blockSize`. `null` means unknown.
  */
-export type OccupancyConfig = { arch?: string,
+export type OccupancyConfig = {
+/**
+ * An architecture, such as `sm_90`, `gfx942` or `xe-hpc`.
+ */
+arch?: string,
 /**
  * A product or architecture name, which supplies `arch` and `units`.
  */
-device?: string, blockSize?: number,
+device?: string,
+/**
+ * Threads per block.
+ */
+blockSize?: number,
 /**
  * VGPRs without AGPRs on AMD; the GRF count (default 128) on Intel.
  */
-registersPerThread?: number | null, accumRegisters?: number | null, scalarRegisters?: number | null,
+registersPerThread?: number | null,
+/**
+ * AMD: AGPRs per thread.
+ */
+accumRegisters?: number | null,
+/**
+ * AMD: SGPRs per wave, VCC included.
+ */
+scalarRegisters?: number | null,
 /**
  * The static part, or all of it where the split is not known.
  */
-sharedMemoryBytes?: number | null, dynamicSharedMemoryBytes?: number | null,
+sharedMemoryBytes?: number | null,
+/**
+ * The shared memory that the launch asks for, on top of the static part.
+ */
+dynamicSharedMemoryBytes?: number | null,
 /**
  * Default 1 on NVIDIA and 0 on Intel.
  */
@@ -879,7 +1147,31 @@ graphicsIpVersion: number | null, simdsPerComputeUnit: number,
  */
 generation: number | null, };
 
-export type OccupancyReport = { schemaVersion: number, config: OccupancyConfig, advice: Advice, arch: string, activeBlocks: number, activeWarps: number, maxWarps: number, occupancyPct: number, limits: Limits,
+export type OccupancyReport = { schemaVersion: number, config: OccupancyConfig, advice: Advice,
+/**
+ * The architecture that the figures are for.
+ */
+arch: string,
+/**
+ * The blocks that are resident at once.
+ */
+activeBlocks: number,
+/**
+ * The warps of those blocks.
+ */
+activeWarps: number,
+/**
+ * The multiprocessor's warp slots.
+ */
+maxWarps: number,
+/**
+ * The active warps as a percentage of the warp slots.
+ */
+occupancyPct: number,
+/**
+ * The blocks that each resource alone would allow.
+ */
+limits: Limits,
 /**
  * Every resource tied for the lowest limit.
  */
@@ -891,7 +1183,11 @@ impossible: string | null,
 /**
  * AMD: the figure that the compiler prints.
  */
-wavesPerSimd: number | null, wavesPerSimdLimits: CompilerLimits | null,
+wavesPerSimd: number | null,
+/**
+ * AMD: what each resource contributes to the compiler's figure.
+ */
+wavesPerSimdLimits: CompilerLimits | null,
 /**
  * Needs a grid size and the device's number of units.
  */
@@ -899,7 +1195,15 @@ grid: GridFit | null,
 /**
  * The true occupancy may be lower, because the inputs in `missing` are unknown.
  */
-isUpperBound: boolean, missing: Array<MissingInput>, notes: Array<string>, };
+isUpperBound: boolean,
+/**
+ * The unknown inputs that could lower the result.
+ */
+missing: Array<MissingInput>,
+/**
+ * Caveats about the architecture or the inputs.
+ */
+notes: Array<string>, };
 
 export type OccupancyThread = { threadId: number, recordCount: number, };
 
@@ -939,16 +1243,40 @@ export type PlotAxis = { label: string, ticks: Array<[number, string]>, };
 /**
  * One row of "this kernel on other GPUs".
  */
-export type PortedKernel = { device: string, occupancy: Occupancy, occupancyText: string,
+export type PortedKernel = {
+/**
+ * The product's name.
+ */
+device: string,
+/**
+ * The kernel's occupancy on that product.
+ */
+occupancy: Occupancy,
+/**
+ * Such as "50%", or "≤ 50%" for an upper bound.
+ */
+occupancyText: string,
 /**
  * In the words of that GPU's vendor.
  */
-limiterText: string, wavesText: string | null, };
+limiterText: string,
+/**
+ * How many times the grid fills that GPU, if that is known.
+ */
+wavesText: string | null, };
 
 /**
  * A GPU as sold. Figures are for the whole board at reference clocks.
  */
-export type Product = { name: string, arch: string,
+export type Product = {
+/**
+ * The name that its driver reports.
+ */
+name: string,
+/**
+ * The name of its architecture, such as `sm_90`.
+ */
+arch: string,
 /**
  * SMs, CUs or Xe-cores.
  */
@@ -956,11 +1284,35 @@ units: number,
 /**
  * Set where the board appears to programs as several devices.
  */
-dies: number | null, boostMhz: number | null, bandwidthGbPerSecond: number | null, fp32Tflops: number | null, fp64Tflops: number | null,
+dies: number | null,
+/**
+ * The highest clock rate.
+ */
+boostMhz: number | null,
+/**
+ * The peak bandwidth of its memory.
+ */
+bandwidthGbPerSecond: number | null,
+/**
+ * The peak single-precision rate.
+ */
+fp32Tflops: number | null,
+/**
+ * The peak double-precision rate.
+ */
+fp64Tflops: number | null,
 /**
  * Dense, with FP32 accumulation.
  */
-fp16TensorTflops: number | null, source: string | null, note: string | null, };
+fp16TensorTflops: number | null,
+/**
+ * Where the figures come from.
+ */
+source: string | null,
+/**
+ * A caveat about the figures.
+ */
+note: string | null, };
 
 /**
  * A warning in the tool's own words.
@@ -995,25 +1347,71 @@ note: string, xAxis: PlotAxis, yAxis: PlotAxis, };
  */
 export type RooflineSeries = { label: string, flopsPerSecond: number, peakFlopsPerSecond: number, flopsPerByte: number, sentence: string, point: [number, number], roof: [[number, number], [number, number], [number, number]], };
 
+/**
+ * One metric of a table.
+ */
 export type RowData = {
 /**
  * The metric that the row shows.
  */
-id: string, label: TextData, unit: TextData, importance?: Importance, aggregation?: Aggregation, };
+id: string,
+/**
+ * What the row is called. Without a label, the id is shown.
+ */
+label: TextData,
+/**
+ * The unit of the metric's values, such as `byte` or `nsecond`.
+ */
+unit: TextData,
+/**
+ * Whether the table needs this row. By default it does not.
+ */
+importance?: Importance,
+/**
+ * For a counter that is sampled over time: how its samples become one value.
+ */
+aggregation?: Aggregation, };
 
-export type RowView = { id: string, label: string,
+/**
+ * One metric of one launch, ready to draw.
+ */
+export type RowView = {
+/**
+ * The metric's id.
+ */
+id: string,
+/**
+ * What the row is called, in the chosen terminology.
+ */
+label: string,
 /**
  * In `unit`; `null` where the profile lacks it.
  */
-value: MetricValue | null, unit: string,
+value: MetricValue | null,
+/**
+ * The unit of `value`, after any scaling.
+ */
+unit: string,
 /**
  * The value without its unit, or `n/a`.
  */
-text: string, origin: ValueOrigin | null,
+text: string,
+/**
+ * Where the value comes from; `null` if there is none.
+ */
+origin: ValueOrigin | null,
 /**
  * Our own figure, in `unit`, where it differs from the recorded one.
  */
-computedText: string | null, note: string | null, baseline: Difference | null, };
+computedText: string | null,
+/**
+ * A remark on the value, such as why our figure differs.
+ */
+note: string | null,
+/**
+ * The difference from the baseline launch, if one was chosen.
+ */
+baseline: Difference | null, };
 
 export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
 
@@ -1027,7 +1425,27 @@ export type ScaleType = "E8M0" | "E4M3" | "E5M3";
 /**
  * A group of metrics. The shape is that of Perfetto's compute plugin.
  */
-export type SectionData = { id: string, title: string, order?: number, collapsedByDefault?: boolean, analysisPrompt?: string,
+export type SectionData = {
+/**
+ * Unique within a registry, such as `example.Traffic`.
+ */
+id: string,
+/**
+ * The heading. It may hold placeholders such as `{warp.title}`.
+ */
+title: string,
+/**
+ * Sections are shown in ascending order, and those without one come last.
+ */
+order?: number,
+/**
+ * Whether it starts closed.
+ */
+collapsedByDefault?: boolean,
+/**
+ * Instructions for a host that has a language model explain the section. warplens only stores them.
+ */
+analysisPrompt?: string,
 /**
  * Ids of a launch's arguments.
  */
@@ -1035,7 +1453,11 @@ launchMetrics: Array<string>,
 /**
  * Ids of hardware counters.
  */
-counterMetrics: Array<string>, tables: Array<TableData>, };
+counterMetrics: Array<string>,
+/**
+ * Its tables, in the order that they are shown.
+ */
+tables: Array<TableData>, };
 
 export type SectionOptions = {
 /**
@@ -1051,9 +1473,35 @@ humanize?: boolean,
  */
 baseline?: number, };
 
-export type SectionView = { id: string, title: string, collapsedByDefault: boolean, tables: Array<TableView>, };
+/**
+ * A section with one launch's values, ready to draw.
+ */
+export type SectionView = {
+/**
+ * The id of its declaration.
+ */
+id: string,
+/**
+ * The heading, in the chosen terminology.
+ */
+title: string,
+/**
+ * Whether it starts closed.
+ */
+collapsedByDefault: boolean,
+/**
+ * The tables whose required rows have data.
+ */
+tables: Array<TableView>, };
 
-export type SqlQuery = { sql: string,
+/**
+ * A query for the host to run.
+ */
+export type SqlQuery = {
+/**
+ * One `SELECT` statement.
+ */
+sql: string,
 /**
  * In the order of the result's columns.
  */
@@ -1101,7 +1549,18 @@ terminology: string,
  */
 headline: string, warnings: Array<Warning>, };
 
-export type TableData = { description: TextData, rows: Array<RowData>, };
+/**
+ * One table of a section. It is shown when all its required rows have data.
+ */
+export type TableData = {
+/**
+ * The text above the rows.
+ */
+description: TextData,
+/**
+ * The rows, in the order that they are shown.
+ */
+rows: Array<RowData>, };
 
 export type TablePage = { columns: Array<ColumnHeader>, sortBy: Column, ascending: boolean,
 /**
@@ -1141,12 +1600,39 @@ status: Status | null,
  */
 cells: { [key in Column]?: string }, };
 
-export type TableView = { description: string, rows: Array<RowView>, };
+/**
+ * One table of a section, ready to draw.
+ */
+export type TableView = {
+/**
+ * The text above the rows. It may be empty.
+ */
+description: string,
+/**
+ * The rows, in the order of their declaration.
+ */
+rows: Array<RowView>, };
 
 /**
  * One concept's word, in the four forms that labels need.
  */
-export type Term = { name: string, plural: string, title: string, pluralTitle: string, };
+export type Term = {
+/**
+ * Inside a sentence: "warp".
+ */
+name: string,
+/**
+ * Inside a sentence: "warps".
+ */
+plural: string,
+/**
+ * In a heading: "Warp".
+ */
+title: string,
+/**
+ * In a heading: "Warps".
+ */
+pluralTitle: string, };
 
 /**
  * The words of one programming model. The shape is that of Perfetto's compute plugin, plus `register`.
@@ -1155,7 +1641,47 @@ export type Terminology = {
 /**
  * What a menu calls it.
  */
-providerName: string, gpu: Term, thread: Term, warp: Term, block: Term, grid: Term, sm: Term, streamingMultiprocessor: Term, sharedMem: Term, tensor: Term, register: Term, };
+providerName: string,
+/**
+ * The whole device.
+ */
+gpu: Term,
+/**
+ * One thread of a kernel.
+ */
+thread: Term,
+/**
+ * The threads that execute an instruction together.
+ */
+warp: Term,
+/**
+ * The threads that share a multiprocessor and its shared memory.
+ */
+block: Term,
+/**
+ * All threads of one launch.
+ */
+grid: Term,
+/**
+ * The short name of a multiprocessor.
+ */
+sm: Term,
+/**
+ * The full name of a multiprocessor.
+ */
+streamingMultiprocessor: Term,
+/**
+ * The fast memory that the threads of a block share.
+ */
+sharedMem: Term,
+/**
+ * The word for the units that multiply matrices.
+ */
+tensor: Term,
+/**
+ * One of a thread's registers.
+ */
+register: Term, };
 
 /**
  * Wording that follows the terminology.
@@ -1189,8 +1715,14 @@ label: string,
  */
 fraction: number, text: string, };
 
+/**
+ * Where a value comes from.
+ */
 export type ValueOrigin = "recorded" | "computed" | "assumed" | "upperBound";
 
+/**
+ * The maker of a GPU.
+ */
 export type Vendor = "nvidia" | "amd" | "intel";
 
 /**

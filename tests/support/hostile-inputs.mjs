@@ -124,12 +124,13 @@ export const HOSTILE = {
   'members of the root that never close': file(/^not-a-profile: /, () =>
     Buffer.from(`{${'"deviceProperties":{'.repeat(200_000)}`),
   ),
-  'deep nesting in YAML': catalogue(/^too-large: /, () => '- '.repeat(MIB)),
+  // rocRoller's files may have keys of any name and content, so there the reader follows them to the limit.
+  'deep nesting in YAML': catalogue(/^too-large: /, () => `Architectures:\nNotes:\n${'- '.repeat(MIB)}`),
   'deep nesting in a section': {
     expected: /^invalid-input: /,
     attempt: () => SectionRegistry.restore('['.repeat(MIB)),
   },
-  'a YAML alias bomb': catalogue(/^too-large: /, aliasBomb),
+  'a YAML alias bomb': catalogue(/^too-large: /, () => `Architectures:\n${aliasBomb()}`),
   'a catalogue of 33 MiB': catalogue(/^too-large: .*catalogue file/, () => spaces(33 * MIB)),
 
   ...Object.fromEntries(
