@@ -1,19 +1,23 @@
-// The size of each WebAssembly module, as it is shipped and as a server would compress it.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { ROOT } from '../scripts/process.mjs';
 
-const DIST = new URL('../pkg/dist/', import.meta.url);
+export const title = 'The WebAssembly modules, as they are shipped and as a server would compress them';
+
 const kilobytes = (bytes) => Math.round(bytes.length / 1000);
 
-const modules = readdirSync(DIST).filter((name) => name.endsWith('.wasm'));
-console.table(
-  modules.map((name) => {
-    const bytes = readFileSync(new URL(name, DIST));
-    return {
-      module: name,
-      KB: kilobytes(bytes),
-      'gzip KB': kilobytes(gzipSync(bytes, { level: 9 })),
-      'Brotli KB': kilobytes(brotliCompressSync(bytes)),
-    };
-  }),
-);
+function sizesOf(name) {
+  const bytes = readFileSync(join(ROOT, 'pkg/dist', name));
+  return {
+    KB: kilobytes(bytes),
+    'gzipped KB': kilobytes(gzipSync(bytes, { level: 9 })),
+    'Brotli KB': kilobytes(brotliCompressSync(bytes)),
+  };
+}
+
+export function measure() {
+  return Object.fromEntries(
+    ['warplens.wasm', 'warplens-calculator.wasm'].map((name) => [name, sizesOf(name)]),
+  );
+}

@@ -23,13 +23,15 @@ async function* traceWith(kernelCount) {
 async function actionsOn(kernelCount) {
   const profile = await openProfile(traceWith(kernelCount));
   const expanded = profile.kernels().map(({ id }) => ({ kind: 'kernel', id }));
-  const table = (rows, more) => profile.table({ rows: { limit: PAGE_ROWS, ...rows }, expanded, ...more });
+  const table = (rows, more) =>
+    profile.ask('table', { query: { rows: { limit: PAGE_ROWS, ...rows }, expanded, ...more } });
+  const details = (subject) => profile.ask('details', { subject, options: {} });
   const last = { kind: 'launch', id: LAUNCHES - 1 };
   const actions = {
     'sort by time': () => table({ sortBy: 'total' }),
     scroll: () => table({ sortBy: 'total', offset: LAUNCHES / 2 }),
-    'select a launch': () => (table({ sortBy: 'total' }, { locate: last }), profile.details(last, {})),
-    'select a kernel': () => profile.details(expanded[0], {}),
+    'select a launch': () => (table({ sortBy: 'total' }, { locate: last }), details(last)),
+    'select a kernel': () => details(expanded[0]),
     'sort by name': () => table({ sortBy: 'name' }),
     filter: () => table({ filter: 'made_up kernel' }),
     'select half the time': () => table({ rangeNs: [0, LAUNCHES * STEP_US * 500] }),

@@ -56,7 +56,8 @@ async function savedReport(bytes) {
 
 async function packedRank(bytes) {
   const profile = await openProfile(bytes);
-  return profile.constructor.handleOf(profile).pack();
+  const { engine, handle } = profile.constructor.heldBy(profile);
+  return engine.call('profiles', 'pack', { profile: handle });
 }
 
 function randomAnswers(reader) {

@@ -1,33 +1,72 @@
-// Builds the Rust core into pkg/generated: core.js, core.d.ts and core_bg.wasm.
+// Builds the two WebAssembly modules into pkg/generated: NAME.wasm, with its glue in NAME.js and NAME.d.ts.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { ROOT, run, runAsCommand } from './process.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
 
 const GENERATED = join(ROOT, 'pkg/generated');
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
-const WASM_OPT_FLAGS = ['-O1'];
 
-/** With WARPLENS_FAST=1 the module is built for development: quickly, and without wasm-opt. */
+const FULL = { profile: 'release', features: ['--features', 'wasm'], wasmOpt: '-O1' };
+const CALCULATOR = {
+  profile: 'small',
+  features: ['--no-default-features', '--features', 'wasm'],
+  wasmOpt: '-Oz',
+};
+const CALCULATOR_BUDGET_BYTES = 200_000;
+
 export function buildWasm() {
-  const isQuick = process.env.WARPLENS_FAST === '1';
-  const compiled = compile(isQuick ? 'quick' : 'release');
+  if (process.env.WARPLENS_FAST === '1') {
+    // For development: one quick build, without wasm-opt, stands in for both modules.
+    const quick = build({ ...FULL, profile: 'quick', wasmOpt: undefined });
+    publish(quick, 'core');
+    publish(quick, 'calculator');
+    return;
+  }
+  publish(build(FULL), 'core');
+  publish(withinBudget(build(CALCULATOR)), 'calculator');
+}
+
+/** Returns the paths of the module and its glue, by file extension. */
+function build({ profile, features, wasmOpt }) {
+  const compiled = compile(profile, features);
   const staging = join(dirname(compiled), 'bindgen');
   cargo(['run', '--package', 'warplens-bindgen', '--', compiled, staging]);
   const module = join(staging, 'core_bg.wasm');
-  publish(isQuick ? module : optimised(module), 'core_bg.wasm');
-  publish(join(staging, 'core.js'), 'core.js');
-  publish(join(staging, 'core.d.ts'), 'core.d.ts');
+  return {
+    wasm: wasmOpt ? optimised(module, wasmOpt) : module,
+    js: join(staging, 'core.js'),
+    'd.ts': join(staging, 'core.d.ts'),
+  };
+}
+
+function withinBudget(files) {
+  const bytes = gzipSync(readFileSync(files.wasm), { level: 9 }).length;
+  if (bytes <= CALCULATOR_BUDGET_BYTES) return files;
+  throw new Error(
+    `The calculator's module is ${bytes} bytes gzipped, and its budget is ${CALCULATOR_BUDGET_BYTES}. ` +
+      'Put what the calculator does not need behind a Cargo feature.',
+  );
 }
 
 /** Returns the module's path as cargo reports it, since users can move the target folder. */
-function compile(profile) {
+function compile(profile, features) {
   // Cargo leaves out link-time optimisation if it also builds the rlib.
-  const library = ['--lib', '--crate-type', 'cdylib', '--profile', profile, '--target', WASM_TARGET];
+  const library = [
+    '--lib',
+    '--crate-type',
+    'cdylib',
+    '--profile',
+    profile,
+    '--target',
+    WASM_TARGET,
+    ...features,
+  ];
   const messages = cargo(['rustc', ...library, '--message-format=json-render-diagnostics'], {
     stdio: ['ignore', 'pipe', 'inherit'],
     maxBuffer: Infinity,
@@ -40,29 +79,31 @@ function compile(profile) {
 }
 
 /** Returns the path of an optimised copy of `module`, reusing the last one if nothing has changed. */
-function optimised(module) {
+function optimised(module, level) {
   const wasmOpt = createRequire(import.meta.url).resolve('binaryen/bin/wasm-opt');
   const output = `${module}.opt`;
   const stamp = `${output}.sha256`;
-  const inputs = [readFileSync(module), readFileSync(wasmOpt), WASM_OPT_FLAGS.join(' ')];
+  const inputs = [readFileSync(module), readFileSync(wasmOpt), level];
   const digest = inputs.reduce((hash, input) => hash.update(input), createHash('sha256')).digest('hex');
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return output;
 
   console.error('Running wasm-opt (WARPLENS_FAST=1 skips it)');
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   rmSync(stamp, { force: true });
-  run(process.execPath, [wasmOpt, ...features, ...WASM_OPT_FLAGS, module, '--output', output]);
+  run(process.execPath, [wasmOpt, ...features, level, module, '--output', output]);
   writeFileSync(stamp, digest);
   return output;
 }
 
 /** Leaves an unchanged file alone, so that watchers do not reload. */
-function publish(source, name) {
-  const bytes = readFileSync(source);
-  const destination = join(GENERATED, name);
-  if (existsSync(destination) && bytes.equals(readFileSync(destination))) return;
+function publish(files, name) {
   mkdirSync(GENERATED, { recursive: true });
-  writeFileSync(destination, bytes);
+  for (const [extension, source] of Object.entries(files)) {
+    const bytes = readFileSync(source);
+    const destination = join(GENERATED, `${name}.${extension}`);
+    if (!existsSync(destination) || !bytes.equals(readFileSync(destination)))
+      writeFileSync(destination, bytes);
+  }
 }
 
 if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {

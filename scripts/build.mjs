@@ -8,7 +8,8 @@ import { buildWasm } from './build-wasm.mjs';
 import { ROOT, run, runAsCommand } from './process.mjs';
 
 const DIST = join(ROOT, 'pkg/dist');
-const WASM = join(ROOT, 'pkg/generated/core_bg.wasm');
+const WASM = join(ROOT, 'pkg/generated/core.wasm');
+const CALCULATOR_WASM = join(ROOT, 'pkg/generated/calculator.wasm');
 const entry = (name) => join(ROOT, 'pkg/src/entries', `${name}.ts`);
 
 /** `inputs` maps output names to source files. */
@@ -17,6 +18,7 @@ function bundle(folder, inputs, { define, ...output } = {}) {
     input: inputs,
     external: /^node:/,
     moduleTypes: { '.css': 'text', '.wasm': 'binary' },
+    tsconfig: join(ROOT, 'tsconfig.json'),
     transform: { target: 'es2022', define },
     output: { dir: folder, chunkFileNames: 'shared-[name].js', ...output },
   });
@@ -28,10 +30,25 @@ async function addCore(folder) {
   fs.copyFileSync(WASM, join(folder, 'warplens.wasm'));
 }
 
+function addCalculator(folder) {
+  fs.copyFileSync(CALCULATOR_WASM, join(folder, 'warplens-calculator.wasm'));
+}
+
 async function buildLibrary() {
-  const names = ['node', 'browser', 'slim', 'viewer', 'perfetto', 'cli'];
+  const names = [
+    'node',
+    'browser',
+    'slim',
+    'viewer',
+    'perfetto',
+    'cli',
+    'calculator-node',
+    'calculator-browser',
+    'tools',
+  ];
   await bundle(DIST, Object.fromEntries(names.map((name) => [name, entry(name)])));
   await addCore(DIST);
+  addCalculator(DIST);
   fs.chmodSync(join(DIST, 'cli.js'), 0o755);
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   run(process.execPath, [tsc, '--project', join(ROOT, 'pkg/tsconfig.types.json')]);
@@ -41,6 +58,7 @@ async function buildPage(folder) {
   fs.cpSync(join(ROOT, 'www/public'), folder, { recursive: true });
   await bundle(folder, { page: join(ROOT, 'www/src/page.ts') }, { minify: true });
   await addCore(folder);
+  addCalculator(folder);
 }
 
 async function buildScriptTag(folder) {

@@ -20,22 +20,28 @@
 //! # Ok::<(), warplens::Error>(())
 //! ```
 
+// Helpers that only profiles or catalogue files use stay where they belong, and the linker leaves them out.
+#![cfg_attr(not(all(feature = "profiles", feature = "catalogue-files")), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "profiles")]
 pub mod analysis;
 pub mod device;
+pub mod engine;
 mod error;
+#[cfg(feature = "profiles")]
 pub mod import;
 mod json;
 mod limits;
 pub mod occupancy;
 pub mod present;
+#[cfg(feature = "profiles")]
 pub mod profile;
-
 pub mod section;
 mod sort;
 mod text;
 #[cfg(test)]
 mod typescript;
-#[cfg(target_arch = "wasm32")]
+#[cfg(feature = "wasm")]
 mod wasm;
 
 pub use error::{Error, ErrorCode, Failure, Result};

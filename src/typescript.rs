@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{ErrorCode, analysis, device, import, occupancy, profile, report, section};
+use crate::engine::protocol::{Request, Response};
+use crate::{Failure, report};
 
 struct Declarations {
     config: Config,
@@ -25,37 +26,15 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_typescript_model_is_current() {
     let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
-    all.visit::<ErrorCode>();
-    all.visit::<analysis::CompareOptions>();
-    all.visit::<analysis::Comparison>();
-    all.visit::<analysis::Details>();
-    all.visit::<analysis::FindingOptions>();
-    all.visit::<analysis::KernelPairOptions>();
-    all.visit::<report::ComparisonFormat>();
-    all.visit::<analysis::LaunchRecord>();
-    all.visit::<analysis::OccupancyThread>();
-    all.visit::<profile::Attachment>();
-    all.visit::<profile::OccupancyRecord>();
-    all.visit::<analysis::SectionOptions>();
-    all.visit::<analysis::TablePage>();
-    all.visit::<analysis::TableQuery>();
-    all.visit::<analysis::DeviceEntry>();
-    all.visit::<analysis::DeviceInfo>();
-    all.visit::<analysis::DeviceTable>();
-    all.visit::<device::capabilities::Constant>();
-    all.visit::<device::capabilities::Instruction>();
-    all.visit::<device::ocloc::DeviceMatch>();
-    all.visit::<occupancy::BatchInput>();
-    all.visit::<occupancy::Control>();
-    all.visit::<occupancy::PortedKernel>();
-    all.visit::<device::Terminology>();
-    all.visit::<import::LaunchRows>();
-    all.visit::<import::sql::Query>();
+    all.visit::<Request>();
+    all.visit::<Response>();
+    all.visit::<Failure>();
+    // Reports leave as text, but those who parse it want these types.
     all.visit::<report::OccupancyReport>();
     all.visit::<report::Report>();
-    all.visit::<report::ReportOptions>();
-    all.visit::<section::Section>();
     let body = all.by_name.into_values().collect::<Vec<_>>().join("\n");
+    // One request a line keeps the differences between versions readable.
+    let body = body.replace(" } | { \"", " }\n  | { \"");
     let body: String = body.lines().map(|line| line.trim_end().to_owned() + "\n").collect();
     let header = "// Generated from the Rust types by `npm run types`. Do not edit.\n\n";
     expect_test::expect_file!["../pkg/src/model.ts"].assert_eq(&format!("{header}{body}"));

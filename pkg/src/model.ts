@@ -69,6 +69,31 @@ export type Aggregate = { count: number, totalDurationNs: number | null, minDura
  */
 export type Aggregation = "sum" | "avg";
 
+export type Answer = { "summary": Summary }
+  | { "kernels": Array<KernelTotals> }
+  | { "table": TablePage }
+  | { "launch": Launch }
+  | { "sections": Array<SectionView> }
+  | { "details": Details }
+  | { "overview": Overview }
+  | { "findings": Array<Finding> }
+  | { "roofline": Roofline | null }
+  | { "report": string }
+  | { "occupancyThreads": Array<OccupancyThread> }
+  | { "occupancyRecord": OccupancyRecord }
+  | { "launchOfSlice": number | null }
+  | { "relativeNs": number }
+  | { "setDevice": null }
+  | { "baselineKernels": Array<string> }
+  | { "pairWithBaseline": null }
+  | { "baselineComparison": Comparison | null }
+  | { "baselineReport": string | null };
+
+/**
+ * Stands in a request for a buffer that travels beside its JSON: `{ "buffer": 0 }` is the first one.
+ */
+export type Attached = ArrayBufferView;
+
 /**
  * How well an attached profile fitted.
  */
@@ -82,6 +107,11 @@ unusedRecords: number, message: string, };
  * An input that the author of a kernel can change.
  */
 export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
+
+/**
+ * The results of a batch: two columns of 32-bit counts, and one of 64-bit reals.
+ */
+export type BatchColumns = { activeBlocks: Uint8Array, activeWarps: Uint8Array, occupancyPct: Uint8Array, isUpperBound: boolean, };
 
 /**
  * An input that may differ within a batch.
@@ -107,6 +137,28 @@ durationNs: number | null, counters: boolean, registers: boolean, sharedMemory: 
  */
 isByNameAlone: boolean, };
 
+export type CalculatorRequest = { "occupancy": { config: OccupancyConfig, words: Words, } }
+  | { "advice": { config: OccupancyConfig, words: Words, } }
+  | { "view": { config: OccupancyConfig, words: Words, } }
+  | { "text": { config: OccupancyConfig, words: Words, } }
+  | { "json": { config: OccupancyConfig, words: Words, } }
+  | { "chart": { config: OccupancyConfig, words: Words, title?: string | null, } }
+  | { "batch": { config: OccupancyConfig, columns: Array<[BatchInput, Attached]>, } }
+  | { "onOtherDevices": { config: OccupancyConfig, } }
+  | { "controls": { config: OccupancyConfig, } }
+  | { "configFor": { config: OccupancyConfig, device: string, } };
+
+export type CalculatorResponse = { "occupancy": Occupancy }
+  | { "advice": Advice }
+  | { "view": OccupancyView }
+  | { "text": string }
+  | { "json": string }
+  | { "chart": string }
+  | { "batch": BatchColumns }
+  | { "onOtherDevices": Array<PortedKernel> }
+  | { "controls": Array<Control> }
+  | { "configFor": OccupancyConfig };
+
 /**
  * A capability that an architecture has.
  */
@@ -123,6 +175,56 @@ value: number | null,
  * Known for the names that the built-in catalogue uses.
  */
 description: string | null, };
+
+export type CatalogueRequest = { "load": { file: Attached, } }
+  | { "intelBuiltin": Record<symbol, never> }
+  | { "intelFromYaml": { file: Attached, } }
+  | { "intelFromDevices": { library: string, devices: Array<IntelDevice>, } }
+  | { "intelMerge": { catalogues: Array<Handle>, } }
+  | { "intelConcat": { catalogues: Array<Handle>, } }
+  | { "intelToYaml": { catalogue: Handle, } }
+  | { "intelDevices": { catalogue: Handle, } }
+  | { "intelLookup": { catalogue: Handle, query: string, } }
+  | { "createArchitectures": Record<symbol, never> }
+  | { "addBuiltinArchitectures": { catalogue: Handle, } }
+  | { "loadArchitectures": { catalogue: Handle, file: Attached, } }
+  | { "architecturesToYaml": { catalogue: Handle, } }
+  | { "architecturesToMessagePack": { catalogue: Handle, } }
+  | { "targets": { catalogue: Handle, } }
+  | { "addCapability": { catalogue: Handle, target: string, name: string, value: number, } }
+  | { "capability": { catalogue: Handle, target: string, name: string, } }
+  | { "capabilities": { catalogue: Handle, target: string, } }
+  | { "addInstruction": { catalogue: Handle, target: string, instruction: Instruction, } }
+  | { "instruction": { catalogue: Handle, target: string, name: string, } }
+  | { "instructions": { catalogue: Handle, target: string, } }
+  | { "isInlineConstant": { catalogue: Handle, target: string, constant: Constant, } }
+  | { "scaleBlockSizes": { catalogue: Handle, target: string, } }
+  | { "scaleTypes": { catalogue: Handle, target: string, } };
+
+export type CatalogueResponse = { "load": string }
+  | { "intelBuiltin": Handle }
+  | { "intelFromYaml": Handle }
+  | { "intelFromDevices": Handle }
+  | { "intelMerge": Handle }
+  | { "intelConcat": Handle }
+  | { "intelToYaml": string }
+  | { "intelDevices": Array<IntelDeviceMatch> }
+  | { "intelLookup": Array<IntelDeviceMatch> }
+  | { "createArchitectures": Handle }
+  | { "addBuiltinArchitectures": null }
+  | { "loadArchitectures": null }
+  | { "architecturesToYaml": string }
+  | { "architecturesToMessagePack": Uint8Array }
+  | { "targets": Array<string> }
+  | { "addCapability": null }
+  | { "capability": number | null }
+  | { "capabilities": Array<Capability> }
+  | { "addInstruction": null }
+  | { "instruction": Instruction | null }
+  | { "instructions": Array<Instruction> }
+  | { "isInlineConstant": boolean | null }
+  | { "scaleBlockSizes": Array<number> }
+  | { "scaleTypes": Array<ScaleType> };
 
 /**
  * The smallest change of one resource that changes the number of resident blocks.
@@ -311,7 +413,14 @@ frameworkEstimatePct: number | null, };
 /**
  * An operand with its type. A float is rounded to that type first.
  */
-export type Constant = { "i32": number } | { "u32": number } | { "i64": number } | { "u64": number } | { "f16": number } | { "bf16": number } | { "f32": number } | { "f64": number };
+export type Constant = { "i32": number }
+  | { "u32": number }
+  | { "i64": number }
+  | { "u64": number }
+  | { "f16": number }
+  | { "bf16": number }
+  | { "f32": number }
+  | { "f64": number };
 
 /**
  * One input of the calculator, with what a form needs to show it.
@@ -473,6 +582,18 @@ notes: Array<string>, };
  */
 export type DeviceOrigin = "recorded" | "assumed" | "chosen" | "attached";
 
+export type DeviceRequest = { "describe": { device: string, } }
+  | { "search": { query: string, } }
+  | { "table": { devices: Array<string>, } }
+  | { "findInstructions": { device: string, query: string, } }
+  | { "report": { devices: Array<string>, query: string, asJson: boolean, } };
+
+export type DeviceResponse = { "describe": DeviceInfo }
+  | { "search": Array<DeviceEntry> }
+  | { "table": DeviceTable }
+  | { "findInstructions": Array<Instruction> }
+  | { "report": string };
+
 export type DeviceRow = { label: string, description: string | null,
 /**
  * One for each device; `null` where it has none, or it is not known.
@@ -524,6 +645,28 @@ isSame: boolean,
 text: string, };
 
 /**
+ * Anything that can be asked of the engine, by topic.
+ */
+export type EngineRequest = { "objects": ObjectRequest }
+  | { "calculator": CalculatorRequest }
+  | { "devices": DeviceRequest }
+  | { "registry": RegistryRequest }
+  | { "catalogues": CatalogueRequest }
+  | { "reading": ReadingRequest }
+  | { "profiles": ProfileRequest };
+
+/**
+ * The result of a request, under the same two names as the request.
+ */
+export type EngineResponse = { "objects": ObjectResponse }
+  | { "calculator": CalculatorResponse }
+  | { "devices": DeviceResponse }
+  | { "registry": RegistryResponse }
+  | { "catalogues": CatalogueResponse }
+  | { "reading": ReadingResponse }
+  | { "profiles": ProfileResponse };
+
+/**
  * The kind of a failure, for programs to branch on.
  */
 export type ErrorCode = "invalid-input" | "unknown-architecture" | "unknown-device" | "not-a-profile" | "malformed" | "too-large" | "mixed-runs";
@@ -536,6 +679,28 @@ export type EstimateScope = "global" | "local" | "run";
  * One line of a list of figures.
  */
 export type Fact = { label: string, text: string, };
+
+/**
+ * An [`Error`] as the engine reports it. If one input is at fault, it names that input apart from the message, so
+ * that a host can mark its own control or flag.
+ */
+export type Failure = {
+/**
+ * The kind of failure.
+ */
+code: ErrorCode,
+/**
+ * The place and the cause, for a person to read.
+ */
+message: string,
+/**
+ * The input at fault, such as `blockSize`.
+ */
+field: string | null,
+/**
+ * What is wrong with that input, such as "found 0, expected a whole number from 1".
+ */
+reason: string | null, };
 
 export type Finding = { rule: Rule, title: string,
 /**
@@ -581,6 +746,11 @@ export type Gate = { hasFailed: boolean, message: string,
  */
 failedKernels: Array<string>, };
 
+/**
+ * A comparison as text, with the verdict of its gate if thresholds were given.
+ */
+export type GatedReport = { text: string, gate: Gate | null, };
+
 export type GpuTime = { label: string, activity: Activity,
 /**
  * Whether the others wait for it.
@@ -607,6 +777,11 @@ waves: number,
  * The occupancy that this grid can reach, as a mean over all multiprocessors.
  */
 reachableOccupancyPct: number, };
+
+/**
+ * Names an object in the engine until it is freed. No handle is given out twice.
+ */
+export type Handle = number;
 
 /**
  * Whether a table needs a row.
@@ -1000,6 +1175,10 @@ export type MetricValue = number | string;
  */
 export type MissingInput = "registersPerThread" | "accumRegisters" | "scalarRegisters" | "sharedMemoryBytes" | "dynamicSharedMemoryBytes" | "barriers" | "warpSize";
 
+export type ObjectRequest = { "free": { handle: Handle, } };
+
+export type ObjectResponse = { "free": null };
+
 /**
  * What is resident on one multiprocessor (SM, CU, WGP or Xe-core) when the grid is large enough.
  */
@@ -1220,6 +1399,23 @@ figures: Array<Fact>,
  */
 explanation: string | null, barsTitle: string, bars: Array<LimitBar>, };
 
+/**
+ * What the views show and offer around an open profile.
+ */
+export type Outline = { summary: Summary,
+/**
+ * The id and the name of each terminology.
+ */
+terminologies: Array<[string, string]>,
+/**
+ * The GPUs that the user may choose from. `null` if the profile says which GPU ran it.
+ */
+gpus: Array<DeviceEntry> | null,
+/**
+ * The id and the prompt of each section that has a prompt for an analysis provider.
+ */
+prompts: Array<[string, string]>, };
+
 export type Overview = { sentence: string,
 /**
  * Empty where the profile has no timeline.
@@ -1313,6 +1509,104 @@ source: string | null,
  * A caveat about the figures.
  */
 note: string | null, };
+
+export type ProfileRequest = { "ask": { profile: Handle, question: Question, } }
+  | { "outline": { profile: Handle, } }
+  | { "attach": { profile: Handle, other: Handle, } }
+  | { "setBaseline": { profile: Handle, baseline?: Handle | null, } }
+  | { "compare": { base: Handle, next: Handle, options: CompareOptions, } }
+  | { "comparisonReport": { base: Handle, next: Handle, options: CompareOptions, format: ComparisonFormat, } }
+  | { "compareKernels": { base: Handle, next: Handle, options: KernelPairOptions, } }
+  | { "kernelComparisonReport": { base: Handle, next: Handle, options: KernelPairOptions, format: ComparisonFormat, } }
+  | { "pack": { profile: Handle, } };
+
+export type ProfileResponse = { "ask": Answer }
+  | { "outline": Outline }
+  | { "attach": Attachment }
+  | { "setBaseline": null }
+  | { "compare": Comparison }
+  | { "comparisonReport": GatedReport }
+  | { "compareKernels": KernelComparison }
+  | { "kernelComparisonReport": string }
+  | { "pack": Uint8Array | null };
+
+export type Question = { "summary": Record<symbol, never> }
+  | { "kernels": { query: KernelQuery, } }
+  | { "table": { query: TableQuery, } }
+  | { "launch": { launch: number, } }
+  | { "sections": { launch: number, options: SectionOptions, } }
+  | { "details": { subject: Subject, options: SectionOptions, } }
+  | { "overview": { terminology?: string | null, } }
+  | { "findings": { options: FindingOptions, } }
+  | { "roofline": { launch: number, } }
+  | { "report": { options: ReportOptions, } }
+  | { "occupancyThreads": Record<symbol, never> }
+  | { "occupancyRecord": { threadId: number, index: number, } }
+  | { "launchOfSlice": { sliceId: number, } }
+  | { "relativeNs": { timestampNs: string, } }
+  | { "setDevice": { device: string, } }
+  | { "baselineKernels": Record<symbol, never> }
+  | { "pairWithBaseline": { baseKernel: number, kernel: number, } }
+  | { "baselineComparison": { terminology?: string | null, } }
+  | { "baselineReport": { terminology?: string | null, format: ComparisonFormat, } };
+
+export type ReadingRequest = { "beginFiles": { registry?: Handle | null, } }
+  | { "beginPerfetto": { fromFile?: Handle | null, registry?: Handle | null, } }
+  | { "beginFile": { reading: Handle, name?: string | null, } }
+  | { "feed": { reading: Handle, bytes: Attached, } }
+  | { "endFile": { reading: Handle, } }
+  | { "nextQuery": { reading: Handle, } }
+  | { "answerQuery": { reading: Handle, columns: Array<SqlColumn>, } }
+  | { "refuseQuery": { reading: Handle, cause: string, } }
+  | { "finish": { reading: Handle, registry?: Handle | null, device?: string | null, } }
+  | { "openRows": { rows: LaunchRows, registry?: Handle | null, device?: string | null, } }
+  | { "perfettoProbes": Record<symbol, never> };
+
+export type ReadingResponse = { "beginFiles": Handle }
+  | { "beginPerfetto": Handle }
+  | { "beginFile": null }
+  | { "feed": boolean }
+  | { "endFile": Uint8Array | null }
+  | { "nextQuery": SqlQuery | null }
+  | { "answerQuery": null }
+  | { "refuseQuery": null }
+  | { "finish": Handle }
+  | { "openRows": Handle }
+  | { "perfettoProbes": Array<string> };
+
+export type RegistryRequest = { "create": { isBuiltin: boolean, } }
+  | { "state": { registry: Handle, } }
+  | { "restore": { state: string, } }
+  | { "registerSection": { registry: Handle, section: string, } }
+  | { "rewordSection": { registry: Handle, section: string, } }
+  | { "sections": { registry: Handle, } }
+  | { "launchMetrics": { registry: Handle, } }
+  | { "counterMetrics": { registry: Handle, } }
+  | { "counterAggregations": { registry: Handle, } }
+  | { "systemPrompt": { registry: Handle, title: string, } }
+  | { "registerWellKnownMetric": { registry: Handle, role: string, ids: Array<string>, } }
+  | { "wellKnownMetricIds": { registry: Handle, role: string, } }
+  | { "wellKnownMetricId": { registry: Handle, role: string, available: Array<string>, } }
+  | { "registerTerminology": { registry: Handle, id: string, terminology: Terminology, } }
+  | { "terminologies": { registry: Handle, } }
+  | { "isTableVisible": { table: TableData, available: Array<string>, } };
+
+export type RegistryResponse = { "create": Handle }
+  | { "state": string }
+  | { "restore": Handle }
+  | { "registerSection": boolean }
+  | { "rewordSection": null }
+  | { "sections": Array<SectionData> }
+  | { "launchMetrics": Array<string> }
+  | { "counterMetrics": Array<string> }
+  | { "counterAggregations": Array<[string, Aggregation]> }
+  | { "systemPrompt": string | null }
+  | { "registerWellKnownMetric": null }
+  | { "wellKnownMetricIds": Array<string> }
+  | { "wellKnownMetricId": string | null }
+  | { "registerTerminology": null }
+  | { "terminologies": Array<[string, Terminology]> }
+  | { "isTableVisible": boolean };
 
 /**
  * A warning in the tool's own words.
@@ -1495,6 +1789,13 @@ collapsedByDefault: boolean,
 tables: Array<TableView>, };
 
 /**
+ * One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
+ */
+export type SqlColumn = { "integers": Attached }
+  | { "reals": Attached }
+  | { "texts": { texts: Array<string>, indexes: Attached, } };
+
+/**
  * A query for the host to run.
  */
 export type SqlQuery = {
@@ -1521,7 +1822,9 @@ export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "n
 /**
  * One row of the kernel table. A launch's id is its index.
  */
-export type Subject = { "kind": "kernel", "id": number } | { "kind": "configuration", "id": number } | { "kind": "launch", "id": number };
+export type Subject = { "kind": "kernel", "id": number }
+  | { "kind": "configuration", "id": number }
+  | { "kind": "launch", "id": number };
 
 export type Summary = { format: string,
 /**
@@ -1737,3 +2040,12 @@ count: number, };
 export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused";
 
 export type Winner = "base" | "new" | "tie";
+
+/**
+ * Which terminology to answer in. The default is that of the GPU's vendor.
+ */
+export type Words = { terminology?: string,
+/**
+ * Needed only for a terminology that the host has registered.
+ */
+registry?: Handle, };

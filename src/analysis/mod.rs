@@ -99,11 +99,6 @@ impl Analysis {
         Ok(())
     }
 
-    #[cfg(target_arch = "wasm32")]
-    pub(crate) fn profile(&self) -> &Profile {
-        &self.profile
-    }
-
     pub fn into_profile(self) -> Profile {
         self.profile
     }

@@ -5,6 +5,7 @@ pub mod capabilities;
 mod catalogue;
 mod file;
 // Only this module needs the YAML and MessagePack crates, and nothing else in `device` needs it.
+#[cfg(feature = "catalogue-files")]
 mod formats;
 pub mod ocloc;
 mod product;

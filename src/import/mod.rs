@@ -36,7 +36,6 @@ use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 use expansion::Expansion;
-#[cfg(target_arch = "wasm32")]
 pub(crate) use packed::pack;
 use reader::{Format, Reader, Source};
 pub use rows::{LaunchRow, LaunchRows};
@@ -203,9 +202,3 @@ impl Importer {
         }
     }
 }
-
-// Python reads on a thread of its own, and the engine holds importers.
-const _: () = {
-    const fn is_send<T: Send>() {}
-    is_send::<Importer>();
-};

@@ -36,7 +36,6 @@ enum Line {
 }
 
 /// `None` for anything but a PyTorch trace without counters, which the joining Worker then reads itself.
-#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 pub(crate) fn pack(profile: &Profile) -> Option<Vec<u8>> {
     let transfers = profile
         .transfers

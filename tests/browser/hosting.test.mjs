@@ -1,6 +1,6 @@
 // The built page as a static site: under a sub-path and a strict policy, in both browsers.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
 import { memoryCap } from '../support/capped.mjs';
@@ -72,6 +72,21 @@ test.each([
   // A violation, which any request to another site is, would have shown among them.
   await page.evaluate(() => void (new Image().src = 'data:,'));
   await expect.poll(() => site.requests).toContain('/violation');
+});
+
+test('the first screen, the calculator and the devices fetch only the small module', async () => {
+  const { site, page } = await open(PAGE, launchChromium);
+  const modules = () => site.requests.filter((path) => path.endsWith('.wasm')).map((path) => basename(path));
+  await page.goto(site.url, { waitUntil: 'networkidle' });
+  await page.getByRole('link', { name: 'Calculator' }).click();
+  await expectText(page.getByRole('region', { name: 'Result' }), /Occupancy25%/);
+  await page.getByRole('link', { name: 'Devices' }).click();
+  await page.getByRole('heading', { name: 'Instructions' }).waitFor();
+  expect(modules()).toEqual(['warplens-calculator.wasm']);
+
+  await drop(page, 'devices.yaml', readFileSync(join(ROOT, 'examples/devices.yaml')));
+  await page.getByRole('button', { name: 'Made-up X1' }).waitFor();
+  expect(modules()).toEqual(['warplens-calculator.wasm', 'warplens.wasm']);
 });
 
 const launchShortOfMemory = (options) =>

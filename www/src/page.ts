@@ -1,11 +1,6 @@
 // The frame around the three pages: navigation, theme, and what is dropped or pasted.
 import m from 'mithril';
-import { initialize } from '../../pkg/src/api/core.js';
-import { messageOf } from '../../pkg/src/api/errors.js';
-import type { Theme } from '../../pkg/src/entries/viewer.js';
-import { droppedFiles } from '../../pkg/src/viewer/files.js';
-import { calculatorPage } from './calculator.js';
-import { addCatalogues, devicesPage } from './devices.js';
+import { droppedFiles, type Theme } from 'warplens/viewer';
 import {
   open,
   openName,
@@ -18,16 +13,15 @@ import {
 } from './profiles.js';
 import { route } from './route.js';
 import { SAMPLES } from './samples.js';
-import { valueOf } from './widgets.js';
+import { addCatalogues, isTool, ToolPage } from './tools.js';
 
 const THEME_KEY = 'warplens.theme';
 const THEMES: Record<Theme, string> = { auto: 'System theme', light: 'Light', dark: 'Dark' };
-const TOOLS = new Map(Object.entries({ calculator: calculatorPage, devices: devicesPage }));
 const TITLES = { '': 'Profile', calculator: 'Calculator', devices: 'Devices' };
 
 let theme: Theme;
-/** The tools answer on this thread, so that they keep up with a slider. Profiles never need the core here. */
-let coreState: 'absent' | 'loading' | 'ready' | Error = 'absent';
+/** Counts the times that a link or the history has changed the address. A tool then starts again from it. */
+let visits = 0;
 
 function setTheme(chosen: Theme): void {
   document.documentElement.dataset.theme = theme = chosen;
@@ -61,44 +55,32 @@ function barView(page: string): m.Children {
     ),
     m(
       'select.button',
-      { 'aria-label': 'Theme', onchange: (event: Event) => setTheme(valueOf(event) as Theme) },
+      {
+        'aria-label': 'Theme',
+        onchange: ({ target }: { target: HTMLSelectElement }) => setTheme(target.value as Theme),
+      },
       Object.entries(THEMES).map(([value, name]) => m('option', { value, selected: value === theme }, name)),
     ),
-  );
-}
-
-function toolView(draw: () => m.Children): m.Children {
-  if (coreState === 'absent') {
-    coreState = 'loading';
-    void initialize(new URL('warplens.wasm', document.baseURI))
-      .then(
-        () => (coreState = 'ready'),
-        (error) => (coreState = new Error(messageOf(error))),
-      )
-      .then(() => m.redraw());
-  }
-  return m(
-    '.pf-wl',
-    { 'data-theme': theme },
-    coreState === 'ready'
-      ? draw()
-      : coreState instanceof Error && m('p', { role: 'alert' }, coreState.message),
   );
 }
 
 setTheme((localStorage.getItem(THEME_KEY) as Theme | null) ?? 'auto');
 m.mount(document.body, {
   view() {
-    const { page, params } = route();
-    const tool = TOOLS.get(page);
-    return [barView(tool ? page : ''), m('main', tool ? toolView(() => tool(params)) : profilePage())];
+    const { page } = route();
+    if (!isTool(page)) return [barView(''), m('main', profilePage())];
+    return [barView(page), m('main', [m(ToolPage, { key: `${page} ${visits} ${theme}`, theme })])];
   },
 });
 
-addEventListener('hashchange', () => m.redraw());
+addEventListener('hashchange', () => {
+  visits++;
+  m.redraw();
+});
 addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
+  if (route().page !== 'devices') viewer.prepare();
 });
 for (const type of ['dragleave', 'drop'])
   addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
@@ -109,7 +91,7 @@ addEventListener('drop', (event) => {
 });
 addEventListener('paste', ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');
-  if (text && !(target instanceof HTMLInputElement) && !TOOLS.has(route().page)) openPasted(text);
+  if (text && !(target instanceof HTMLInputElement) && !isTool(route().page)) openPasted(text);
 });
 
 openQuery(new URLSearchParams(location.search));

@@ -1,20 +1,15 @@
 // The profile page: it finds files for the shared views.
 import m from 'mithril';
-import { messageOf } from '../../pkg/src/api/errors.js';
-import { mountViewer } from '../../pkg/src/entries/viewer.js';
-import { pickFiles } from '../../pkg/src/viewer/files.js';
-import { catalogues } from './devices.js';
+import { mountViewer, pickFiles } from 'warplens/viewer';
 import { fetchBlob, fetchFile, type NamedBytes } from './files.js';
-import { linkTo } from './route.js';
+import { calculatorLink } from './route.js';
 import { SAMPLES, type Sample } from './samples.js';
+import { catalogues } from './tools.js';
 
 /** Kept while other pages are shown. */
 const element = Object.assign(document.createElement('div'), { className: 'views' });
 
-export const viewer = mountViewer(element, {
-  catalogues,
-  calculatorLink: (config, kernel) => linkTo('calculator', { ...config, kernel }),
-});
+export const viewer = mountViewer(element, { catalogues, calculatorLink });
 export let openName = '';
 
 export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<void> {
@@ -26,7 +21,7 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
     if (!(await viewer.open(files))) return;
     const query = new URLSearchParams(search);
     const device = query.get('device');
-    if (device) viewer.workspace?.setDevice(device);
+    if (device) viewer.setDevice(device);
     openName = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
     document.title = `${openName} · warplens`;
     history.replaceState(null, '', location.pathname + search + location.hash);
@@ -34,7 +29,7 @@ export async function open(coming: Promise<NamedBytes[]>, search = ''): Promise<
     if (query.has('baseline'))
       await viewer.setBaseline(await Promise.all(query.getAll('baseline').map(fetchBlob)));
   } catch (error) {
-    viewer.showError(messageOf(error));
+    viewer.showError((error as Error).message);
   }
 }
 
@@ -51,12 +46,17 @@ export const openSample = ({ file, device, baseline }: Sample): void =>
       ...(baseline && { baseline: `samples/${baseline}` }),
     }),
   );
-export const openPicked = (): void => void open(pickFiles());
+
+export function openPicked(): void {
+  // The large module loads while the user is choosing, and not before: a visitor may only want the calculator.
+  viewer.prepare();
+  void open(pickFiles());
+}
 
 /** Text goes with an open trace, and is opened by itself otherwise. */
 export function openPasted(text: string): void {
   const files = [{ name: 'Pasted text', data: new Blob([text]) }];
-  if (viewer.workspace?.outline.summary.launchCount) void viewer.attach(files);
+  if (viewer.summary()?.launchCount) void viewer.attach(files);
   else void open(Promise.resolve(files));
 }
 
@@ -70,7 +70,6 @@ export function profilePage(): m.Children {
 function welcomeView(): m.Children {
   return m(
     'section.welcome',
-    { oncreate: () => location.search || viewer.prepare() },
     m('h1', 'Which kernels cost the time, and what limits each?'),
     m('p', 'For NVIDIA, AMD and Intel GPUs. Profiles are read in this browser and never leave your machine.'),
     m(

@@ -2,15 +2,17 @@ import type {
   CompareOptions,
   Comparison,
   ComparisonFormat,
+  GatedReport,
+  Handle,
   KernelComparison,
   KernelPairOptions,
 } from '../model.js';
-import { argument } from './core.js';
 import { Profile } from './profile.js';
+import { fullEngine } from './shared-engine.js';
 
 /** What changed from one run to the next, kernel by kernel. Either may be a saved report. */
 export function compare(base: Profile, next: Profile, options: CompareOptions = {}): Comparison {
-  return Profile.handleOf(next).compare(Profile.handleOf(base), argument(options)) as Comparison;
+  return fullEngine().call('profiles', 'compare', { ...handlesOf(base, next), options });
 }
 
 /** Two kernels or launches, metric by metric. `base` and `next` may be one profile. */
@@ -19,20 +21,26 @@ export function compareKernels(
   next: Profile,
   options: KernelPairOptions = {},
 ): KernelComparison {
-  return Profile.handleOf(next).compareKernels(Profile.handleOf(base), argument(options)) as KernelComparison;
+  return fullEngine().call('profiles', 'compareKernels', { ...handlesOf(base, next), options });
 }
 
 /** The result of `compare` as text, JSON, Markdown, CSV or HTML. */
 export function comparisonReport(
   base: Profile,
   next: Profile,
-  { format, limit, ...options }: CompareOptions & ComparisonFormat = {},
+  options: CompareOptions & ComparisonFormat = {},
 ): string {
-  return Profile.handleOf(next).compare(
-    Profile.handleOf(base),
-    argument(options),
-    argument({ format, limit }),
-  ) as string;
+  return gatedReport(base, next, options).text;
+}
+
+/** @internal That report, and the verdict of its gate. */
+export function gatedReport(
+  base: Profile,
+  next: Profile,
+  { format, limit, ...options }: CompareOptions & ComparisonFormat,
+): GatedReport {
+  const args = { ...handlesOf(base, next), options, format: { format, limit } };
+  return fullEngine().call('profiles', 'comparisonReport', args);
 }
 
 /** The result of `compareKernels` in those formats. */
@@ -41,9 +49,11 @@ export function kernelComparisonReport(
   next: Profile,
   { format, ...options }: KernelPairOptions & Pick<ComparisonFormat, 'format'> = {},
 ): string {
-  return Profile.handleOf(next).compareKernels(
-    Profile.handleOf(base),
-    argument(options),
-    argument({ format }),
-  ) as string;
+  const args = { ...handlesOf(base, next), options, format: { format } };
+  return fullEngine().call('profiles', 'kernelComparisonReport', args);
+}
+
+function handlesOf(base: Profile, next: Profile): { base: Handle; next: Handle } {
+  const handleOf = (profile: Profile): Handle => Profile.heldBy(profile).handleIn(fullEngine());
+  return { base: handleOf(base), next: handleOf(next) };
 }

@@ -1,8 +1,7 @@
-import type { Calculation } from '../../generated/core.js';
-import type { Advice, BatchInput, Occupancy, OccupancyConfig, PortedKernel } from '../model.js';
-import { argument, core, text } from './core.js';
-import { failure } from './errors.js';
-import { coreRegistry, type SectionRegistry } from './registry.js';
+import { failure } from '../engine/errors.js';
+import type { Advice, BatchInput, Occupancy, OccupancyConfig, PortedKernel, Words } from '../model.js';
+import { handleOf, type SectionRegistry } from './registry.js';
+import { engine } from './shared-engine.js';
 
 export interface WordingOptions {
   /** The id of the terminology for messages. Default: that of the GPU's vendor. */
@@ -13,7 +12,7 @@ export interface WordingOptions {
 
 /** How many blocks of a kernel are resident on one multiprocessor, and what stops more. */
 export function occupancy(config: OccupancyConfig, options?: WordingOptions): Occupancy {
-  return calculate(config, options, (calculation) => calculation.occupancy() as Occupancy);
+  return engine().call('calculator', 'occupancy', { config, words: wordsOf(options) });
 }
 
 /** One entry for each row of the columns. */
@@ -30,37 +29,36 @@ export function occupancyBatch(
   config: OccupancyConfig,
   columns: { [input in BatchInput]?: ArrayLike<number> },
 ): OccupancyBatch {
-  const batch = new (core().Batch)();
-  try {
-    for (const [input, values] of Object.entries(columns ?? {})) {
-      if (values !== undefined) batch.add(argument(input), numbersOf(input, values));
-    }
-    const [activeBlocks, activeWarps, occupancyPct, isUpperBound] = batch.calculate(
-      argument(config),
-    ) as unknown[];
-    return { activeBlocks, activeWarps, occupancyPct, isUpperBound } as OccupancyBatch;
-  } finally {
-    batch.free();
-  }
+  const given = Object.entries(columns ?? {}).filter(([, values]) => values !== undefined);
+  const { activeBlocks, activeWarps, occupancyPct, isUpperBound } = engine().call('calculator', 'batch', {
+    config,
+    columns: given.map(([input, values]) => [input as BatchInput, numbersOf(input, values)]),
+  });
+  return {
+    activeBlocks: new Uint32Array(activeBlocks.buffer),
+    activeWarps: new Uint32Array(activeWarps.buffer),
+    occupancyPct: new Float64Array(occupancyPct.buffer),
+    isUpperBound,
+  };
 }
 
-/** The glue converts any list of numbers as it copies it, but would take `null` for 0. */
+/** `Float64Array` converts any list, but would take `null` for 0. */
 function numbersOf(input: string, values: unknown): Float64Array {
   const isTyped =
     ArrayBuffer.isView(values) && typeof (values as Float64Array)[0] !== 'bigint' && 'length' in values;
   if (isTyped || (Array.isArray(values) && values.every((value) => typeof value === 'number')))
-    return values as Float64Array;
+    return values instanceof Float64Array ? values : new Float64Array(values as ArrayLike<number>);
   throw failure('invalid-input', `${input}: expected an array or a typed array of numbers`);
 }
 
 /** The best block size, the dynamic shared memory still free, the nearest cliffs and the what-if curves. */
 export function occupancyAdvice(config: OccupancyConfig, options?: WordingOptions): Advice {
-  return calculate(config, options, (calculation) => calculation.advice() as Advice);
+  return engine().call('calculator', 'advice', { config, words: wordsOf(options) });
 }
 
 /** The kernel on every known product. Across vendors its registers are unknown, so those are upper bounds. */
 export function occupancyOnDevices(config: OccupancyConfig): PortedKernel[] {
-  return calculate(config, undefined, (calculation) => calculation.onOtherDevices() as PortedKernel[]);
+  return engine().call('calculator', 'onOtherDevices', { config });
 }
 
 /** The what-if curves, the device's limits and the kernel's use, as one self-contained HTML file. */
@@ -68,25 +66,9 @@ export function occupancyChart(
   config: OccupancyConfig,
   options?: WordingOptions & { title?: string },
 ): string {
-  return calculate(config, options, (calculation) =>
-    calculation.html(text('title', options?.title ?? 'Occupancy')),
-  );
+  return engine().call('calculator', 'chart', { config, words: wordsOf(options), title: options?.title });
 }
 
-/** @internal */
-export function calculate<T>(
-  config: OccupancyConfig,
-  options: WordingOptions | undefined,
-  ask: (calculation: Calculation) => T,
-): T {
-  const calculation = new (core().Calculation)(
-    argument(config),
-    coreRegistry(options?.registry),
-    options?.terminology == null ? undefined : text('terminology', options.terminology),
-  );
-  try {
-    return ask(calculation);
-  } finally {
-    calculation.free();
-  }
+function wordsOf(options: WordingOptions | undefined): Words {
+  return { terminology: options?.terminology, registry: handleOf(options?.registry) };
 }

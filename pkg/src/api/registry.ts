@@ -1,7 +1,6 @@
-import type { Registry } from '../../generated/core.js';
-import type { Aggregation, RowData, SectionData, Term, Terminology } from '../model.js';
-import { argument, core, text } from './core.js';
-import { Lasting } from './traps.js';
+import type { LocalEngine } from '../engine/local.js';
+import type { Aggregation, Handle, RowData, SectionData, TableData, Term, Terminology } from '../model.js';
+import { engine, Lasting } from './shared-engine.js';
 
 /** Text with placeholders such as `{warp.pluralTitle}`, or a function of the terminology. */
 export type Wording = string | ((terminology: Terminology) => string);
@@ -27,25 +26,17 @@ export type TerminologyInput = Omit<Terminology, 'providerName' | 'register'> & 
   register?: Term;
 };
 
-const handles = new WeakMap<SectionRegistry, Lasting<Registry>>();
-const builtin = new Lasting(() => core().Registry.builtin());
+const inEngine = new WeakMap<SectionRegistry, Lasting>();
 
-/** @internal */
-export function coreRegistry(registry: SectionRegistry | undefined): Registry {
-  return ((registry && handles.get(registry)) ?? builtin).get();
+/** @internal In the present `engine()`. No handle stands for the built-in sections. */
+export function handleOf(registry: SectionRegistry | undefined): Handle | undefined {
+  return registry && inEngine.get(registry)?.handle;
 }
 
-function hold(registry: SectionRegistry, make: () => Registry): void {
-  const handle = new Lasting(make);
-  // A failure belongs to this call, not to a later one.
-  handle.get();
-  handles.set(registry, handle);
-}
-
-function holding(make: () => Registry): SectionRegistry {
+function holding(make: (engine: LocalEngine) => Handle): SectionRegistry {
   const registry = new SectionRegistry();
-  coreRegistry(registry).free();
-  hold(registry, make);
+  inEngine.get(registry)?.free();
+  inEngine.set(registry, new Lasting(make));
   return registry;
 }
 
@@ -56,82 +47,91 @@ export class SectionRegistry {
   readonly #listeners = new Set<() => void>();
 
   constructor() {
-    hold(this, () => new (core().Registry)());
+    inEngine.set(this, new Lasting((engine) => engine.call('registry', 'create', { isBuiltin: false })));
   }
 
   /** A new registry that holds our sections and well-known metrics. */
   static builtin(): SectionRegistry {
-    return holding(() => core().Registry.builtin());
+    return holding((engine) => engine.call('registry', 'create', { isBuiltin: true }));
   }
 
-  /** @internal Makes a copy, in a Worker for instance, from `state()`. */
+  /** @internal Makes a copy from `state()`. */
   static restore(state: string): SectionRegistry {
-    return holding(() => core().Registry.restore(state));
+    return holding((engine) => engine.call('registry', 'restore', { state }));
   }
 
-  /** The first section with an id stays. */
-  registerSection(section: Section): void {
-    const worded = this.#worded(section);
-    if (!this.#change((handle) => handle.registerSection(worded))) return;
-    this.#given.set(section.id, section);
+  /** If a section with this id is registered already, that one stays. */
+  registerSection(given: Section): void {
+    const section = this.#worded(given);
+    const isNew = this.#lasting.change((engine, registry) =>
+      engine.call('registry', 'registerSection', { registry, section }),
+    );
+    if (!isNew) return;
+    this.#given.set(given.id, given);
     this.#changed();
   }
 
   /** Ascending by `order`, ties as registered; those without one come last. */
   getSections(): Section[] {
-    return (coreRegistry(this).sections() as Section[]).map(
-      (section) => this.#given.get(section.id) ?? section,
-    );
+    const sections = engine().call('registry', 'sections', this.#own) as Section[];
+    return sections.map((section) => this.#given.get(section.id) ?? section);
   }
 
   getAllLaunchMetrics(): string[] {
-    return coreRegistry(this).launchMetrics() as string[];
+    return engine().call('registry', 'launchMetrics', this.#own);
   }
 
   getAllCounterMetrics(): string[] {
-    return coreRegistry(this).counterMetrics() as string[];
+    return engine().call('registry', 'counterMetrics', this.#own);
   }
 
   getCounterAggregations(): Map<string, Aggregation> {
-    return new Map(coreRegistry(this).counterAggregations() as [string, Aggregation][]);
+    return new Map(engine().call('registry', 'counterAggregations', this.#own));
   }
 
   getSectionSystemPrompt(title: string): string | undefined {
-    return coreRegistry(this).systemPrompt(text('title', title));
+    return engine().call('registry', 'systemPrompt', { ...this.#own, title }) ?? undefined;
   }
 
-  registerWellKnownMetric(role: string, ids: string | readonly string[]): void {
-    const list = argument([ids].flat());
-    this.#change((handle) => handle.registerWellKnownMetric(text('role', role), list));
+  registerWellKnownMetric(role: string, idOrIds: string | readonly string[]): void {
+    const ids = [idOrIds].flat();
+    this.#lasting.change((engine, registry) =>
+      engine.call('registry', 'registerWellKnownMetric', { registry, role, ids }),
+    );
     this.#changed();
   }
 
   getWellKnownMetricIds(role: string): string[] {
-    return coreRegistry(this).wellKnownMetricIds(text('role', role));
+    return engine().call('registry', 'wellKnownMetricIds', { ...this.#own, role });
   }
 
   getWellKnownMetricId(role: string, available: ReadonlySet<string>): string | undefined {
-    return coreRegistry(this).wellKnownMetricId(text('role', role), new Set(available));
+    const args = { ...this.#own, role, available: idsIn(available) };
+    return engine().call('registry', 'wellKnownMetricId', args) ?? undefined;
   }
 
   /** Replaces a terminology with the same id. */
-  registerTerminology(id: string, terminology: TerminologyInput): void {
-    const terms = argument(terminology);
-    this.#change((handle) => handle.registerTerminology(text('id', id), terms));
-    for (const section of this.#given.values()) {
-      const worded = this.#worded(section);
-      this.#change((handle) => handle.rewordSection(worded));
+  registerTerminology(id: string, given: TerminologyInput): void {
+    // A copy, since the change may be made again after the caller has altered its object.
+    const terminology = JSON.parse(JSON.stringify(given ?? null)) as Terminology;
+    this.#lasting.change((engine, registry) =>
+      engine.call('registry', 'registerTerminology', { registry, id, terminology }),
+    );
+    for (const section of [...this.#given.values()].map((each) => this.#worded(each))) {
+      this.#lasting.change((engine, registry) =>
+        engine.call('registry', 'rewordSection', { registry, section }),
+      );
     }
     this.#changed();
   }
 
   getTerminologies(): Map<string, Terminology> {
-    return new Map(coreRegistry(this).terminologies() as [string, Terminology][]);
+    return new Map(engine().call('registry', 'terminologies', this.#own));
   }
 
   /** @internal */
   state(): string {
-    return coreRegistry(this).state();
+    return engine().call('registry', 'state', this.#own);
   }
 
   /** @internal Returns the function that stops the calls. */
@@ -140,8 +140,12 @@ export class SectionRegistry {
     return () => this.#listeners.delete(listener);
   }
 
-  #change<R>(change: (handle: Registry) => R): R {
-    return handles.get(this)!.change(change);
+  get #lasting(): Lasting {
+    return inEngine.get(this)!;
+  }
+
+  get #own(): { registry: Handle } {
+    return { registry: this.#lasting.handle };
   }
 
   #changed(): void {
@@ -161,5 +165,10 @@ export class SectionRegistry {
 
 /** True when every required row is available. */
 export function isTableVisible(table: Pick<Table, 'rows'>, available: ReadonlySet<string>): boolean {
-  return core().isTableVisible(argument(table), new Set(available));
+  const args = { table: table as TableData, available: idsIn(available) };
+  return engine().call('registry', 'isTableVisible', args);
+}
+
+function idsIn(available: ReadonlySet<string>): string[] {
+  return [...new Set(available)].filter((id) => typeof id === 'string');
 }

@@ -1,4 +1,4 @@
-import { compare as compareRuns, comparisonReport, kernelComparisonReport } from '../api/index.js';
+import { gatedReport, kernelComparisonReport } from '../api/compare.js';
 import { parse, type Command } from './command.js';
 import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths } from './files.js';
 import { FORMAT_FLAGS, FORMAT_HELP, outputOf } from './output.js';
@@ -57,9 +57,8 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
       process.stdout.write(kernelComparisonReport(base, next, choice));
       return 0;
     }
-    process.stdout.write(comparisonReport(base, next, { ...options, ...output, terminology }));
-    if ((options.failAbovePct ?? options.failKernelAbovePct) === undefined) return 0;
-    const { gate } = compareRuns(base, next, options);
+    const { text, gate } = gatedReport(base, next, { ...options, ...output, terminology });
+    process.stdout.write(text);
     // A job's log should say why it failed, even when the report goes to a file.
     if (gate?.hasFailed && !process.stdout.isTTY) console.error(`warplens: ${gate.message}`);
     return gate?.hasFailed ? REGRESSION : 0;

@@ -1,5 +1,5 @@
-import { core } from '../api/core.js';
-import { describeDevice, IntelCatalogue, searchDevices } from '../api/index.js';
+import { IntelCatalogue } from '../api/index.js';
+import { engine } from '../api/shared-engine.js';
 import { parse, type Command } from './command.js';
 import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, withFile } from './files.js';
 
@@ -29,13 +29,9 @@ merge and concat combine the YAML files of "ocloc query SUPPORTED_DEVICES", and 
       if (paths.length === 0) throw new Error(`give the files to ${verb}`);
       const catalogues = paths.map((path) => withFile(path, (bytes) => IntelCatalogue.fromYaml(bytes)));
       process.stdout.write(IntelCatalogue[verb](...catalogues).toYaml());
-    } else if (values.json) {
-      const found = verb === undefined ? searchDevices(values.search) : positionals.map(describeDevice);
-      console.log(JSON.stringify({ schemaVersion: 1, devices: found }, null, 2));
     } else {
-      const text =
-        verb === undefined ? core().deviceListText(values.search ?? '') : core().deviceText(positionals);
-      process.stdout.write(text || 'No GPU fits.\n');
+      const request = { devices: positionals, query: values.search ?? '', asJson: values.json ?? false };
+      process.stdout.write(engine().call('devices', 'report', request));
     }
     return 0;
   },

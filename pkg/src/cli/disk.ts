@@ -1,6 +1,6 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { NamedFile } from '../api/source.js';
+import type { NamedFile } from '../engine/source.js';
 
 const CHUNK_BYTES = 1 << 20;
 

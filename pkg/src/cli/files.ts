@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../api/errors.js';
+import { messageOf } from '../engine/errors.js';
 import { loadCatalogue, openProfile, type Profile, type Progress } from '../api/index.js';
 import { filesAt } from './disk.js';
 import { readRanksInThreads } from './ranks.js';

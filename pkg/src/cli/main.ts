@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../api/errors.js';
+import { messageOf } from '../engine/errors.js';
 import type { Command } from './command.js';
 import { compare } from './compare.js';
 import { devices } from './devices.js';

@@ -1,5 +1,5 @@
-import { messageOf } from '../api/errors.js';
-import { calculate } from '../api/occupancy.js';
+import { engine } from '../api/shared-engine.js';
+import type { WarplensError } from '../engine/errors.js';
 import type { OccupancyConfig } from '../model.js';
 import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths } from './files.js';
 import { parse, wholeNumber, type Command } from './command.js';
@@ -67,18 +67,16 @@ ${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).j
       ...launch?.config,
       ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
     };
+    const request = { config, words: { terminology: values.terminology } };
     try {
       process.stdout.write(
-        calculate(config, values, (result) =>
-          values.html
-            ? result.html(launch?.name ?? 'Occupancy')
-            : values.json
-              ? result.json()
-              : result.text(),
-        ),
+        values.html
+          ? engine().call('calculator', 'chart', { ...request, title: launch?.name })
+          : engine().call('calculator', values.json ? 'json' : 'text', request),
       );
     } catch (cause) {
-      throw new Error(messageOf(cause).replace(/^\w+(?=:)/, flagOf), { cause });
+      const { field, reason } = cause as WarplensError;
+      throw field ? new Error(`${flagOf(field)}: ${reason}`, { cause }) : cause;
     }
     return 0;
   },

@@ -2,7 +2,9 @@
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { loadCatalogue, type FileSource, type Progress } from '../api/index.js';
-import { packRank, readRanks, type RankReader } from '../api/ranks.js';
+import { fullEngine } from '../api/shared-engine.js';
+import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
+import { readFiles } from '../engine/reading.js';
 import { contents, type DiskFile } from './disk.js';
 
 type Message = { progress: Progress } | { packed: Uint8Array | undefined };
@@ -36,7 +38,11 @@ export function serveRanks(): void {
   (workerData as Uint8Array[]).forEach(loadCatalogue);
   const post = (message: Message): void => parentPort?.postMessage(message);
   const onProgress = (progress: Progress): void => post({ progress });
-  const read = async (path: string): Promise<void> =>
-    post({ packed: await packRank(path, (bytes) => contents(path, bytes), { onProgress }) });
-  parentPort?.on('message', (path: string) => void read(path));
+  async function pack(name: string): Promise<void> {
+    const engine = fullEngine();
+    const read = (bytes?: number) =>
+      readFiles(engine, { name, data: contents(name, bytes) }, bytes ? {} : { onProgress });
+    post({ packed: await packRank(engine, read) });
+  }
+  parentPort?.on('message', (path: string) => void pack(path));
 }

@@ -1,4 +1,4 @@
-import { initialize } from '../api/core.js';
+import { initialize } from '../engine/full-module.js';
 
 await initialize(new URL('./warplens.wasm', import.meta.url));
 

@@ -1,5 +1,6 @@
+import type { Connection } from '../engine/connection.js';
+import { requestsTo } from '../engine/worker-connection.js';
 import { sideload } from '../perfetto/sideload.js';
-import type { Connection } from '../viewer/connection.js';
 
 const base = new Promise<string>((resolve) => {
   const look = (): void => {
@@ -25,7 +26,7 @@ function connect(): Connection {
   });
   // The host empties <body>.
   document.documentElement.append(frame);
-  return { endpoint: port1, failure, close: () => frame.remove() };
+  return { ...requestsTo(port1), failure, close: () => frame.remove() };
 }
 
 void sideload(

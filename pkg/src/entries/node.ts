@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { initialize } from '../api/core.js';
+import { initialize } from '../engine/full-module.js';
 
 await initialize(readFile(new URL('./warplens.wasm', import.meta.url)));
 

@@ -1,5 +1,5 @@
 import { sideload } from '../perfetto/sideload.js';
-import { workerConnection } from '../viewer/connection.js';
+import { workerConnection } from '../engine/worker-connection.js';
 
 const { src } = document.currentScript as HTMLScriptElement;
 void sideload(new URL('warplens.wasm', src), () =>

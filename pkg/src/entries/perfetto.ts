@@ -1,6 +1,6 @@
 import type { Registrations } from '../perfetto/plugin.js';
 import { sideload } from '../perfetto/sideload.js';
-import { workerConnection } from '../viewer/connection.js';
+import { workerConnection } from '../engine/worker-connection.js';
 
 export type { Registrations } from '../perfetto/plugin.js';
 export type { AnalysisCache, AnalysisResult, RenderingProvider } from '../perfetto/provider.js';

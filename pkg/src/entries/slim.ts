@@ -1,2 +1,2 @@
-export { initialize, type WasmSource } from '../api/core.js';
+export { initialize, type WasmSource } from '../engine/full-module.js';
 export * from '../api/index.js';

@@ -1,8 +1,11 @@
-import { workerConnection } from '../viewer/connection.js';
-import { Viewer, type ViewerOptions } from '../viewer/viewer.js';
+import { workerConnection } from '../engine/worker-connection.js';
+import type { ViewerOptions } from '../viewer/options.js';
+import { Viewer } from '../viewer/viewer.js';
 
 export type { AnalysisProvider, AnalysisRequest } from '../viewer/analyses.js';
-export type { Theme, Viewer, ViewerOptions } from '../viewer/viewer.js';
+export { droppedFiles, pickFiles } from '../viewer/files.js';
+export type { Theme, ViewerOptions } from '../viewer/options.js';
+export type { Viewer } from '../viewer/viewer.js';
 
 /** Draws the views into `element`, which should have a height. Profiles are read and kept in a Worker. */
 export function mountViewer(element: HTMLElement, options: ViewerOptions = {}): Viewer {

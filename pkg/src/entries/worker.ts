@@ -1,10 +1,7 @@
-import { expose } from 'comlink';
-import { initialize } from '../api/core.js';
-import { Backend } from '../viewer/backend.js';
+import { initialize } from '../engine/full-module.js';
+import { LocalEngine } from '../engine/local.js';
+import { serve } from '../engine/worker-server.js';
 
-const backend = new Backend(initialize(new URL('./warplens.wasm', import.meta.url)));
-expose(backend);
-// In the extension, the page reaches us through a port that our frame hands over.
-addEventListener('message', ({ data }: MessageEvent<unknown>) => {
-  if (data instanceof MessagePort) expose(backend, data);
-});
+const engine = initialize(new URL('./warplens.wasm', import.meta.url)).then(() => new LocalEngine());
+// Here `self` is the Worker's scope, which the DOM's types take for a window.
+serve(self as unknown as MessagePort, engine);

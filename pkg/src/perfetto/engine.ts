@@ -1,7 +1,5 @@
-import { transfer } from 'comlink';
-import { columnsFor } from '../api/columns.js';
-import { core } from '../api/core.js';
-import type { RunQuery } from '../api/database.js';
+import { fullEngine } from '../api/shared-engine.js';
+import { columnsFor, type RunQuery } from '../engine/columns.js';
 import type { Engine } from './host.js';
 
 /** Rows to copy before the host gets a turn to draw. */
@@ -18,11 +16,7 @@ export function queryRunner(engine: Engine): RunQuery {
       for (const { set, name } of cells) set(row, cursor.get(name));
       if (row % ROWS_PER_TURN === ROWS_PER_TURN - 1) await new Promise((resume) => setTimeout(resume));
     }
-    const columns = builders.map(({ column }) => column);
-    return transfer(
-      columns,
-      columns.map((column) => ('indexes' in column ? column.indexes : column).buffer),
-    );
+    return builders.map(({ column }) => column);
   };
 }
 
@@ -33,7 +27,8 @@ export async function hasKernels(engine: Engine): Promise<'yes' | 'maybe' | 'no'
       (result) => result.numRows() > 0,
       () => undefined,
     );
-  const [slices, compute, anyGpuWork] = await Promise.all(core().perfettoProbes().map(hasRow));
+  const probes = fullEngine().call('reading', 'perfettoProbes', {});
+  const [slices, compute, anyGpuWork] = await Promise.all(probes.map(hasRow));
   if (slices || compute) return 'yes';
   return compute === undefined && anyGpuWork ? 'maybe' : 'no';
 }

@@ -1,6 +1,6 @@
 // The part of Perfetto's plugin API that we use, as it is from v52 on.
 import type m from 'mithril';
-import type { SqlValue } from '../api/columns.js';
+import type { SqlValue } from '../engine/columns.js';
 
 export interface QueryResult {
   numRows(): number;

@@ -1,6 +1,6 @@
 import { SectionRegistry, type TerminologyInput } from '../api/registry.js';
 import type { AnalysisProvider } from '../viewer/analyses.js';
-import type { Connect } from '../viewer/connection.js';
+import type { Connect } from '../engine/connection.js';
 import type { Trace } from './host.js';
 import type { RenderingProvider } from './provider.js';
 import { KernelsTab, PLUGIN_ID } from './tab.js';

@@ -1,7 +1,7 @@
 // Analysis providers written for Perfetto's own compute plugin, which draw their own answers.
 import type m from 'mithril';
 import type { Launch, SectionView } from '../model.js';
-import type { Extras } from '../viewer/views/details.js';
+import type { Extras } from '../viewer/options.js';
 import type { Engine } from './host.js';
 
 export interface AnalysisResult {

@@ -1,7 +1,7 @@
 // Perfetto has no API for adding a plugin to a built UI. This rests on its debug globals, so each is checked.
-import { initialize } from '../api/core.js';
-import { messageOf } from '../api/errors.js';
-import type { Connect } from '../viewer/connection.js';
+import { initialize } from '../engine/full-module.js';
+import { messageOf } from '../engine/errors.js';
+import type { Connect } from '../engine/connection.js';
 import type { App } from './host.js';
 import { createPlugin, type Registrations } from './plugin.js';
 

@@ -2,7 +2,7 @@ import m from 'mithril';
 import type { SectionRegistry } from '../api/registry.js';
 import type { Launch } from '../model.js';
 import type { AnalysisProvider } from '../viewer/analyses.js';
-import type { Connect } from '../viewer/connection.js';
+import type { Connect } from '../engine/connection.js';
 import { Viewer } from '../viewer/viewer.js';
 import { hasKernels, queryRunner } from './engine.js';
 import type { Area, HostSelection, Trace } from './host.js';
@@ -39,7 +39,7 @@ export class KernelsTab {
     const perfettoFile = await this.#trace.getTraceFile().catch(() => undefined);
     if (this.#isClosed) return;
     const earlier = this.#viewer.workspace;
-    const isOpen = await this.#viewer.load({ perfettoFile }, queryRunner(this.#trace.engine));
+    const isOpen = await this.#viewer.load({ perfettoFile, runQuery: queryRunner(this.#trace.engine) });
     if (isOpen && earlier) this.#viewer.workspace?.resume(earlier);
     if (this.#viewer.workspace?.outline.summary.kernelCount) this.#install();
     else if (isOpen && !this.#isInstalled) this.#viewer.destroy();
@@ -112,8 +112,8 @@ export class KernelsTab {
       kind === 'track_event' && this.#trace.tracks.getTrack(trackUri)?.renderer?.rootTableName === 'slice';
     if (!isSlice || eventId === undefined) return;
     void workspace.attempt(async () => {
-      const launch = await workspace.session.ask('launchOfSlice', eventId);
-      if (launch === undefined) return;
+      const launch = await workspace.session.ask('launchOfSlice', { sliceId: eventId });
+      if (launch === null) return;
       this.#trace.tabs.showTab(TAB_URI);
       if (eventId !== this.#ownSlice) this.#viewer.select(launch);
       this.#ownSlice = undefined;
@@ -138,7 +138,7 @@ export class KernelsTab {
       this.#area = { start: area.start, end: area.end };
       void workspace.attempt(async () => {
         const relative = (timestamp: bigint): Promise<number> =>
-          workspace.session.ask('relativeNs', timestamp);
+          workspace.session.ask('relativeNs', { timestampNs: String(timestamp) });
         workspace.rangeTable.change({
           rangeNs: await Promise.all([relative(area.start), relative(area.end)]),
         });

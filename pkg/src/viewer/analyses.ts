@@ -1,5 +1,5 @@
 import m from 'mithril';
-import { messageOf } from '../api/errors.js';
+import { messageOf } from '../engine/errors.js';
 import type { Finding, Launch, SectionView } from '../model.js';
 
 export interface AnalysisRequest {

@@ -1,10 +1,19 @@
 import m from 'mithril';
 import type { Comparison, KernelChange } from '../model.js';
-import type { Workspace } from './workspace.js';
+import type { Context } from './context.js';
+import type { TableState } from './table-state.js';
 
 type Files = readonly { name: string; data: Blob | Uint8Array }[];
 
-/** The second profile of a workspace, which lives in the same Worker. */
+/** What a baseline changes in its workspace. */
+interface Workspace extends Context {
+  readonly table: TableState;
+  error: string | undefined;
+  pin(details: undefined): void;
+  refresh(): void;
+}
+
+/** The second profile of a workspace, which lives in the same engine. */
 export class Baseline {
   comparison: Comparison | null = null;
   /** Short names, by id. */
@@ -30,12 +39,12 @@ export class Baseline {
     m.redraw();
     return workspace.attempt(async () => {
       try {
-        await workspace.session.ask('setBaseline', files.length > 0 ? files : undefined);
+        await workspace.session.setBaseline(files.length > 0 ? files : undefined);
       } finally {
         this.isLoading = false;
       }
       this.#files = files;
-      this.kernels = await workspace.session.ask('baselineKernels');
+      this.kernels = await workspace.session.ask('baselineKernels', {});
       if (files.length === 0 && ['change', 'baseline'].includes(workspace.table.query.sortBy ?? ''))
         workspace.table.change({ sortBy: undefined, ascending: undefined });
       workspace.pin(undefined);
@@ -48,7 +57,7 @@ export class Baseline {
 
   async compare(): Promise<void> {
     const { session, settings } = this.#workspace;
-    this.comparison = await session.ask('baselineComparison', settings.terminology);
+    this.comparison = await session.ask('baselineComparison', { terminology: settings.terminology });
   }
 
   changeOf(kernel: number): KernelChange | undefined {
@@ -58,7 +67,7 @@ export class Baseline {
 
   pair(baseKernel: number, kernel: number): void {
     void this.#workspace.attempt(async () => {
-      await this.#workspace.session.ask('pairWithBaseline', baseKernel, kernel);
+      await this.#workspace.session.ask('pairWithBaseline', { baseKernel, kernel });
       this.#workspace.refresh();
     });
   }

@@ -1,4 +1,4 @@
-// Files that the user drops or picks.
+// Files that the user drops, picks or saves.
 
 export interface NamedBlob {
   name: string;
@@ -37,6 +37,7 @@ async function filesIn(entry: FileSystemEntry): Promise<NamedBlob[]> {
   }
 }
 
+/** Asks the user for files. If the user cancels, there are none. */
 export function pickFiles(): Promise<NamedBlob[]> {
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
   return new Promise((resolve) => {
@@ -44,4 +45,11 @@ export function pickFiles(): Promise<NamedBlob[]> {
     input.oncancel = () => resolve([]);
     input.click();
   });
+}
+
+/** @internal */
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }

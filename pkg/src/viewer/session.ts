@@ -1,72 +1,132 @@
-import { proxy, transfer, wrap, type Remote } from 'comlink';
-import type { RunQuery } from '../api/database.js';
-import type { Progress } from '../api/open.js';
-import { readRanks, type RankReader } from '../api/ranks.js';
-import { filesOf, type NamedFile, type Source } from '../api/source.js';
-import type { Backend, BlobFile, Input, Knowledge, Outline, Questions } from './backend.js';
-import type { Connect, Connection } from './connection.js';
+import type { RunQuery } from '../engine/columns.js';
+import type { Connect, Connection } from '../engine/connection.js';
+import {
+  answerTo,
+  questionOf,
+  requestOf,
+  resultOf,
+  type AnswerTo,
+  type ArgumentsOf,
+  type Caller,
+  type QuestionName,
+  type QuestionOf,
+  type RequestName,
+  type ResultOf,
+  type Topic,
+} from '../engine/protocol.js';
+import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
+import { readFiles, readPerfetto, unlessAborted } from '../engine/reading.js';
+import { bytesOfText, filesOf, type NamedFile, type Progress, type Source } from '../engine/source.js';
+import type { Attachment, Handle, LaunchRows, Outline } from '../model.js';
 
-/** The page's side of one Worker and its profile. */
-export class Session {
+/** Where a profile comes from. */
+export type Input =
+  { files: Source } | { rows: LaunchRows } | { perfettoFile: Blob | undefined; runQuery: RunQuery };
+
+/** What the host has added to the built-in sections and devices. */
+export interface Knowledge {
+  registryState: string | undefined;
+  catalogues: readonly (string | Uint8Array)[];
+}
+
+type OnProgress = (progress: Progress) => void;
+type BlobFile = NamedFile & { data: Blob };
+
+/** The views' side of one engine, and of the one profile that it holds. Closing it cancels any work. */
+export class Session implements Caller {
   readonly #connect: Connect;
   readonly #connection: Connection;
+  readonly #ending = new AbortController();
+  /** Those that read the ranks of a run. */
   readonly #helpers: Session[] = [];
-  readonly #backend: Remote<Backend>;
-  readonly #pending = new Set<(reason: unknown) => void>();
-  #endedBy: Error | undefined;
+  #registry: Handle | undefined;
+  #profile: Handle | undefined;
 
   constructor(connect: Connect) {
     this.#connect = connect;
-    const connection = (this.#connection = connect());
-    this.#backend = wrap(connection.endpoint);
-    connection.failure.catch((error: Error) => this.#end(error));
+    this.#connection = connect();
+    this.#connection.failure?.catch((error: Error) => this.#end(error));
   }
 
   /** By `close`, or by a failure. */
   get hasEnded(): boolean {
-    return this.#endedBy !== undefined;
+    return this.#ending.signal.aborted;
   }
 
   get isClosed(): boolean {
-    return this.#endedBy?.name === 'AbortError';
+    return (this.#ending.signal.reason as Error | undefined)?.name === 'AbortError';
   }
 
-  async open(
-    given: Input,
-    knowledge: Knowledge,
-    onProgress: (progress: Progress) => void,
-    runQuery?: RunQuery,
-  ): Promise<void> {
-    const files = 'files' in given ? filesOf(given.files) : [];
-    const input = files.length > 1 ? { files: await this.#readRanks(files, knowledge, onProgress) } : given;
-    const data = 'files' in input ? filesOf(input.files).map((file) => file.data) : [];
-    const streams = data.filter((bytes) => bytes instanceof ReadableStream);
-    const run = runQuery ?? (() => Promise.reject(new Error('This host has no database.')));
-    return this.#settle(
-      this.#backend.open(transfer(input, streams), knowledge, proxy(onProgress), proxy(run)),
-    );
+  async open(input: Input, knowledge: Knowledge, onProgress: OnProgress): Promise<void> {
+    await this.#learn(knowledge);
+    const registry = this.#registry;
+    if ('rows' in input) {
+      this.#profile = await this.call('reading', 'openRows', { rows: input.rows, registry });
+    } else if ('files' in input) {
+      const files = filesOf(input.files);
+      const source = files.length > 1 ? await this.#readRanks(files, knowledge, onProgress) : input.files;
+      this.#profile = await this.#read(source, onProgress);
+    } else {
+      // The file may be in a format that only Perfetto reads, such as an archive.
+      const { perfettoFile, runQuery } = input;
+      const fromFile = perfettoFile && (await this.#read(perfettoFile, onProgress).catch(() => undefined));
+      this.#profile = await readPerfetto(this, runQuery, { fromFile, registry });
+    }
+  }
+
+  /** Puts a question to the open profile. */
+  async ask<N extends QuestionName>(name: N, args: QuestionOf<N>): Promise<AnswerTo<N>> {
+    const question = questionOf(name, args);
+    return answerTo(name, await this.call('profiles', 'ask', { ...this.#own, question }));
   }
 
   outline(): Promise<Outline> {
-    return this.#settle(this.#backend.outline());
+    return this.call('profiles', 'outline', this.#own);
   }
 
-  ask<Q extends keyof Questions>(
-    question: Q,
-    ...args: Parameters<Questions[Q]>
-  ): Promise<Awaited<ReturnType<Questions[Q]>>> {
-    return this.#settle(this.#backend.ask(question, args) as Promise<Awaited<ReturnType<Questions[Q]>>>);
+  async attach(files: Source): Promise<Attachment> {
+    return this.call('profiles', 'attach', { ...this.#own, other: await this.#read(files) });
+  }
+
+  /** Without files, the baseline is removed. */
+  async setBaseline(files: Source | undefined): Promise<void> {
+    const baseline = files && (await this.#read(files));
+    await this.call('profiles', 'setBaseline', { ...this.#own, baseline });
+  }
+
+  async call<T extends Topic, N extends RequestName<T>>(
+    topic: T,
+    name: N,
+    args: ArgumentsOf<T, N>,
+  ): Promise<ResultOf<T, N>> {
+    const response = await this.#unlessEnded(() => this.#connection.send(requestOf(topic, name, args)));
+    return resultOf(response, topic, name);
   }
 
   close(): void {
     this.#end(new DOMException('The profile was closed.', 'AbortError'));
   }
 
-  async #readRanks(
-    files: NamedFile[],
-    knowledge: Knowledge,
-    onProgress: (progress: Progress) => void,
-  ): Promise<Source> {
+  get #own(): { profile: Handle } {
+    if (this.#profile === undefined) throw new Error('No profile is open.');
+    return { profile: this.#profile };
+  }
+
+  async #learn({ catalogues, registryState: state }: Knowledge): Promise<void> {
+    for (const file of catalogues) await this.call('catalogues', 'load', { file: bytesOfText(file) });
+    if (state !== undefined) this.#registry = await this.call('registry', 'restore', { state });
+  }
+
+  #read(files: Source, onProgress?: OnProgress): Promise<Handle> {
+    const options = { registry: this.#registry, onProgress };
+    return this.#unlessEnded(
+      () =>
+        this.#connection.readFiles?.(files, options) ??
+        readFiles(this, files, { ...options, signal: this.#ending.signal }),
+    );
+  }
+
+  async #readRanks(files: NamedFile[], { catalogues }: Knowledge, onProgress: OnProgress): Promise<Source> {
     // A file may be read twice, which a stream cannot be.
     const asBlob = async ({ name, data }: NamedFile): Promise<BlobFile> => {
       const blob = data instanceof Blob ? data : await new Response(data as BodyInit).blob();
@@ -75,28 +135,31 @@ export class Session {
     const start = (): RankReader<BlobFile> => {
       const helper = new Session(this.#connect);
       this.#helpers.push(helper);
+      const ready = helper.#learn({ catalogues, registryState: undefined });
       return {
-        read: (file, tell) => helper.#settle(helper.#backend.packRank(file, knowledge, proxy(tell))),
+        async read({ name, data }, tell) {
+          await ready;
+          return packRank(helper, (bytes) => {
+            const part = data.slice(0, bytes);
+            return helper.#read(name === undefined ? part : { name, data: part }, bytes ? undefined : tell);
+          });
+        },
         close: () => helper.close(),
       };
     };
-    const blobs = await this.#settle(Promise.all(files.map(asBlob)));
+    const blobs = await this.#unlessEnded(() => Promise.all(files.map(asBlob)));
     return readRanks(blobs, { cores: navigator.hardwareConcurrency, start, onProgress });
   }
 
   #end(reason: Error): void {
+    if (this.hasEnded) return;
     for (const helper of this.#helpers.splice(0)) helper.#end(reason);
-    this.#endedBy = reason;
+    this.#ending.abort(reason);
     this.#connection.close();
-    for (const reject of this.#pending) reject(reason);
   }
 
-  /** A Worker that has ended never answers. */
-  #settle<T>(answer: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      if (this.#endedBy) return reject(this.#endedBy);
-      this.#pending.add(reject);
-      void answer.then(resolve, reject).finally(() => this.#pending.delete(reject));
-    });
+  /** A connection that has ended never answers. */
+  #unlessEnded<T>(work: () => Promise<T>): Promise<T> {
+    return unlessAborted(work, this.#ending.signal);
   }
 }

@@ -1,6 +1,6 @@
 import type { Column, KernelQuery, Subject, TablePage, TableRow } from '../model.js';
+import type { Context } from './context.js';
 import { latestOnly } from './latest.js';
-import type { Workspace } from './workspace.js';
 
 /** Rows fetched beyond those in sight, each way. */
 const MARGIN_ROWS = 30;
@@ -19,14 +19,14 @@ export class TableState {
   scrollTop = 0;
   /** A row that the view should bring into sight. */
   wantedRow: number | undefined;
-  readonly #workspace: Workspace;
+  readonly #workspace: Context;
   readonly #onPick: (subject: Subject) => void;
   readonly #enqueue = latestOnly();
   #expanded: Subject[] = [];
   #sight = { first: 0, count: 30 };
   #isRevealing = false;
 
-  constructor(workspace: Workspace, onPick: (subject: Subject) => void) {
+  constructor(workspace: Context, onPick: (subject: Subject) => void) {
     this.#workspace = workspace;
     this.#onPick = onPick;
   }
@@ -113,11 +113,7 @@ export class TableState {
   #fetch(offset: number, limit: number): Promise<TablePage> {
     const { session, settings } = this.#workspace;
     const rows = { ...this.query, offset, limit };
-    return session.ask('table', {
-      rows,
-      expanded: this.#expanded,
-      locate: this.cursor,
-      terminology: settings.terminology,
-    });
+    const query = { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology };
+    return session.ask('table', { query });
   }
 }

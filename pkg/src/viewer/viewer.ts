@@ -1,37 +1,14 @@
 import m from 'mithril';
-import type { RunQuery } from '../api/database.js';
-import { messageOf } from '../api/errors.js';
-import type { Progress } from '../api/open.js';
-import type { SectionRegistry } from '../api/registry.js';
-import type { Launch, LaunchRows, OccupancyConfig } from '../model.js';
-import type { AnalysisProvider } from './analyses.js';
-import type { Input } from './backend.js';
-import type { Connect } from './connection.js';
-import { Session } from './session.js';
-import type { Extras } from './views/details.js';
+import type { Connect } from '../engine/connection.js';
+import { messageOf } from '../engine/errors.js';
+import type { Progress } from '../engine/source.js';
+import type { LaunchRows, Summary } from '../model.js';
+import type { Settings } from './context.js';
+import type { Theme, ViewerOptions } from './options.js';
+import { Session, type Input } from './session.js';
 import { rangeView, rootView } from './views/root.js';
 import { adoptStyles } from './views/styles.js';
-import { Workspace, type Settings } from './workspace.js';
-
-/** `auto` follows the system. */
-export type Theme = 'light' | 'dark' | 'auto';
-
-export interface ViewerOptions {
-  theme?: Theme;
-  /** Default: the built-in sections. */
-  registry?: SectionRegistry;
-  /** Files for `loadCatalogue`, as the Worker has a catalogue of its own. */
-  catalogues?: readonly (string | Uint8Array)[];
-  /** @internal */
-  calculatorLink?: (config: OccupancyConfig, kernel: string) => string;
-  analysisProvider?: AnalysisProvider;
-  /** Called when the user picks a launch in the table. */
-  onPickLaunch?: (launch: Launch) => void;
-  /** @internal */
-  onPickInRange?: () => void;
-  /** @internal */
-  extras?: Extras;
-}
+import { Workspace } from './workspace.js';
 
 type Bytes = Blob | Uint8Array | ReadableStream<Uint8Array>;
 type ViewerFile = Bytes | { name: string; data: Bytes; size?: number };
@@ -90,6 +67,27 @@ export class Viewer {
     this.workspace?.table.change({ rangeNs });
   }
 
+  /** Says which GPU ran the open profile, if that does not name its own. */
+  setDevice(name: string): void {
+    this.workspace?.setDevice(name);
+  }
+
+  /** That of the open profile, if there is one. */
+  summary(): Summary | undefined {
+    return this.workspace?.outline.summary;
+  }
+
+  /** Shows an error of the host's own, such as a failed download. Without a message, it removes the one shown. */
+  showError(message: string | undefined): void {
+    this.error = message;
+    m.redraw();
+  }
+
+  /** Starts the next profile's Worker ahead of time. Call it while the user is still choosing a file. */
+  prepare(): void {
+    this.#spare ??= new Session(this.#connect);
+  }
+
   setTheme(theme: Theme): void {
     this.options.theme = theme;
     m.redraw();
@@ -106,7 +104,7 @@ export class Viewer {
   }
 
   /** @internal */
-  async load(input: Input, runQuery?: RunQuery): Promise<boolean> {
+  async load(input: Input): Promise<boolean> {
     this.cancel();
     let loading: Viewer['loading'];
     try {
@@ -118,7 +116,7 @@ export class Viewer {
         m.redraw();
       };
       const { registry, catalogues = [] } = this.options;
-      await session.open(input, { registryState: registry?.state(), catalogues }, onProgress, runQuery);
+      await session.open(input, { registryState: registry?.state(), catalogues }, onProgress);
       const workspace = new Workspace(session, await session.outline(), this.#settings, this.options);
       await workspace.table.load();
       await workspace.selectCostliest();
@@ -137,22 +135,11 @@ export class Viewer {
     }
   }
 
-  /** @internal Starts the next profile's Worker, so that the core is there by the time the user has picked a file. */
-  prepare(): void {
-    this.#spare ??= new Session(this.#connect);
-  }
-
   /** @internal */
   cancel(): void {
     this.loading?.session.close();
     this.loading = undefined;
     this.showError(undefined);
-  }
-
-  /** @internal */
-  showError(message: string | undefined): void {
-    this.error = message;
-    m.redraw();
   }
 
   /** @internal `range` is the table of a time range alone. */

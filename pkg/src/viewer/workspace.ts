@@ -1,26 +1,16 @@
 import m from 'mithril';
-import { messageOf } from '../api/errors.js';
-import type { Source } from '../api/source.js';
-import type { Details, Launch, Overview, Subject } from '../model.js';
+import { messageOf } from '../engine/errors.js';
+import type { Source } from '../engine/source.js';
+import type { Details, Launch, Outline, Overview, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
 import { Baseline } from './baseline.js';
-import type { Outline } from './backend.js';
+import type { Context, Settings } from './context.js';
 import { latestOnly } from './latest.js';
 import type { Session } from './session.js';
 import { TableState } from './table-state.js';
 
-/** The user's choices, which outlast a profile. */
-export interface Settings {
-  terminology?: string;
-  humanize: boolean;
-  /** Unset until the views know whether there is room for it. */
-  isOverviewOpen?: boolean;
-  /** By section id, where the user has opened or closed one. */
-  isOpen: Map<string, boolean>;
-}
-
 /** One open profile, and what the user has picked in it. */
-export class Workspace {
+export class Workspace implements Context {
   readonly session: Session;
   readonly settings: Settings;
   readonly table: TableState;
@@ -53,7 +43,7 @@ export class Workspace {
     this.settings = settings;
     const tellHost = (subject: Subject): void => {
       if (subject.kind !== 'launch') return;
-      void this.attempt(async () => host.onPickLaunch?.(await session.ask('launch', subject.id)));
+      void this.attempt(async () => host.onPickLaunch?.(await session.ask('launch', { launch: subject.id })));
     };
     this.table = new TableState(this, (subject) => {
       this.select(subject);
@@ -66,7 +56,6 @@ export class Workspace {
     });
   }
 
-  /** Shows a failure in the views rather than letting it reach the host, and redraws. */
   async attempt(job: () => Promise<unknown>): Promise<void> {
     try {
       await job();
@@ -81,12 +70,10 @@ export class Workspace {
     this.#enqueue(() =>
       this.attempt(async () => {
         const { terminology, humanize } = this.settings;
-        const details = await this.session.ask('details', subject, {
-          terminology,
-          humanize,
-          baseline: this.pinned?.launch,
-        });
-        this.launch = details.launch === null ? undefined : await this.session.ask('launch', details.launch);
+        const options = { terminology, humanize, baseline: this.pinned?.launch };
+        const details = await this.session.ask('details', { subject, options });
+        const { launch } = details;
+        this.launch = launch === null ? undefined : await this.session.ask('launch', { launch });
         this.details = details;
         if (reveal) this.table.reveal(subject, details.ancestors);
       }),
@@ -95,11 +82,11 @@ export class Workspace {
 
   /** Returns the kernel's typical launch. */
   async selectCostliest(): Promise<Launch | undefined> {
-    const [row] = (await this.session.ask('table', { rows: { limit: 1 } })).rows;
+    const [row] = (await this.session.ask('table', { query: { rows: { limit: 1 } } })).rows;
     if (!row) return undefined;
     this.select(row.subject, { reveal: true });
-    const { launch } = await this.session.ask('details', row.subject, {});
-    return launch === null ? undefined : this.session.ask('launch', launch);
+    const { launch } = await this.session.ask('details', { subject: row.subject, options: {} });
+    return launch === null ? undefined : this.session.ask('launch', { launch });
   }
 
   /** Takes over the user's choices from an earlier reading of the same trace. */
@@ -118,7 +105,7 @@ export class Workspace {
 
   setDevice(name: string): void {
     void this.attempt(async () => {
-      await this.session.ask('setDevice', name);
+      await this.session.ask('setDevice', { device: name });
       this.outline = await this.session.outline();
       this.chosenDevice = name;
       this.analyses.clear();
@@ -131,7 +118,7 @@ export class Workspace {
     this.error = undefined;
     return this.attempt(async () => {
       try {
-        this.attached = (await this.session.ask('attach', files)).message;
+        this.attached = (await this.session.attach(files)).message;
         this.#attachments.push(files);
       } catch (error) {
         this.attached = undefined;

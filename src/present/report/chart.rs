@@ -1,6 +1,6 @@
 //! The occupancy chart: one HTML file with no script and nothing to fetch.
 
-use super::html::{escaped, page};
+use super::page::{escaped, page};
 use crate::occupancy::{Control, Curve};
 use crate::present::{DeviceInfo, Fact, OccupancyView};
 use crate::text::{grouped, percent};

@@ -1,4 +1,4 @@
-use super::terminal::plain;
+use super::plain_text::plain;
 
 /// An unknown value is an empty cell.
 pub(super) enum Cell {

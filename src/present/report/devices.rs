@@ -1,4 +1,4 @@
-use super::terminal::{aligned, plain};
+use super::plain_text::{aligned, plain};
 use crate::present::{DeviceEntry, DeviceRow, DeviceTable};
 
 /// One device, or several side by side.

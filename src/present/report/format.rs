@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::document::Block;
-use super::{html, markdown, terminal};
+use super::{html, markdown, plain_text, terminal};
 use crate::json::SCHEMA_VERSION;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -45,9 +45,9 @@ pub(super) fn stored_json(value: &impl Serialize, levels: usize) -> String {
     }
     // JSON escapes only the first 32 control characters, and a terminal acts on more.
     let safe = |c: char| {
-        if c != '\n' && terminal::is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
+        if c != '\n' && plain_text::is_active(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }
     };
-    if text.contains(|c| c != '\n' && terminal::is_active(c)) {
+    if text.contains(|c| c != '\n' && plain_text::is_active(c)) {
         text.chars().map(safe).collect()
     } else {
         text

@@ -1,7 +1,7 @@
 //! GitHub's Markdown, for a pull request.
 
 use super::document::{Block, Table, finding_heading, finding_lines, timeline_line};
-use super::terminal::plain;
+use super::plain_text::plain;
 use crate::analysis::Finding;
 
 /// Between two characters, it stops them from making a mention, a reference, an emoji or a link.

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::terminal::{aligned, plain};
+use super::plain_text::{aligned, plain};
 use crate::device::Terminology;
 use crate::json::SCHEMA_VERSION;
 use crate::occupancy::{Advice, Occupancy, OccupancyConfig};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::format::stored_json;
-use super::terminal::plain;
+use super::plain_text::plain;
 use crate::analysis::{KernelComparison, Measure, MetricComparison, Winner};
 
 #[derive(Serialize)]

@@ -1,6 +1,8 @@
 import m from 'mithril';
-import type { Details, Finding, Launch, OccupancyConfig, SectionView } from '../../model.js';
+import type { Details, Finding, Launch, SectionView } from '../../model.js';
 import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
+import type { ViewerOptions } from '../options.js';
+import { queryOf } from '../query.js';
 import type { Workspace } from '../workspace.js';
 import { comparisonView } from './comparison.js';
 import { findingsView } from './findings.js';
@@ -8,18 +10,9 @@ import { occupancyView } from './occupancy.js';
 import { rooflineView } from './roofline.js';
 import { sectionView } from './section.js';
 
-/** What a host draws under the kernel's sentence (no section given) and under each section. */
-export type Extras = (launch: Launch, section?: SectionView) => m.Children;
-
-interface Contributors {
-  analysisProvider?: AnalysisProvider;
-  extras?: Extras;
-  calculatorLink?: (config: OccupancyConfig, kernel: string) => string;
-}
-
 export function detailsView(
   workspace: Workspace,
-  { analysisProvider, extras, calculatorLink }: Contributors,
+  { analysisProvider, extras, calculatorLink }: ViewerOptions,
 ): m.Children {
   const { details, launch, settings } = workspace;
   const contributions = (section?: SectionView): m.Children =>
@@ -48,7 +41,7 @@ export function detailsView(
         calculatorLink &&
         m(
           'a',
-          { href: calculatorLink(details.occupancy.config, details.shortName) },
+          { href: calculatorLink(queryOf({ ...details.occupancy.config, kernel: details.shortName })) },
           'Open in the calculator',
         ),
       m(
@@ -97,7 +90,8 @@ function analysisView(
   provider: AnalysisProvider,
   subject: Omit<AnalysisRequest, 'prompt'>,
 ): m.Children {
-  const prompt = subject.sections.flatMap(({ id }) => workspace.outline.prompts.get(id) ?? []).join('\n\n');
+  const prompts = new Map(workspace.outline.prompts);
+  const prompt = subject.sections.flatMap(({ id }) => prompts.get(id) ?? []).join('\n\n');
   const request = { ...subject, prompt };
   const analysis = workspace.analyses.get(provider, request);
   return m(

@@ -1,5 +1,6 @@
 import m from 'mithril';
 import type { ReportFormat } from '../../model.js';
+import { download } from '../files.js';
 import type { Workspace } from '../workspace.js';
 
 const FORMATS: [ReportFormat, label: string, extension: string][] = [
@@ -19,14 +20,17 @@ export function exportMenu(workspace: Workspace): m.Children {
       file: `warplens-${kind.toLowerCase()}.${extension}`,
       write: () =>
         kind === 'Report'
-          ? session.ask('report', { format, terminology })
-          : session.ask('baselineReport', terminology, { format }),
+          ? session.ask('report', { options: { format, terminology } })
+          : session.ask('baselineReport', { terminology, format: { format } }),
     })),
   );
   const onchange = ({ target }: { target: HTMLSelectElement }): void => {
     const choice = choices[target.selectedIndex - 1];
     target.selectedIndex = 0;
-    if (choice) void workspace.attempt(async () => download(choice.file, await choice.write()));
+    void workspace.attempt(async () => {
+      const text = await choice?.write();
+      if (choice && text) download(choice.file, text);
+    });
   };
   return m(
     'select.pf-wl-export',
@@ -34,10 +38,4 @@ export function exportMenu(workspace: Workspace): m.Children {
     m('option', 'Export'),
     choices.map(({ label }) => m('option', label)),
   );
-}
-
-function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }

@@ -1,10 +1,22 @@
 import m from 'mithril';
-import type { Viewer } from '../viewer.js';
+import type { Progress } from '../../engine/source.js';
+import type { ViewerOptions } from '../options.js';
+import type { Workspace } from '../workspace.js';
 import { baselineBar, BaselineDropZone } from './baseline.js';
 import { detailsView } from './details.js';
 import { overviewView } from './overview.js';
 import { KernelTable } from './table.js';
 import { toolbarView } from './toolbar.js';
+
+/** What is drawn of a viewer, and what its buttons do. */
+interface Viewer {
+  readonly options: ViewerOptions;
+  readonly workspace: Workspace | undefined;
+  readonly loading: { progress?: Progress } | undefined;
+  readonly error: string | undefined;
+  showError(message: string | undefined): void;
+  cancel(): void;
+}
 
 export function rootView(viewer: Viewer): m.Children {
   const { workspace, options } = viewer;

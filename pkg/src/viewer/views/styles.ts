@@ -5,16 +5,27 @@ import overview from './overview.css';
 import root from './root.css';
 import table from './table.css';
 
-let sheet: CSSStyleSheet | undefined;
+const VIEWS = [root, table, details, overview, findings, comparison].join('\n');
+const sheets = new Map<string, CSSStyleSheet>();
 
-/** A constructed sheet passes a strict content security policy, and survives a host that empties the page. */
-export function adoptStyles(element: HTMLElement): void {
-  if (!sheet) {
-    sheet = new CSSStyleSheet();
-    sheet.replaceSync([root, table, details, overview, findings, comparison].join('\n'));
-  }
+/**
+ * Gives an element the styles of the views, and any `others`. A constructed sheet passes a strict content security
+ * policy, and survives a host that empties the page.
+ */
+export function adoptStyles(element: HTMLElement, ...others: string[]): void {
   const top = element.getRootNode();
   const owner = top instanceof ShadowRoot ? top : document;
-  if (!owner.adoptedStyleSheets.includes(sheet))
-    owner.adoptedStyleSheets = [...owner.adoptedStyleSheets, sheet];
+  const missing = [VIEWS, ...others]
+    .map(sheetOf)
+    .filter((sheet) => !owner.adoptedStyleSheets.includes(sheet));
+  if (missing.length > 0) owner.adoptedStyleSheets = [...owner.adoptedStyleSheets, ...missing];
+}
+
+function sheetOf(text: string): CSSStyleSheet {
+  let sheet = sheets.get(text);
+  if (!sheet) {
+    sheets.set(text, (sheet = new CSSStyleSheet()));
+    sheet.replaceSync(text);
+  }
+  return sheet;
 }

@@ -34,7 +34,7 @@ export function toolbarView(workspace: Workspace): m.Children {
       m(
         'select',
         { 'aria-label': 'Terminology', onchange: (event: Event) => change({ terminology: valueOf(event) }) },
-        outline.terminologies.map(({ id, name }) =>
+        outline.terminologies.map(([id, name]) =>
           m('option', { value: id, selected: id === terminology }, `${name} terms`),
         ),
       ),
@@ -51,10 +51,9 @@ export function toolbarView(workspace: Workspace): m.Children {
 }
 
 function gpuPicker(workspace: Workspace): m.Children {
-  const { outline, chosenDevice } = workspace;
-  const device = outline.summary.devices.find(({ canBeChosen }) => canBeChosen);
-  if (!device) return undefined;
-  const gpus = outline.gpus.filter(({ vendor }) => device.vendor === null || vendor === device.vendor);
+  const { chosenDevice } = workspace;
+  const { gpus } = workspace.outline;
+  if (!gpus) return undefined;
   return m(
     'select.pf-wl-gpu-picker',
     {

@@ -1,0 +1,21 @@
+import init, * as glue from '../../generated/core.js';
+import { useModule } from './local.js';
+
+/** Where the WebAssembly module comes from: its bytes, its URL, a response, or the compiled module. */
+export type WasmSource = BufferSource | string | URL | Response | WebAssembly.Module;
+
+/** A second load beside the first would replace the instance under the engines that live in it. */
+let loading: Promise<unknown> | undefined;
+
+/** Loads the WebAssembly module. Only users of `warplens/slim` call this. */
+export async function initialize(source: WasmSource | Promise<WasmSource>): Promise<void> {
+  const module = await source;
+  await (loading ??= init({ module_or_path: module }).finally(() => (loading = undefined)));
+  useModule(glue, { isFull: true });
+}
+
+/** @internal */
+export function initializeNow(bytes: BufferSource): void {
+  glue.initSync({ module: bytes });
+  useModule(glue, { isFull: true });
+}

@@ -1,0 +1,128 @@
+// Feeds files and databases to an engine, which does no I/O of its own. The engine may be on this thread or elsewhere.
+import type { Handle } from '../model.js';
+import type { RunQuery } from './columns.js';
+import { messageOf } from './errors.js';
+import type { Caller } from './protocol.js';
+import { chunksOf, filesOf, type NamedFile, type Progress, type Source } from './source.js';
+import { withDatabase } from './sqlite.js';
+
+export interface ReadOptions {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+  device?: string;
+  registry?: Handle;
+}
+
+/** Small enough to stay in the processor's cache. */
+const SLICE_BYTES = 256 * 1024;
+/** How long to work before progress is told and an abort can arrive. */
+const TURN_MS = 80;
+
+const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume));
+
+/** Reads the files of one run, and returns the handle of their profile. */
+export async function readFiles(engine: Caller, source: Source, options: ReadOptions): Promise<Handle> {
+  const files = filesOf(source);
+  const reading = await engine.call('reading', 'beginFiles', { registry: options.registry });
+  const work = unlessAborted(() => feed(engine, reading, files, options), options.signal);
+  return finish(engine, reading, work, options);
+}
+
+/** Reads the trace in a Perfetto engine. If its file could be read too, this only links the launches to slices. */
+export async function readPerfetto(
+  engine: Caller,
+  run: RunQuery,
+  { fromFile, registry }: { fromFile: Handle | undefined; registry: Handle | undefined },
+): Promise<Handle> {
+  const reading = await engine.call('reading', 'beginPerfetto', { fromFile, registry });
+  return finish(engine, reading, answerQueries(engine, reading, run), { registry });
+}
+
+async function finish(
+  engine: Caller,
+  reading: Handle,
+  work: Promise<void>,
+  { registry, device }: ReadOptions,
+): Promise<Handle> {
+  try {
+    await work;
+    return await engine.call('reading', 'finish', { reading, registry, device });
+  } catch (error) {
+    try {
+      await engine.call('objects', 'free', { handle: reading });
+    } catch {
+      // The engine is gone, and the reading with it. The first error says why.
+    }
+    throw error;
+  }
+}
+
+/** Rejects as soon as the signal aborts, without waiting for work that may have stalled. */
+export function unlessAborted<T>(work: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => reject(signal?.reason as Error);
+    signal?.addEventListener('abort', abort);
+    void work()
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
+async function feed(
+  engine: Caller,
+  reading: Handle,
+  files: NamedFile[],
+  { onProgress, signal }: ReadOptions,
+): Promise<void> {
+  const totalBytes = files.every((file) => file.size !== undefined)
+    ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
+    : null;
+  let loadedBytes = 0;
+  let turnEnd = 0;
+
+  async function feedFile({ data }: NamedFile): Promise<void> {
+    for await (const chunk of chunksOf(data, signal)) {
+      for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+        const bytes = chunk.subarray(at, at + SLICE_BYTES);
+        const isMoreWanted = await engine.call('reading', 'feed', { reading, bytes });
+        loadedBytes += bytes.length;
+        if (performance.now() > turnEnd) {
+          onProgress?.({ loadedBytes, totalBytes });
+          if (signal) await nextTurn();
+          turnEnd = performance.now() + TURN_MS;
+        }
+        signal?.throwIfAborted();
+        if (!isMoreWanted) return;
+      }
+    }
+  }
+
+  for (const file of files) {
+    await engine.call('reading', 'beginFile', { reading, name: file.name });
+    await feedFile(file);
+    const database = await engine.call('reading', 'endFile', { reading });
+    if (database) await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));
+  }
+  onProgress?.({ loadedBytes, totalBytes });
+  signal?.throwIfAborted();
+}
+
+async function answerQueries(
+  engine: Caller,
+  reading: Handle,
+  run: RunQuery,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (let query; (query = await engine.call('reading', 'nextQuery', { reading }));) {
+    let columns;
+    try {
+      columns = await run(query);
+    } catch (error) {
+      await engine.call('reading', 'refuseQuery', { reading, cause: messageOf(error) });
+    }
+    if (columns) await engine.call('reading', 'answerQuery', { reading, columns });
+    if (signal) await nextTurn();
+    signal?.throwIfAborted();
+  }
+}

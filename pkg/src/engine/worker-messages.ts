@@ -1,0 +1,19 @@
+// What passes between a page and its Worker. A reply has the id of the message that it answers.
+import type { EngineRequest, EngineResponse, Handle } from '../model.js';
+import type { ErrorData } from './errors.js';
+import type { Progress, Source } from './source.js';
+
+export type Job = { request: EngineRequest } | { files: Source; registry: Handle | undefined };
+
+export type Message = Job & { id: number };
+
+/** Any number of `progress` may come before the `result` or the `error`. */
+export type Reply = { id: number } & (
+  { result: EngineResponse | Handle } | { error: ErrorData } | { progress: Progress }
+);
+
+/** A Worker or a port, from either side. */
+export interface Endpoint<In, Out> {
+  postMessage(message: Out, transfer: Transferable[]): void;
+  onmessage: ((event: MessageEvent<In>) => unknown) | null;
+}

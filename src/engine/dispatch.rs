@@ -1,0 +1,53 @@
+use serde::Serialize;
+
+use super::bulk::Buffers;
+use super::protocol::{ObjectRequest, ObjectResponse, Request, Response};
+use super::state::State;
+use crate::Failure;
+
+/// Holds what a host has opened, and answers its requests. A binding for a language is a thin layer over this.
+///
+/// ```
+/// use warplens::engine::Engine;
+///
+/// let request = r#"{"calculator": {"occupancy": {"config": {"arch": "sm_90", "blockSize": 1024}}}}"#;
+/// let response = serde_json::to_value(Engine::default().answer(request, Vec::new())?)?;
+/// assert_eq!(response["calculator"]["occupancy"]["activeBlocks"], 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Engine(State);
+
+// A host may read a profile on one thread and ask about it on another.
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<Engine>();
+};
+
+impl Engine {
+    /// Answers one request, given as JSON with the buffers that it refers to.
+    ///
+    /// The protocol is for this project's own bindings, and may change from one release to the next.
+    pub fn answer(
+        &mut self,
+        request: &str,
+        buffers: Vec<Vec<u8>>,
+    ) -> Result<impl Serialize + use<>, Failure> {
+        let (state, buffers) = (&mut self.0, &Buffers(buffers));
+        Ok(match Request::parse(request)? {
+            Request::Objects(ObjectRequest::Free { handle }) => {
+                state.objects.free(handle);
+                Response::Objects(ObjectResponse::Free(()))
+            }
+            Request::Calculator(request) => Response::Calculator(request.answer(state, buffers)?),
+            Request::Devices(request) => Response::Devices(request.answer(&state.catalogue)?),
+            Request::Registry(request) => Response::Registry(request.answer(state)?),
+            #[cfg(feature = "catalogue-files")]
+            Request::Catalogues(request) => Response::Catalogues(request.answer(state, buffers)?),
+            #[cfg(feature = "profiles")]
+            Request::Reading(request) => Response::Reading(request.answer(state, buffers)?),
+            #[cfg(feature = "profiles")]
+            Request::Profiles(request) => Response::Profiles(request.answer(state)?),
+        })
+    }
+}

@@ -1,0 +1,14 @@
+//! One file for each topic of the protocol. A request is one line of the file's `requests!` and one arm of its
+//! `match`.
+
+pub(super) mod calculator;
+#[cfg(feature = "catalogue-files")]
+pub(super) mod catalogues;
+pub(super) mod devices;
+#[cfg(feature = "profiles")]
+pub(super) mod profiles;
+#[cfg(feature = "profiles")]
+mod questions;
+#[cfg(feature = "profiles")]
+pub(super) mod reading;
+pub(super) mod registry;

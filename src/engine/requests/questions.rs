@@ -1,0 +1,79 @@
+//! Questions about one open profile. To add one, give it a line below and an arm in `answer`.
+
+use crate::Failure;
+use crate::analysis::{
+    Analysis as Session, Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals,
+    LaunchRecord, OccupancyThread, Overview, Roofline, SectionOptions, Subject, Summary, TablePage,
+    TableQuery,
+};
+use crate::profile::OccupancyRecord;
+use crate::report::{ComparisonFormat, ReportOptions, comparison_report, report};
+use crate::section::SectionView;
+
+requests! {
+    Question -> Answer;
+
+    Summary {} -> Summary;
+    Kernels { query: KernelQuery } -> Vec<KernelTotals>;
+    /// One page of the kernel table, with some of its rows opened.
+    Table { query: TableQuery } -> TablePage;
+    Launch { launch: usize } -> LaunchRecord;
+    Sections { launch: usize, options: SectionOptions } -> Vec<SectionView>;
+    /// All that the details pane shows for a row of the table.
+    Details { subject: Subject, options: SectionOptions } -> Details;
+    Overview { terminology: Option<String> } -> Overview;
+    Findings { options: FindingOptions } -> Vec<Finding>;
+    Roofline { launch: usize } -> Option<Roofline>;
+    Report { options: ReportOptions } -> String;
+    OccupancyThreads {} -> Vec<OccupancyThread>;
+    OccupancyRecord { thread_id: u64, index: usize } -> OccupancyRecord;
+    /// The launch that a slice of the host's timeline stands for.
+    LaunchOfSlice { slice_id: u32 } -> Option<usize>;
+    /// Puts a time of the host's timeline on the clock of the launches. It comes as decimal text, because a
+    /// JavaScript number cannot hold it exactly.
+    RelativeNs { timestamp_ns: String } -> f64;
+    SetDevice { device: String } -> ();
+    /// The short names of the baseline's kernels, by id.
+    BaselineKernels {} -> Vec<String>;
+    PairWithBaseline { base_kernel: usize, kernel: usize } -> ();
+    BaselineComparison { terminology: Option<String> } -> Option<Comparison>;
+    BaselineReport { terminology: Option<String>, format: ComparisonFormat } -> Option<String>;
+}
+
+impl Question {
+    pub(super) fn answer(self, session: &mut Session) -> Result<Answer, Failure> {
+        Ok(match self {
+            Self::Summary {} => Answer::Summary(session.summary()),
+            Self::Kernels { query } => Answer::Kernels(session.kernels(&query)),
+            Self::Table { query } => Answer::Table(session.table(&query)?),
+            Self::Launch { launch } => Answer::Launch(session.launch(launch)?),
+            Self::Sections { launch, options } => Answer::Sections(session.sections(launch, &options)?),
+            Self::Details { subject, options } => Answer::Details(session.details(subject, &options)?),
+            Self::Overview { terminology } => Answer::Overview(session.overview(terminology.as_deref())?),
+            Self::Findings { options } => Answer::Findings(session.findings(&options)?),
+            Self::Roofline { launch } => Answer::Roofline(session.roofline(launch)?),
+            Self::Report { options } => Answer::Report(report(session, &options)?),
+            Self::OccupancyThreads {} => Answer::OccupancyThreads(session.occupancy_threads()),
+            Self::OccupancyRecord { thread_id, index } => {
+                Answer::OccupancyRecord(session.occupancy_record(thread_id, index)?.clone())
+            }
+            Self::LaunchOfSlice { slice_id } => Answer::LaunchOfSlice(session.launch_of_slice(slice_id)),
+            Self::RelativeNs { timestamp_ns } => {
+                let wrong = |_| Failure::invalid("timestampNs", &timestamp_ns, "a whole number");
+                Answer::RelativeNs(session.relative_ns(timestamp_ns.parse().map_err(wrong)?))
+            }
+            Self::SetDevice { device } => Answer::SetDevice(session.set_device(&device)?),
+            Self::BaselineKernels {} => Answer::BaselineKernels(session.baseline_kernels()),
+            Self::PairWithBaseline { base_kernel, kernel } => {
+                Answer::PairWithBaseline(session.pair_with_baseline(base_kernel, kernel)?)
+            }
+            Self::BaselineComparison { terminology } => {
+                Answer::BaselineComparison(session.compare_with_baseline(terminology)?)
+            }
+            Self::BaselineReport { terminology, format } => {
+                let comparison = session.compare_with_baseline(terminology)?;
+                Answer::BaselineReport(comparison.map(|comparison| comparison_report(&comparison, &format)))
+            }
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! Requests that turn files, database rows or a host's own launches into an open profile.
+//!
+//! The engine does no I/O, so the host drives a reading. After `BeginFiles` it sends `BeginFile`, `Feed` and `EndFile`
+//! for each file, and at the end `Finish`. For a database, it runs each `NextQuery` and answers or refuses it.
+
+use serde::Deserialize;
+
+use crate::engine::bulk::{Attached, Buffers, Bulk};
+use crate::engine::objects::Handle;
+use crate::engine::state::State;
+use crate::import::sql::{Answer, Column, Conversation, Query, Step};
+use crate::import::{CounterRules, Importer, LaunchRows, perfetto};
+use crate::profile::Profile;
+use crate::{Error, Failure};
+
+requests! {
+    ReadingRequest -> ReadingResponse;
+
+    /// Starts a reading of the files of one run. The registry says which counters are wanted.
+    BeginFiles { registry: Option<Handle> } -> Handle;
+    /// Starts a reading of the trace in a Perfetto engine. `from_file` is what its file gave, and is freed.
+    BeginPerfetto { from_file: Option<Handle>, registry: Option<Handle> } -> Handle;
+    BeginFile { reading: Handle, name: Option<String> } -> ();
+    /// Returns whether the rest of the file is wanted. It is not once the file has proved to be no profile.
+    Feed { reading: Handle, bytes: Attached } -> bool;
+    /// Returns the unpacked bytes if the file is an SQLite database. The host then opens them and runs the queries.
+    EndFile { reading: Handle } -> Option<Bulk<u8>>;
+    /// Returns nothing once the database has been read.
+    NextQuery { reading: Handle } -> Option<Query>;
+    AnswerQuery { reading: Handle, columns: Vec<SqlColumn> } -> ();
+    /// Passes on the database's own message for a query that failed.
+    RefuseQuery { reading: Handle, cause: String } -> ();
+    /// Frees the reading and returns the profile. `device` names the GPU, for a profile that does not.
+    Finish { reading: Handle, registry: Option<Handle>, device: Option<String> } -> Handle;
+    /// Makes a profile of launches that the host has already read.
+    OpenRows { rows: LaunchRows, registry: Option<Handle>, device: Option<String> } -> Handle;
+    /// Three cheap queries that tell whether the trace in a Perfetto engine has kernels.
+    PerfettoProbes {} -> Vec<&'static str>;
+}
+
+/// One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum SqlColumn {
+    /// Signed, of 64 bits.
+    Integers(Attached),
+    /// Of 64 bits.
+    Reals(Attached),
+    /// Each different text once, and for each row an index of 32 bits.
+    Texts { texts: Vec<String>, indexes: Attached },
+}
+
+impl ReadingRequest {
+    pub(in crate::engine) fn answer(
+        self,
+        state: &mut State,
+        buffers: &Buffers,
+    ) -> Result<ReadingResponse, Failure> {
+        use ReadingResponse as Response;
+        Ok(match self {
+            Self::BeginFiles { registry } => {
+                let rules = CounterRules::of(state.registry(registry)?);
+                let importer = Importer::new(state.catalogue.clone()).with_counter_rules(rules);
+                Response::BeginFiles(state.objects.add(Reading::Files(Box::new(importer))))
+            }
+            Self::BeginPerfetto { from_file, registry } => {
+                let from_file = from_file.map(|profile| state.take_session(profile)).transpose()?;
+                let from_file = from_file.map(|session| session.into_profile());
+                let rules = CounterRules::of(state.registry(registry)?);
+                let conversation = perfetto::converse(from_file, state.catalogue.clone(), rules);
+                Response::BeginPerfetto(state.objects.add(Reading::Perfetto(conversation)))
+            }
+            Self::BeginFile { reading, name } => {
+                Response::BeginFile(importer(state, reading)?.begin_file(name.as_deref())?)
+            }
+            Self::Feed { reading, bytes } => {
+                let importer = importer(state, reading)?;
+                importer.feed(buffers.bytes(bytes)?)?;
+                Response::Feed(!importer.is_file_refused())
+            }
+            Self::EndFile { reading } => Response::EndFile(importer(state, reading)?.end_file()?.map(Bulk)),
+            Self::NextQuery { reading } => {
+                Response::NextQuery(state.objects.get_mut::<Reading>(reading)?.next_query()?)
+            }
+            Self::AnswerQuery { reading, columns } => {
+                let columns = columns.into_iter().map(|column| column.read(buffers));
+                state.objects.get_mut::<Reading>(reading)?.answer(Ok(columns.collect::<Result<_, _>>()?));
+                Response::AnswerQuery(())
+            }
+            Self::RefuseQuery { reading, cause } => {
+                state.objects.get_mut::<Reading>(reading)?.answer(Err(cause));
+                Response::RefuseQuery(())
+            }
+            Self::Finish { reading, registry, device } => {
+                let profile = state.objects.take::<Reading>(reading)?.finish()?;
+                Response::Finish(state.open(profile, registry, device.as_deref())?)
+            }
+            Self::OpenRows { rows, registry, device } => {
+                let profile = rows.into_profile(state.catalogue.clone())?;
+                Response::OpenRows(state.open(profile, registry, device.as_deref())?)
+            }
+            Self::PerfettoProbes {} => Response::PerfettoProbes(perfetto::PROBES.into()),
+        })
+    }
+}
+
+impl SqlColumn {
+    fn read(self, buffers: &Buffers) -> Result<Column, Failure> {
+        Ok(match self {
+            Self::Integers(values) => Column::Integers(buffers.numbers(values)?),
+            Self::Reals(values) => Column::Reals(buffers.numbers(values)?),
+            Self::Texts { texts, indexes } => Column::Texts { texts, indexes: buffers.numbers(indexes)? },
+        })
+    }
+}
+
+/// A profile on its way in.
+enum Reading {
+    Files(Box<Importer>),
+    Perfetto(Conversation),
+    /// A Perfetto engine has answered the last query.
+    Done(Box<Profile>),
+}
+
+impl Reading {
+    fn next_query(&mut self) -> Result<Option<Query>, Error> {
+        match self {
+            Self::Files(importer) => importer.next_query(),
+            Self::Perfetto(conversation) => match conversation.step()? {
+                Step::Run(query) => Ok(Some(query)),
+                Step::Done(profile) => {
+                    *self = Self::Done(profile);
+                    Ok(None)
+                }
+            },
+            Self::Done(_) => Ok(None),
+        }
+    }
+
+    fn answer(&mut self, answer: Answer) {
+        match self {
+            Self::Files(importer) => importer.answer(answer),
+            Self::Perfetto(conversation) => conversation.answer(answer),
+            Self::Done(_) => {}
+        }
+    }
+
+    fn finish(self) -> Result<Profile, Error> {
+        match self {
+            Self::Files(importer) => importer.finish(),
+            Self::Perfetto(_) => Err(Error::invalid("reading", "queries left", "them to be answered first")),
+            Self::Done(profile) => Ok(*profile),
+        }
+    }
+}
+
+fn importer(state: &mut State, reading: Handle) -> Result<&mut Importer, Failure> {
+    match state.objects.get_mut(reading)? {
+        Reading::Files(importer) => Ok(importer),
+        _ => Err(Failure::invalid("reading", "one of a Perfetto engine", "one of files")),
+    }
+}
