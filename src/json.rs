@@ -12,15 +12,20 @@ pub(crate) const SCHEMA_VERSION: u32 = 1;
 pub(crate) fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
     let mut reader = serde_json::Deserializer::from_slice(text.as_bytes());
     let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|error| explain(what, key_of(error.path()), error.inner()))?;
-    reader.end().map_err(|error| explain(what, None, &error))?;
+        .map_err(|error| explain(what, text, key_of(error.path()), error.inner()))?;
+    reader.end().map_err(|error| explain(what, text, None, &error))?;
     Ok(value)
 }
 
-fn explain(what: &str, key: Option<String>, error: &serde_json::Error) -> Error {
-    let message = match error.is_data() {
-        true => format!("{}: {}", key.as_deref().unwrap_or(what), cause_of(error)),
-        false => format!("{what}: {error}"),
+fn explain(what: &str, text: &str, key: Option<String>, error: &serde_json::Error) -> Error {
+    let key = key.as_deref().unwrap_or(what);
+    let message = if error.is_data() {
+        format!("{key}: {}", cause_of(error))
+    } else if serde_json::from_str::<serde_json::Value>(text).is_ok() {
+        // serde_json calls it a syntax error when something else stands in the place of an enum.
+        format!("{key}: expected a name")
+    } else {
+        format!("{what}: {error}")
     };
     Error::new(ErrorCode::InvalidInput, message)
 }
@@ -45,6 +50,9 @@ pub(crate) fn in_plain_words(message: &str) -> String {
     let found = match found.split_once(": ") {
         Some(("invalid type" | "invalid value", "null" | "unit value")) => "found nothing".to_owned(),
         Some(("invalid type" | "invalid value", value)) => format!("found {value}"),
+        _ if found.starts_with("invalid length ") && expected.starts_with("struct ") => {
+            "found a list".to_owned()
+        }
         _ => found.to_owned(),
     };
     format!("{found}, expected {}", describe_type(expected))
@@ -66,4 +74,38 @@ pub(crate) fn describe_type(name: &str) -> &str {
 
 pub(crate) fn pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("our results have only text keys") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::section::Section;
+
+    #[test]
+    fn an_error_names_the_field_and_no_rust_type() {
+        let tables = [
+            r#"[{"rows": [{"id": null}]}]"#,
+            r#"[{"rows": [{"id": "x", "importance": 3}]}]"#,
+            "[[]]",
+            "[7]",
+            "[}",
+        ];
+        let message = |tables| {
+            Section::from_json(&format!(r#"{{"id": "a", "title": "b", "tables": {tables}}}"#))
+                .unwrap_err()
+                .message
+                + "\n"
+        };
+        expect_test::expect![[r#"
+            tables[0].rows[0].id: found nothing, expected a string
+            tables[0].rows[0].importance: expected a name
+            tables[0]: found a list, expected a mapping
+            tables[0]: found integer `7`, expected a mapping
+            section: expected value at line 1 column 38
+        "#]]
+        .assert_eq(&tables.map(message).concat());
+        assert_eq!(
+            super::parse::<u32>("count", "-1").unwrap_err().message,
+            "count: found integer `-1`, expected a whole number from 0"
+        );
+    }
 }
