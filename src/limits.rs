@@ -24,14 +24,20 @@ pub(crate) const METRIC_VALUES: Limit = Limit { most: 100_000_000, what: "metric
 pub(crate) const NCU_METRIC_VALUES: Limit =
     Limit { most: 30_000_000, what: "metric values from Nsight Compute" };
 pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
-pub(crate) const REPORT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in one JSON report" };
-pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 2_000_000, what: "objects in one JSON report" };
+pub(crate) const REPORT_BYTES: Limit = Limit { most: 500 << 20, what: "bytes in one JSON report" };
+pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 5_000_000, what: "objects in one JSON report" };
 pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
 pub(crate) const EXPANSION: Limit = Limit { most: 500, what: "bytes unpacked for each byte of the file" };
 /// Up to here, any ratio will do.
 pub(crate) const FREELY_UNPACKED_BYTES: u64 = 256 << 20;
+
+/// Whether a reader will take this JSON of ours. We write nothing that fails this.
+pub(crate) fn check_report(json: &[u8]) -> Result<()> {
+    REPORT_BYTES.check(json.len())?;
+    REPORT_OBJECTS.check(json.iter().filter(|&&byte| byte == b'{').count())
+}
 
 impl Limit {
     #[inline]

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::heaviest_first;
 use super::short_names::{ShortName, shorten};
 use super::statistics::Statistics;
-use crate::profile::{Id, Kernel, Profile};
+use crate::profile::{Digest, Id, Kernel, Profile};
 
 /// One row of the kernel table. A launch's id is its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,51 +22,72 @@ pub enum Subject {
 }
 
 /// The kernels of one readable name.
-pub(super) struct Group {
+pub(crate) struct Group {
     pub kernel: Id<Kernel>,
     pub short_name: ShortName,
-    pub setups: Vec<usize>,
+    pub configurations: Vec<usize>,
 }
 
-pub(super) struct Groups {
+pub(crate) struct Groups {
     pub all: Vec<Group>,
-    pub group_of_setup: Vec<usize>,
+    pub group_of_configuration: Vec<usize>,
     /// Times are shown from the first launch on.
     pub origin_ns: i64,
     pub totals: Arc<Totals>,
+    /// For a saved report, the positions of each configuration's digests.
+    digests_of_configuration: Vec<Vec<usize>>,
 }
 
 /// Totals of the launches in one time range.
 #[derive(Default)]
-pub(super) struct Totals {
+pub(crate) struct Totals {
     pub whole: Statistics,
     pub by_group: Vec<Statistics>,
-    pub by_setup: Vec<Statistics>,
-    pub launches_of_setup: Vec<Vec<u32>>,
+    pub by_configuration: Vec<Statistics>,
+    pub launches_of_configuration: Vec<Vec<u32>>,
     /// Costliest first.
     pub operators_of_group: Vec<Vec<Id<String>>>,
-    pub operators_of_setup: Vec<Vec<Id<String>>>,
+    pub operators_of_configuration: Vec<Vec<Id<String>>>,
+    /// By configuration, with the time that each operator spent in it.
+    pub operator_times: Vec<Vec<(Id<String>, f64)>>,
 }
 
 impl Groups {
     pub fn of(profile: &Profile) -> Self {
         let mut by_name: IndexMap<&str, (Id<Kernel>, Vec<usize>)> = IndexMap::new();
-        let mut group_of_setup = Vec::new();
-        for (index, setup) in profile.setups.iter().enumerate() {
-            let entry = by_name.entry(&profile.kernels[setup.kernel].name);
-            group_of_setup.push(entry.index());
-            entry.or_insert((setup.kernel, Vec::new())).1.push(index);
+        let mut group_of_configuration = Vec::new();
+        for (index, configuration) in profile.configurations.iter().enumerate() {
+            let entry = by_name.entry(&profile.kernels[configuration.kernel].name);
+            group_of_configuration.push(entry.index());
+            entry.or_insert((configuration.kernel, Vec::new())).1.push(index);
         }
         let short_names = shorten(&by_name.keys().copied().collect::<Vec<_>>());
         let all = by_name.into_values().zip(short_names);
         let mut groups = Self {
-            all: all.map(|((kernel, setups), short_name)| Group { kernel, short_name, setups }).collect(),
-            group_of_setup,
+            all: all
+                .map(|((kernel, configurations), short_name)| Group { kernel, short_name, configurations })
+                .collect(),
+            group_of_configuration,
             origin_ns: profile.launches.starts_ns.iter().flatten().min().copied().unwrap_or(0),
             totals: Arc::default(),
+            digests_of_configuration: vec![Vec::new(); profile.configurations.len()],
         };
+        for (at, digest) in profile.summary.iter().flat_map(|summary| &summary.digests).enumerate() {
+            groups.digests_of_configuration[profile.launches.configurations[digest.launch].index()].push(at);
+        }
         groups.totals = Arc::new(groups.add_up(profile, None));
         groups
+    }
+
+    /// What a saved report has kept of a configuration's launches. Any other profile has the launches themselves.
+    pub fn digests<'a>(
+        &self,
+        profile: &'a Profile,
+        configuration: usize,
+    ) -> impl Iterator<Item = &'a Digest> {
+        self.digests_of_configuration[configuration]
+            .iter()
+            .filter_map(|&at| profile.summary.as_ref()?.digests.get(at))
     }
 
     /// Launches that overlap the range count whole.
@@ -73,88 +95,105 @@ impl Groups {
         if range_ns.is_none() { self.totals.clone() } else { Arc::new(self.add_up(profile, range_ns)) }
     }
 
-    #[inline(always)]
     pub fn start_ns(&self, profile: &Profile, launch: usize) -> Option<f64> {
-        Some(profile.launches.starts_ns.as_slice()[launch]?.saturating_sub(self.origin_ns) as f64)
+        Some(profile.launches.starts_ns[launch]?.saturating_sub(self.origin_ns) as f64)
     }
 
-    #[inline(always)]
     fn overlaps(&self, profile: &Profile, launch: usize, [from, to]: [f64; 2]) -> bool {
         let Some(start) = self.start_ns(profile, launch) else { return false };
-        let end = start + profile.launches.durations_ns.as_slice()[launch].unwrap_or(0) as f64;
+        let end = start + profile.launches.durations_ns[launch].unwrap_or(0) as f64;
         start < to && (end > from || start >= from)
     }
 
     fn add_up(&self, profile: &Profile, range_ns: Option<[f64; 2]>) -> Totals {
-        let (launches, setups) = (&profile.launches, self.group_of_setup.len());
+        let (launches, configurations) = (&profile.launches, self.group_of_configuration.len());
         let mut totals = Totals {
             by_group: vec![Statistics::default(); self.all.len()],
-            by_setup: vec![Statistics::default(); setups],
-            launches_of_setup: vec![Vec::new(); setups],
+            by_configuration: vec![Statistics::default(); configurations],
+            launches_of_configuration: vec![Vec::new(); configurations],
             ..Totals::default()
         };
-        let mut setup_operators = OperatorTimes::default();
-        // A configuration mostly has one operator, so its time is hashed in only when that changes.
-        let mut streaks: Vec<Option<(Id<String>, f64)>> = vec![None; setups];
-        let mut end_streak = |setup, streak: Option<_>| {
-            if let Some((operator, ns)) = streak {
-                *setup_operators.entry((setup, operator)).or_default() += ns;
-            }
-        };
+        let mut operators = vec![OperatorTimes::default(); configurations];
         for index in 0..launches.len() {
             if matches!(range_ns, Some(range) if !self.overlaps(profile, index, range)) {
                 continue;
             }
-            let (setup, statistics) =
-                (launches.setups[index].index(), Statistics::of_launch(launches, index));
-            totals.by_setup[setup].add(&statistics);
-            totals.launches_of_setup[setup].push(index as u32);
-            let Some(operator) = launches.operators[index] else { continue };
-            let ns = statistics.total().unwrap_or(0.0);
-            match &mut streaks[setup] {
-                Some((last, total)) if *last == operator => *total += ns,
-                streak => end_streak(setup, streak.replace((operator, ns))),
+            let (id, statistics) =
+                (launches.configurations[index].index(), Statistics::of_launch(launches, index));
+            totals.by_configuration[id].add(&statistics);
+            totals.launches_of_configuration[id].push(index as u32);
+            if let Some(operator) = launches.operators[index] {
+                *operators[id].entry(operator).or_default() += statistics.total().unwrap_or(0.0);
             }
         }
-        streaks.into_iter().enumerate().for_each(|(setup, streak)| end_streak(setup, streak));
-        for (statistics, &group) in totals.by_setup.iter().zip(&self.group_of_setup) {
-            totals.by_group[group].add(statistics);
-            totals.whole.add(statistics);
+        let mut operators_of_group = vec![OperatorTimes::default(); self.all.len()];
+        for (id, &group) in self.group_of_configuration.iter().enumerate() {
+            totals.by_group[group].add(&totals.by_configuration[id]);
+            totals.whole.add(&totals.by_configuration[id]);
+            for &(operator, ns) in self.digests(profile, id).flat_map(|digest| &digest.operators) {
+                *operators[id].entry(operator).or_default() += ns;
+            }
+            for (&operator, ns) in &operators[id] {
+                *operators_of_group[group].entry(operator).or_default() += ns;
+            }
         }
-        let mut group_operators = OperatorTimes::default();
-        for (&(setup, operator), ns) in &setup_operators {
-            *group_operators.entry((self.group_of_setup[setup], operator)).or_default() += ns;
-        }
-        totals.operators_of_setup = costliest_first(setup_operators, setups);
-        totals.operators_of_group = costliest_first(group_operators, self.all.len());
-        if let Some(saved) = &profile.saved {
-            totals.operators_of_group = self
-                .all
-                .iter()
-                .map(|group| saved.operators_of_kernel[group.kernel.index()].clone())
-                .collect();
-        }
+        totals.operator_times = operators.into_iter().map(costliest_first).collect();
+        let names = |times: &[(Id<String>, f64)]| times.iter().map(|&(operator, _)| operator).collect();
+        totals.operators_of_configuration = totals.operator_times.iter().map(|times| names(times)).collect();
+        totals.operators_of_group =
+            operators_of_group.into_iter().map(|times| names(&costliest_first(times))).collect();
+        self.add_untimed_operators(profile, &mut totals);
         totals
+    }
+
+    fn add_untimed_operators(&self, profile: &Profile, totals: &mut Totals) {
+        let Some(summary) = profile.summary.as_ref().filter(|it| !it.operators_of_kernels.is_empty()) else {
+            return;
+        };
+        let group_of: FxHashMap<_, _> =
+            self.all.iter().enumerate().map(|(id, group)| (group.kernel, id)).collect();
+        for (kernel, operators) in &summary.operators_of_kernels {
+            let Some(&group) = group_of.get(kernel) else { continue };
+            let all: IndexSet<_> =
+                totals.operators_of_group[group].iter().chain(operators).copied().collect();
+            totals.operators_of_group[group] = all.into_iter().collect();
+        }
     }
 }
 
-type OperatorTimes = HashMap<(usize, Id<String>), f64>;
+type OperatorTimes = FxHashMap<Id<String>, f64>;
 
-fn costliest_first(times: OperatorTimes, owners: usize) -> Vec<Vec<Id<String>>> {
+fn costliest_first(times: OperatorTimes) -> Vec<(Id<String>, f64)> {
     let mut times: Vec<_> = times.into_iter().collect();
-    crate::sort::by(&mut times, |((_, a), a_ns), ((_, b), b_ns)| {
-        b_ns.total_cmp(a_ns).then(a.index().cmp(&b.index()))
-    });
-    let mut lists = vec![Vec::new(); owners];
-    times.into_iter().for_each(|((owner, operator), _)| lists[owner].push(operator));
-    lists
+    times.sort_by(|(a, a_ns), (b, b_ns)| b_ns.total_cmp(a_ns).then(a.index().cmp(&b.index())));
+    times
 }
 
 impl Totals {
+    /// The operators that launched the kernels of a row, costliest first.
+    pub fn operators_of<'a>(&'a self, profile: &'a Profile, subject: Subject) -> &'a [Id<String>] {
+        match subject {
+            Subject::Kernel(id) => &self.operators_of_group[id],
+            Subject::Configuration(id) => &self.operators_of_configuration[id],
+            Subject::Launch(index) => profile.launches.operators[index].as_slice(),
+        }
+    }
+
+    pub fn statistics_of(&self, profile: &Profile, subject: Subject) -> Statistics {
+        match subject {
+            Subject::Kernel(id) => self.by_group[id],
+            Subject::Configuration(id) => self.by_configuration[id],
+            Subject::Launch(index) => Statistics::of_launch(&profile.launches, index),
+        }
+    }
+
     /// A group's configurations, costliest first. One that was never launched, as in a compiler's log, stays.
-    pub fn setups_of(&self, group: &Group) -> Vec<usize> {
-        let is_shown = |&setup: &usize| self.by_setup[setup].count > 0 || self.whole.count == 0;
-        let setups = group.setups.iter().copied().filter(is_shown).collect();
-        crate::sort::descending(setups, |&setup| self.by_setup[setup].total().unwrap_or(0.0))
+    pub fn configurations_of(&self, group: &Group) -> Vec<usize> {
+        let is_shown =
+            |&configuration: &usize| self.by_configuration[configuration].count > 0 || self.whole.count == 0;
+        let configurations = group.configurations.iter().copied().filter(is_shown);
+        heaviest_first(configurations, |&configuration| {
+            self.by_configuration[configuration].total().unwrap_or(0.0)
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! What sort of kernel a name and a shape suggest, which decides what advice can help.
 
-use super::Analysis;
-use crate::profile::Setup;
+use super::occupancy::occupancy;
+use crate::profile::{Configuration, Profile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// It takes few multiprocessors on purpose, and its time includes waiting.
     Communication,
     /// Matrix, attention, convolution and persistent kernels, which trade occupancy for larger tiles.
@@ -44,7 +44,7 @@ const LARGE_TILE_BYTES: u32 = 32 << 10;
 /// More than this takes an opt-in that nobody makes by accident.
 const OPT_IN_BYTES: u32 = 48 << 10;
 
-pub(super) fn is_communication(name: &str) -> bool {
+pub(crate) fn is_communication(name: &str) -> bool {
     // Template arguments may name a collective that is only fused in.
     let function = name.split('<').next().unwrap_or(name).as_bytes();
     let starts_word = |at: usize| {
@@ -64,30 +64,28 @@ fn is_xla_fusion(name: &str) -> bool {
         || (stem.ends_with("_fusion") && (stem.starts_with("loop_") || stem.starts_with("input_")))
 }
 
-impl Analysis {
-    pub(super) fn kind(&self, setup: &Setup) -> Kind {
-        let name = self.profile.kernels[setup.kernel].name.to_ascii_lowercase();
-        let has = |marks: &[&str]| marks.iter().any(|mark| name.contains(mark));
-        let shared_bytes = setup.shape.shared_memory.at_least().unwrap_or(0);
-        let is_tuned = has(TUNED_MARKS)
-            || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
-            || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
-        if is_communication(&self.profile.kernels[setup.kernel].name) {
-            Kind::Communication
-        } else if is_tuned {
-            Kind::Tuned
-        } else if has(LIBRARY_MARKS) || name == "triton_" || is_xla_fusion(&name) {
-            Kind::Library
-        } else if self.is_persistent(setup) && shared_bytes > OPT_IN_BYTES {
-            Kind::Tuned
-        } else {
-            Kind::Own
-        }
+pub(crate) fn kind(profile: &Profile, configuration: &Configuration) -> Kind {
+    let name = profile.kernels[configuration.kernel].name.to_ascii_lowercase();
+    let has = |marks: &[&str]| marks.iter().any(|mark| name.contains(mark));
+    let shared_bytes = configuration.shape.shared_memory.at_least().unwrap_or(0);
+    let is_tuned = has(TUNED_MARKS)
+        || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
+        || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
+    if is_communication(&profile.kernels[configuration.kernel].name) {
+        Kind::Communication
+    } else if is_tuned {
+        Kind::Tuned
+    } else if has(LIBRARY_MARKS) || name == "triton_" || is_xla_fusion(&name) {
+        Kind::Library
+    } else if is_persistent(profile, configuration) && shared_bytes > OPT_IN_BYTES {
+        Kind::Tuned
+    } else {
+        Kind::Own
     }
+}
 
-    /// Whether its grid was sized to the GPU: the same number of blocks for each multiprocessor, all resident at once.
-    pub(super) fn is_persistent(&self, setup: &Setup) -> bool {
-        let grid = self.occupancy(setup).and_then(|occupancy| occupancy.grid);
-        grid.is_some_and(|grid| grid.blocks % u64::from(grid.units) == 0 && grid.waves <= 1.0)
-    }
+/// Whether its grid was sized to the GPU: the same number of blocks for each multiprocessor, all resident at once.
+pub(crate) fn is_persistent(profile: &Profile, configuration: &Configuration) -> bool {
+    let grid = occupancy(profile, configuration).and_then(|occupancy| occupancy.grid);
+    grid.is_some_and(|grid| grid.blocks % u64::from(grid.units) == 0 && grid.waves <= 1.0)
 }

@@ -29,7 +29,7 @@ const PLUMBING: [&str; 12] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct ShortName {
+pub(crate) struct ShortName {
     /// The start of the name, which a narrow column may cut further.
     pub head: String,
     /// What tells it from its namesakes, which should stay in sight.

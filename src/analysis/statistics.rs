@@ -1,6 +1,5 @@
 use serde::Serialize;
 
-use super::Analysis;
 use crate::profile::{Aggregate, Launches};
 
 /// Durations of a set of launches. A figure is `null` when no launch has a duration.
@@ -22,7 +21,7 @@ pub struct Timing {
 
 /// Running totals, which merge without loss of precision (Chan's method).
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Statistics {
+pub(crate) struct Statistics {
     pub count: u64,
     timed: u64,
     total: f64,
@@ -32,17 +31,7 @@ pub(super) struct Statistics {
     lacks_spread: bool,
 }
 
-/// Runs twice for each launch, where iterators would be calls.
-#[inline(always)]
-fn either(ours: Option<f64>, theirs: Option<f64>, keeps_ours: impl Fn(f64, f64) -> bool) -> Option<f64> {
-    match (ours, theirs) {
-        (Some(ours), Some(theirs)) if !keeps_ours(ours, theirs) => Some(theirs),
-        _ => ours.or(theirs),
-    }
-}
-
 impl Statistics {
-    #[inline(always)]
     pub fn of_launch(launches: &Launches, index: usize) -> Self {
         let duration = launches.durations_ns[index].map(|ns| ns as f64);
         let single = Aggregate {
@@ -76,8 +65,8 @@ impl Statistics {
         self.count += other.count;
         self.timed += other.timed;
         self.total += other.total;
-        self.min = either(self.min, other.min, |ours, theirs| ours <= theirs);
-        self.max = either(self.max, other.max, |ours, theirs| ours >= theirs);
+        self.min = self.min.into_iter().chain(other.min).reduce(f64::min);
+        self.max = self.max.into_iter().chain(other.max).reduce(f64::max);
         self.lacks_spread |= other.lacks_spread;
     }
 
@@ -85,6 +74,13 @@ impl Statistics {
         let mut sum = Self::default();
         parts.for_each(|part| sum.add(part));
         sum
+    }
+
+    /// As records to store: one for the launches that have a duration, and one for any that do not.
+    pub fn aggregates(&self) -> impl Iterator<Item = Aggregate> {
+        let timed = (self.timed, [self.total(), self.min, self.max, self.std_dev()]);
+        let parts = [timed, (self.count - self.timed, [None; 4])].into_iter().filter(|&(count, _)| count > 0);
+        parts.map(|(count, times_ns)| Aggregate::of_stored(count.try_into().unwrap_or(u32::MAX), times_ns))
     }
 
     /// The launches that have a duration.
@@ -129,27 +125,5 @@ impl Statistics {
             max_duration_ns: self.max,
             std_dev_duration_ns: self.std_dev(),
         }
-    }
-}
-
-impl Analysis {
-    /// Of a configuration's durations; `None` where too few are known one by one.
-    pub(super) fn quartiles(&self, setup: usize) -> Option<[f64; 3]> {
-        const FEWEST: usize = 5;
-        if let Some(saved) = &self.profile.saved {
-            return saved.quartiles_of_setup[setup];
-        }
-        let launches = &self.profile.launches;
-        let quartiles = |indexes: &Vec<u32>| {
-            let singles =
-                indexes.iter().map(|&index| index as usize).filter(|&index| launches.count_of(index) == 1);
-            let mut durations: Vec<_> = singles.filter_map(|index| launches.durations_ns[index]).collect();
-            let last = durations.len().checked_sub(1).filter(|&last| last + 1 >= FEWEST)?;
-            crate::sort::by_key(&mut durations, |&ns| ns);
-            Some([last / 4, last / 2, last - last / 4].map(|at| durations[at] as f64))
-        };
-        self.memo
-            .quartiles
-            .get_or_init(|| self.groups.totals.launches_of_setup.iter().map(quartiles).collect())[setup]
     }
 }

@@ -10,6 +10,10 @@ mod objects;
 mod open_profile;
 pub(crate) mod protocol;
 mod requests;
+#[cfg(feature = "profiles")]
+mod session;
 mod state;
 
 pub use dispatch::Engine;
+#[cfg(feature = "profiles")]
+pub use session::Session;

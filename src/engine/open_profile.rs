@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::objects::Handle;
+use super::session::Session;
 use super::state::State;
 use crate::Failure;
-use crate::analysis::Analysis as Session;
 use crate::profile::Profile;
 use crate::section::SectionRegistry;
 

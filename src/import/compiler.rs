@@ -9,7 +9,9 @@ use super::text::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
-use crate::profile::{Compiled, Gpu, Profile, Setup, Shape, SharedMemory, WarningCode};
+use crate::profile::{
+    Compiled, Configuration, Execution, Gpu, Profile, Provenance, Shape, SharedMemory, WarningCode,
+};
 use crate::text::counted;
 
 pub(super) const FORMAT: Format =
@@ -56,7 +58,7 @@ fn number_before(text: &str, unit: &str) -> Option<u32> {
 impl Log {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new("ptxas-log", catalogue),
+            profile: Profile::new(Provenance::new("ptxas-log", "ptxas", Execution::CompiledOnly), catalogue),
             open: None,
             finished: Vec::new(),
             overlaps: Vec::new(),
@@ -104,9 +106,12 @@ impl Log {
 
     fn add(&mut self, Open { name, gpu, shape, compiled, .. }: Open) -> Result<()> {
         let shape = Shape { compiled: Some(compiled), ..shape };
-        let setup =
-            Setup { kernel: self.profile.kernels.intern(&name), gpu: self.profile.add_gpu(gpu), shape };
-        self.profile.setups.intern(&setup);
+        let configuration = Configuration {
+            kernel: self.profile.kernels.intern(&name),
+            model: self.profile.add_gpu(gpu),
+            shape,
+        };
+        self.profile.configurations.intern(&configuration);
         DEVICES.check(self.profile.gpus.len())
     }
 
@@ -164,7 +169,7 @@ impl LineFormat for Log {
             self.ptxas_line(text, line.is_ended || ends_whole);
             Ok(())
         } else if let Some((_, name)) = text.split_once(REMARK_KERNEL) {
-            self.profile.format = "amdgpu-remarks";
+            self.profile.provenance = Provenance::new("amdgpu-remarks", "amdgpu", Execution::CompiledOnly);
             self.end_without_lds();
             self.begin(name.trim(), Vendor::Amd, "")
         } else {

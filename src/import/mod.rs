@@ -8,7 +8,7 @@ mod kineto;
 mod ncu;
 mod nsys;
 mod nvidia;
-mod packed;
+
 pub mod perfetto;
 mod rcp;
 mod reader;
@@ -18,7 +18,7 @@ mod run;
 mod saved_report;
 pub mod sql;
 mod sqlite;
-mod stored_gpu;
+
 mod text;
 mod trace_json;
 mod trueno;
@@ -36,15 +36,14 @@ use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 use expansion::Expansion;
-pub(crate) use packed::pack;
 use reader::{Format, Reader, Source};
 pub use rows::{LaunchRow, LaunchRows};
+pub(crate) use saved_report::pack;
 use sql::{Answer, Conversation, Query, Step};
 
 /// Every format that we read. The first that recognises a file reads it, so a format with a mark of its own stands
 /// before a more general one: PyTorch's reader takes any trace JSON that is left.
 const FORMATS: &[Format] = &[
-    packed::FORMAT,
     sqlite::FORMAT,
     nsys::database::FORMAT,
     rocprof::rocpd::FORMAT,

@@ -5,14 +5,14 @@ use crate::profile::Gpu;
 
 /// What a file says about one GPU.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Device {
+pub(super) struct RecordedGpu {
     pub index: Option<u32>,
     pub name: Option<String>,
     pub capability: Option<(u32, u32)>,
     pub sm_count: Option<u32>,
 }
 
-impl Device {
+impl RecordedGpu {
     /// A known product fills in what the file leaves out.
     pub fn gpu(&self, catalogue: &Catalogue) -> Gpu {
         let product = self.name.as_deref().and_then(|name| catalogue.product(name));

@@ -10,8 +10,8 @@ use crate::Result;
 use crate::device::{Architecture, Catalogue, Hardware, Vendor};
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{
-    Gpu, Id, Launch, MetricValue, OccupancyRecord, Profile, RegisterCount, Setup, Shape, SharedMemory,
-    WarningCode,
+    Execution, Gpu, Id, MetricValue, OccupancyRecord, Profile, Provenance, RegisterCount, Shape,
+    SharedMemory, WarningCode,
 };
 use crate::text::counted;
 
@@ -57,7 +57,10 @@ impl OccupancyFile {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new("rcp-occupancy", source.catalogue.clone()),
+            profile: Profile::new(
+                Provenance::new("rcp-occupancy", "rcp", Execution::Normal),
+                source.catalogue.clone(),
+            ),
             gpus: HashMap::default(),
             columns: None,
             stated_separator: None,
@@ -98,12 +101,13 @@ impl OccupancyFile {
             warp_size: Some(record.wavefront_size),
             ..Shape::default()
         };
-        let setup = Setup { kernel: profile.kernels.intern(&record.kernel_name), gpu, shape };
-        let launch = profile.launches.push(Launch::of(profile.setups.intern(&setup)))?;
+        let kernel_id = profile.kernels.intern(&record.kernel_name);
+        let unfinished = profile.new_launch(kernel_id, gpu, shape);
+        let launch = profile.launches.push(unfinished)?;
         if let Some(pct) = record.occupancy_pct {
             profile.metrics.set(launch, RECORDED_OCCUPANCY, &MetricValue::Number(pct));
         }
-        profile.occupancy_records.push(OccupancyRecord { launch, ..record });
+        profile.foreign.occupancy_records.push(OccupancyRecord { launch, ..record });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::Result;
 use crate::device::Catalogue;
 use crate::limits::{DEVICES, NAME_BYTES};
-use crate::profile::{Gpu, Launch, MetricValue, Profile, Setup, Shape, SharedMemory};
+use crate::profile::{Execution, Gpu, Launch, MetricValue, Profile, Provenance, Shape, SharedMemory};
 
 /// Launches that another program has already read, as plain data.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -53,7 +53,7 @@ pub struct LaunchRow {
 impl LaunchRows {
     /// Checks the rows, and looks up their GPU in `catalogue`.
     pub fn into_profile(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
-        let mut profile = Profile::new("rows", catalogue);
+        let mut profile = Profile::new(Provenance::new("rows", "rows", Execution::Normal), catalogue);
         for row in self.launches {
             NAME_BYTES.check(row.name.len())?;
             let shape = Shape {
@@ -65,17 +65,19 @@ impl LaunchRows {
             };
             let gpu = profile.add_gpu(Gpu { index: row.gpu, ..Gpu::default() });
             DEVICES.check(profile.gpus.len())?;
-            let setup = Setup { kernel: profile.kernels.intern(&row.name), gpu, shape };
+            let kernel_id = profile.kernels.intern(&row.name);
+            let unfinished = profile.new_launch(kernel_id, gpu, shape);
             let index = profile.launches.push(Launch {
                 start_ns: row.start_ns.map(|ns| ns.round() as i64),
                 duration_ns: row.duration_ns.filter(|&ns| ns >= 0.0).map(|ns| ns.round() as i64),
                 stream: row.stream,
                 operator: row.operator.map(|name| profile.operators.intern(&name)),
-                ..Launch::of(profile.setups.intern(&setup))
+                ..unfinished
             })?;
             row.metrics.iter().flatten().for_each(|(id, value)| profile.metrics.set(index, id, value));
             profile.metrics.check()?;
         }
+        profile.share_configurations();
         if let Some(name) = self.device {
             let (architecture, product) = profile.catalogue.resolve(&name)?;
             let name = product.map_or("", |product| &product.name);

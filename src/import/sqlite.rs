@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reader::{Format, Input, Reader, Source};
 use super::sql::{Database, Tables};
 use crate::limits::DATABASE_BYTES;
-use crate::profile::Profile;
+use crate::profile::{Execution, Profile, Provenance};
 use crate::{Error, ErrorCode, Result};
 
 pub(super) const FORMAT: Format =
@@ -49,7 +49,10 @@ impl Reader for Collector {
             return Err(Error::new(ErrorCode::Malformed, message));
         }
         *self.source.database() = Some(self.bytes);
-        Ok(Profile::new("sqlite", self.source.catalogue.clone()))
+        Ok(Profile::new(
+            Provenance::new("sqlite", "sqlite", Execution::Normal),
+            self.source.catalogue.clone(),
+        ))
     }
 }
 

@@ -6,7 +6,7 @@ use super::reader::Format;
 use super::whole_json::{self, WholeJson};
 use crate::Result;
 use crate::device::Vendor;
-use crate::profile::{Gpu, Profile, Remark, Setup, Shape, StaticEstimate};
+use crate::profile::{Configuration, Execution, Gpu, Profile, Provenance, Remark, Shape, StaticEstimate};
 
 pub(super) const FORMAT: Format = whole_json::format::<Report>();
 
@@ -37,28 +37,29 @@ struct Memory {
 }
 
 impl WholeJson for Report {
-    const FORMAT: &str = "trueno-report";
+    const PROVENANCE: Provenance = Provenance::new("trueno-report", "trueno", Execution::NotCompiled);
     const DESCRIPTION: &str = "trueno-explain report";
     const KEYS: &[&str] = &["pred_regs", "coalesced_ratio", "estimated_occupancy"];
 
-    fn fill(self, profile: &mut Profile) -> Result<()> {
-        let Registers { f32_regs, f64_regs, b32_regs, b64_regs, pred_regs } = self.registers;
+    fn read(json: &str, profile: &mut Profile) -> Result<()> {
+        let report: Self = Self::parse(json)?;
+        let Registers { f32_regs, f64_regs, b32_regs, b64_regs, pred_regs } = report.registers;
         let gpu = profile
-            .add_gpu(Gpu { vendor: (self.target == "PTX").then_some(Vendor::Nvidia), ..Gpu::default() });
+            .add_gpu(Gpu { vendor: (report.target == "PTX").then_some(Vendor::Nvidia), ..Gpu::default() });
         // Virtual registers say nothing about real occupancy, so they stay out of the shape.
-        profile.setups.intern(&Setup {
-            kernel: profile.kernels.intern(&self.name),
-            gpu,
+        profile.configurations.intern(&Configuration {
+            kernel: profile.kernels.intern(&report.name),
+            model: gpu,
             shape: Shape::default(),
         });
-        profile.static_estimate = Some(StaticEstimate {
+        profile.foreign.static_estimate = Some(StaticEstimate {
             registers: [f32_regs, f64_regs, b32_regs, b64_regs, pred_regs]
                 .into_iter()
                 .fold(0, u32::saturating_add),
-            instructions: self.instruction_count,
-            occupancy_pct: self.estimated_occupancy.map(|share| share * 100.0),
-            coalescing_pct: self.memory.coalesced_ratio.map(|share| share * 100.0),
-            remarks: self.warnings,
+            instructions: report.instruction_count,
+            occupancy_pct: report.estimated_occupancy.map(|share| share * 100.0),
+            coalescing_pct: report.memory.coalesced_ratio.map(|share| share * 100.0),
+            remarks: report.warnings,
         });
         Ok(())
     }

@@ -6,16 +6,26 @@ use serde::de::DeserializeOwned;
 
 use super::reader::{Format, Reader, Source};
 use crate::limits::{REPORT_BYTES, REPORT_OBJECTS};
-use crate::profile::Profile;
+use crate::profile::{Profile, Provenance};
 use crate::{Error, ErrorCode, Result};
 
-pub(super) trait WholeJson: DeserializeOwned + Send {
-    const FORMAT: &str;
+pub(super) trait WholeJson: Send {
+    const PROVENANCE: Provenance;
     const DESCRIPTION: &str;
     /// Any of these marks the format.
     const KEYS: &[&str];
 
-    fn fill(self, profile: &mut Profile) -> Result<()>;
+    fn read(json: &str, profile: &mut Profile) -> Result<()>;
+
+    /// Reads straight into `T`, since a tree of values would take many times the room of the file.
+    fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+        serde_json::from_slice(json.as_bytes()).map_err(|error| {
+            let (cause, line, column) = (crate::json::cause_of(&error), error.line(), error.column());
+            let message =
+                format!("This {} cannot be read: {cause} at line {line} column {column}", Self::DESCRIPTION);
+            Error::new(ErrorCode::Malformed, message)
+        })
+    }
 }
 
 pub(super) const fn format<D: WholeJson + 'static>() -> Format {
@@ -47,7 +57,7 @@ struct WholeJsonReader<D> {
 impl<D: WholeJson> WholeJsonReader<D> {
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(D::FORMAT, source.catalogue.clone()),
+            profile: Profile::new(D::PROVENANCE, source.catalogue.clone()),
             bytes: Vec::new(),
             braces: 0,
             document: PhantomData,
@@ -65,16 +75,8 @@ impl<D: WholeJson> Reader for WholeJsonReader<D> {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
-        let unreadable = |error: serde_json::Error| {
-            let (cause, line, column) = (crate::json::cause_of(&error), error.line(), error.column());
-            let message =
-                format!("This {} cannot be read: {cause} at line {line} column {column}", D::DESCRIPTION);
-            Error::new(ErrorCode::Malformed, message)
-        };
-        // Not by way of a tree, which would take many times the room of the file.
         let text = String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default());
-        let document: D = serde_json::from_slice(text.as_bytes()).map_err(unreadable)?;
-        document.fill(&mut self.profile)?;
+        D::read(&text, &mut self.profile)?;
         Ok(self.profile)
     }
 }

@@ -11,7 +11,8 @@ use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Gpu, Id, Interner, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+    Execution, Gpu, Id, Interner, Launch, Profile, Provenance, Shape, SharedMemory, Transfer, TransferKind,
+    WarningCode,
 };
 use crate::text::{counted, grouped};
 
@@ -66,7 +67,7 @@ fn number_after(name: &str, prefix: &str) -> Option<u32> {
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new("xla-json", catalogue),
+            profile: Profile::new(Provenance::new("xla-json", "xla", Execution::Normal), catalogue),
             vendor: None,
             processes: HashMap::default(),
             threads: HashMap::default(),
@@ -219,11 +220,9 @@ impl Dialect for Trace {
             else {
                 continue;
             };
-            let setup = Setup {
-                kernel: profile.kernels.intern(&text(&self.names[candidate.name])),
-                gpu: profile.add_gpu(Gpu { index, vendor: self.vendor, ..Gpu::default() }),
-                shape: self.shapes[candidate.shape].clone(),
-            };
+            let kernel_id = profile.kernels.intern(&text(&self.names[candidate.name]));
+            let gpu = profile.add_gpu(Gpu { index, vendor: self.vendor, ..Gpu::default() });
+            let unfinished = profile.new_launch(kernel_id, gpu, self.shapes[candidate.shape].clone());
             DEVICES.check(profile.gpus.len())?;
             profile.launches.push(Launch {
                 start_ns: candidate.start_ns,
@@ -231,7 +230,7 @@ impl Dialect for Trace {
                 stream,
                 operator: candidate.operator,
                 correlation: candidate.correlation,
-                ..Launch::of(profile.setups.intern(&setup))
+                ..unfinished
             })?;
         }
         let placed = |&(process, kind, start_ns, duration_ns)| {
@@ -239,7 +238,8 @@ impl Dialect for Trace {
             let gpu = Id::new(profile.gpus.iter().position(|gpu| gpu.index == *index)?);
             Some(Transfer { gpu, kind, start_ns, duration_ns })
         };
-        profile.transfers = Some(self.transfers.iter().filter_map(placed).collect());
+        let transfers = self.transfers.iter().filter_map(placed).collect();
+        profile.set_transfers(transfers);
         self.warn();
         Ok(self.profile)
     }

@@ -1,9 +1,9 @@
 //! Gives a timeline's launches what a profile of another execution knows of the same kernels.
 
 use foldhash::{HashMap, HashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{DeviceOrigin, Gpu, Id, Profile, Setup, Shape, Signature};
+use super::{Configuration, Gpu, GpuOrigin, Id, Profile, Shape, Signature};
 use crate::device::Vendor;
 use crate::text::{counted, grouped};
 use crate::{Error, ErrorCode, Result};
@@ -12,7 +12,7 @@ use crate::{Error, ErrorCode, Result};
 const DURATION: &str = "gpu__time_duration.sum";
 
 /// What a launch took from an attached profile.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -50,14 +50,15 @@ impl Profile {
             return Ok(self.borrow_from_log(other));
         }
         let candidates = self.candidates_in(other);
-        let (ours, theirs) = (self.launches_by_setup(), other.launches_by_setup());
+        let (ours, theirs) = (self.launches_by_configuration(), other.launches_by_configuration());
         let mut records = vec![None; self.launches.len()];
-        for (launches, setups) in ours.iter().zip(&candidates) {
-            let mut offered: Vec<_> = setups.iter().flat_map(|&setup| &theirs[setup]).copied().collect();
-            crate::sort::by_key(&mut offered, |&record| record);
+        for (launches, configurations) in ours.iter().zip(&candidates) {
+            let mut offered: Vec<_> =
+                configurations.iter().flat_map(|&configuration| &theirs[configuration]).copied().collect();
+            offered.sort_unstable();
             // With as many records as launches, the two runs are taken to be in step.
             if offered.len() != launches.len() && !offered.is_empty() {
-                crate::sort::by_key(&mut offered, |&record| other.launches.durations_ns[record]);
+                offered.sort_by_key(|&record| other.launches.durations_ns[record]);
                 offered = vec![offered[offered.len() / 2]; launches.len()];
             }
             launches.iter().zip(offered).for_each(|(&launch, record)| records[launch] = Some(record));
@@ -66,16 +67,16 @@ impl Profile {
             records.iter().enumerate().filter_map(|(launch, record)| Some((launch, (*record)?))).collect();
         self.mark_borrowed(other, &pairs);
         self.metrics.fill_from(&other.metrics, &pairs, |id| id != DURATION);
-        self.fill_gpus(other, &pairs, Some(DeviceOrigin::Attached));
-        self.revise_setups(|launch, setup| {
+        self.fill_gpus(other, &pairs, Some(GpuOrigin::Attached));
+        self.revise_configurations(|launch, configuration| {
             if let Some(record) = records[launch] {
-                let lent = Shape { grid: None, block: None, ..other.setup_of(record).shape.clone() };
-                setup.shape = setup.shape.completed_by(&lent);
+                let lent = Shape { grid: None, block: None, ..other.configuration_of(record).shape.clone() };
+                configuration.shape = configuration.shape.completed_by(&lent);
             }
         });
 
         let used: HashSet<_> = candidates.into_iter().flatten().collect();
-        let unused = theirs.iter().enumerate().filter(|(setup, _)| !used.contains(setup));
+        let unused = theirs.iter().enumerate().filter(|(configuration, _)| !used.contains(configuration));
         let unused_records = unused.map(|(_, records)| records.len() as u64).sum();
         let matched_launches: u64 = pairs.iter().map(|&(launch, _)| self.launches.count_of(launch)).sum();
         let all = self.launches.count();
@@ -129,65 +130,68 @@ impl Profile {
             || self.gpus.iter().any(|ours| other.gpus.iter().any(|theirs| could_be(ours, theirs)))
     }
 
-    fn launches_by_setup(&self) -> Vec<Vec<usize>> {
-        let mut launches = vec![Vec::new(); self.setups.len()];
+    fn launches_by_configuration(&self) -> Vec<Vec<usize>> {
+        let mut launches = vec![Vec::new(); self.configurations.len()];
         self.launches
-            .setups
+            .configurations
             .iter()
             .enumerate()
-            .for_each(|(launch, setup)| launches[setup.index()].push(launch));
+            .for_each(|(launch, configuration)| launches[configuration.index()].push(launch));
         launches
     }
 
     pub(crate) fn signatures(&self) -> Vec<Signature> {
-        self.setups.iter().map(|setup| Signature::of(&self.kernels[setup.kernel].name)).collect()
+        self.configurations
+            .iter()
+            .map(|configuration| Signature::of(&self.kernels[configuration.kernel].name))
+            .collect()
     }
 
-    /// For each of our setups, the other's that are the same kernel and shape. An ambiguous match is none.
+    /// For each of our configurations, the other's that are the same kernel and shape. If a record fits two kernels equally well, it is attached to neither.
     fn candidates_in(&self, other: &Profile) -> Vec<Vec<usize>> {
         let (ours, theirs) = (self.signatures(), other.signatures());
         let by_base = Signature::by_base(&theirs);
-        let their_setup = |index: usize| &other.setups[Id::new(index)];
-        let their_name = |index: usize| &other.kernels[their_setup(index).kernel].name;
-        let find = |(setup, signature): (&Setup, &Signature)| {
+        let their_configuration = |index: usize| &other.configurations[Id::new(index)];
+        let their_name = |index: usize| &other.kernels[their_configuration(index).kernel].name;
+        let find = |(configuration, signature): (&Configuration, &Signature)| {
             let mut found = by_base.get(signature.base.as_str()).cloned().unwrap_or_default();
             found.retain(|&index| {
-                setup.shape.fits(&their_setup(index).shape) && signature.fits(&theirs[index])
+                configuration.shape.fits(&their_configuration(index).shape) && signature.fits(&theirs[index])
             });
-            let name = &self.kernels[setup.kernel].name;
+            let name = &self.kernels[configuration.kernel].name;
             if found.iter().any(|&index| their_name(index) == name) {
                 found.retain(|&index| their_name(index) == name);
             }
             let identity = |index: usize| {
-                let shape = &their_setup(index).shape;
+                let shape = &their_configuration(index).shape;
                 (their_name(index), shape.grid_size(), shape.block_size(), shape.registers)
             };
             if found.iter().all(|&index| identity(index) == identity(found[0])) { found } else { Vec::new() }
         };
-        let mut candidates: Vec<_> = self.setups.iter().zip(&ours).map(find).collect();
+        let mut candidates: Vec<_> = self.configurations.iter().zip(&ours).map(find).collect();
 
         // A bare name may fit several of our kernels.
         let mut claimants: HashMap<usize, HashSet<&str>> = HashMap::default();
-        for (setup, found) in self.setups.iter().zip(&candidates) {
+        for (configuration, found) in self.configurations.iter().zip(&candidates) {
             found.iter().for_each(|&index| {
-                _ = claimants.entry(index).or_default().insert(&self.kernels[setup.kernel].name)
+                _ = claimants.entry(index).or_default().insert(&self.kernels[configuration.kernel].name)
             });
         }
-        for (setup, found) in self.setups.iter().zip(&mut candidates) {
+        for (configuration, found) in self.configurations.iter().zip(&mut candidates) {
             found.retain(|index| {
-                claimants[index].len() == 1 || *their_name(*index) == self.kernels[setup.kernel].name
+                claimants[index].len() == 1 || *their_name(*index) == self.kernels[configuration.kernel].name
             });
         }
         candidates
     }
 
     fn mark_borrowed(&mut self, other: &Profile, pairs: &[(usize, usize)]) {
-        self.borrowed.resize(self.launches.len(), None);
         for &(launch, record) in pairs {
-            let (ours, theirs) = (&self.setup_of(launch).shape, &other.setup_of(record).shape);
-            let earlier = self.borrowed[launch];
+            let (ours, theirs) =
+                (&self.configuration_of(launch).shape, &other.configuration_of(record).shape);
+            let earlier = self.launches.borrowed.get(launch);
             let had = |what: fn(Borrowed) -> bool| earlier.is_some_and(what);
-            self.borrowed[launch] = Some(Borrowed {
+            let borrowed = Borrowed {
                 record,
                 duration_ns: other.launches.durations_ns[record].map(|ns| ns as f64),
                 counters: had(|it| it.counters) || other.metrics.of(record).next().is_some(),
@@ -195,23 +199,20 @@ impl Profile {
                 shared_memory: had(|it| it.shared_memory)
                     || (ours.shared_memory.total().is_none() && theirs.shared_memory.total().is_some()),
                 is_by_name_alone: ours.block.is_none() || theirs.block.is_none(),
-            });
+            };
+            self.launches.borrowed.set(launch, Some(borrowed));
         }
     }
 
     /// Unknown GPUs take the model of the GPU that ran the paired launch.
-    pub(crate) fn fill_gpus(
-        &mut self,
-        other: &Profile,
-        pairs: &[(usize, usize)],
-        origin: Option<DeviceOrigin>,
-    ) {
+    pub(crate) fn fill_gpus(&mut self, other: &Profile, pairs: &[(usize, usize)], origin: Option<GpuOrigin>) {
         for &(launch, record) in pairs {
-            let (index, theirs) = (self.setup_of(launch).gpu.index(), other.gpu_of(other.setup_of(record)));
+            let (index, theirs) = (self.launches.gpus[launch].index(), other.gpu_of(record));
             let ours = &mut self.gpus[index];
             if ours.architecture.is_none() && theirs.architecture.is_some() {
                 ours.take_model(theirs, origin.unwrap_or(theirs.origin));
             }
         }
+        self.share_configurations();
     }
 }

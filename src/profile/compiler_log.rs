@@ -2,24 +2,26 @@
 
 use foldhash::HashSet;
 
-use super::{Attachment, Borrowed, Id, Profile, Setup, Shape, SharedMemory, Signature};
+use super::{Attachment, Borrowed, Configuration, Execution, Id, Profile, Shape, SharedMemory, Signature};
+use crate::device::Vendor;
 use crate::text::{counted, grouped};
 
 impl Profile {
     pub(crate) fn is_compiler_log(&self) -> bool {
-        self.launches.len() == 0 && self.setups.iter().any(|setup| setup.shape.compiled.is_some())
+        self.provenance.execution == Execution::CompiledOnly
     }
 
     pub(super) fn borrow_from_log(&mut self, log: &Profile) -> Attachment {
         let entries = self.entries_in(log);
-        let entry_of: Vec<_> = self.launches.setups.iter().map(|setup| entries[setup.index()]).collect();
-        let shape_of = |entry: usize| &log.setups[Id::new(entry)].shape;
-        self.borrowed.resize(self.launches.len(), None);
+        let entry_of: Vec<_> =
+            self.launches.configurations.iter().map(|configuration| entries[configuration.index()]).collect();
+        let shape_of = |entry: usize| &log.configurations[Id::new(entry)].shape;
+
         let mut matched_launches = 0;
         for (launch, record) in
             entry_of.iter().enumerate().filter_map(|(launch, entry)| Some((launch, (*entry)?)))
         {
-            let ours = &self.setup_of(launch).shape;
+            let ours = &self.configuration_of(launch).shape;
             let (registers, shared_memory) = (ours.registers.is_none(), ours.shared_memory.total().is_none());
             let borrowed = Borrowed {
                 record,
@@ -29,15 +31,15 @@ impl Profile {
                 shared_memory,
                 is_by_name_alone: true,
             };
-            self.borrowed[launch].get_or_insert(borrowed);
+            self.launches.borrowed.set(launch, self.launches.borrowed.get(launch).or(Some(borrowed)));
             matched_launches += self.launches.count_of(launch);
         }
-        self.revise_setups(|launch, setup| {
-            entry_of[launch].into_iter().for_each(|entry| setup.shape.take_compiled(shape_of(entry)))
+        self.revise_configurations(|launch, configuration| {
+            entry_of[launch].into_iter().for_each(|entry| configuration.shape.take_compiled(shape_of(entry)))
         });
 
         let unused_records =
-            (log.setups.len() - entries.iter().flatten().collect::<HashSet<_>>().len()) as u64;
+            (log.configurations.len() - entries.iter().flatten().collect::<HashSet<_>>().len()) as u64;
         let all = self.launches.count();
         let message = format!(
             "Matched {} of {} by kernel name. {} of the log matched none.",
@@ -48,24 +50,24 @@ impl Profile {
         Attachment { matched_launches, unmatched_launches: all - matched_launches, unused_records, message }
     }
 
-    /// For each of our setups, the log's entry for that kernel on that architecture. Entries that disagree give none.
+    /// For each of our configurations, the log's entry for that kernel on that architecture. Entries that disagree give none.
     fn entries_in(&self, log: &Profile) -> Vec<Option<usize>> {
         let theirs = log.signatures();
         let by_base = Signature::by_base(&theirs);
-        let entry = |index: usize| &log.setups[Id::new(index)];
-        let find = |(setup, signature): (&Setup, Signature)| {
+        let entry = |index: usize| &log.configurations[Id::new(index)];
+        let find = |(configuration, signature): (&Configuration, Signature)| {
             let is_same_build = |&&index: &&usize| {
                 let architectures = self
-                    .gpu_of(setup)
+                    .model_of(configuration)
                     .architecture
                     .as_ref()
-                    .zip(log.gpu_of(entry(index)).architecture.as_ref());
+                    .zip(log.model_of(entry(index)).architecture.as_ref());
                 // On NVIDIA, another register count means another build. The driver reports at least 16.
-                let counts = setup
+                let counts = configuration
                     .shape
                     .registers
                     .zip(entry(index).shape.registers)
-                    .filter(|_| log.format == "ptxas-log");
+                    .filter(|_| log.vendor() == Some(Vendor::Nvidia));
                 theirs[index].fits(&signature)
                     && architectures.is_none_or(|(ours, theirs)| ours.name == theirs.name)
                     && counts.is_none_or(|(ours, theirs)| ours.max(16) == theirs.max(16))
@@ -74,7 +76,7 @@ impl Profile {
             let first = *found.next()?;
             found.all(|&other| entry(other).shape == entry(first).shape).then_some(first)
         };
-        self.setups.iter().zip(self.signatures()).map(find).collect()
+        self.configurations.iter().zip(self.signatures()).map(find).collect()
     }
 }
 

@@ -6,17 +6,18 @@ use crate::device::{Architecture, Catalogue, Product, Vendor};
 
 /// How we know which GPU this is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "DeviceOrigin"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub enum DeviceOrigin {
+pub enum GpuOrigin {
+    /// The profile names it.
     #[default]
     Recorded,
     /// The launches name no listed GPU, but all that are listed are one model.
     Assumed,
-    /// By the user.
+    /// The user chose it.
     Chosen,
-    /// From an attached profile.
+    /// An attached profile names it.
     Attached,
 }
 
@@ -32,12 +33,13 @@ pub(crate) struct Gpu {
     pub architecture: Option<Arc<Architecture>>,
     /// SMs, CUs or Xe-cores.
     pub units: Option<u32>,
-    pub origin: DeviceOrigin,
+    pub origin: GpuOrigin,
     pub specifications: Specifications,
 }
 
 /// What the file says of the GPU's rates, for metrics that are derived from counters.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Specifications {
     pub clock_mhz: Option<u32>,
     pub compute_dies: Option<u32>,
@@ -47,8 +49,15 @@ pub(crate) struct Specifications {
 }
 
 impl Gpu {
+    /// Whether the two differ only in their place in the run.
+    pub fn is_same_model(&self, other: &Gpu) -> bool {
+        let Gpu { index: _, rank: _, name, vendor, architecture, units, origin, specifications } = other;
+        (&self.name, &self.vendor, &self.architecture) == (name, vendor, architecture)
+            && (&self.units, &self.origin, &self.specifications) == (units, origin, specifications)
+    }
+
     pub fn can_be_chosen(&self) -> bool {
-        self.architecture.is_none() || self.origin == DeviceOrigin::Chosen
+        self.architecture.is_none() || self.origin == GpuOrigin::Chosen
     }
 
     /// Takes what a file says of the GPU; either text may be empty. A stated architecture wins over the product's.
@@ -63,7 +72,7 @@ impl Gpu {
     }
 
     /// Keeps its place in the run.
-    pub fn take_model(&mut self, model: &Gpu, origin: DeviceOrigin) {
+    pub fn take_model(&mut self, model: &Gpu, origin: GpuOrigin) {
         let (name, vendor) = (self.name.take().or(model.name.clone()), model.vendor.or(self.vendor));
         *self = Self { index: self.index, rank: self.rank, name, vendor, origin, ..model.clone() };
     }
@@ -72,12 +81,6 @@ impl Gpu {
         self.architecture = Some(architecture.clone());
         self.name = product.map(|product| product.name.clone());
         self.units = product.map(Product::units_per_device);
-        self.origin = DeviceOrigin::Chosen;
-    }
-
-    /// Tells it from the other GPUs of its run.
-    pub fn place(&self) -> String {
-        let gpu = self.index.map_or_else(|| "GPU".to_owned(), |index| format!("GPU {index}"));
-        self.rank.map_or_else(|| gpu.clone(), |rank| format!("rank {rank}, {gpu}"))
+        self.origin = GpuOrigin::Chosen;
     }
 }

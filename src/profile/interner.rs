@@ -5,8 +5,11 @@ use std::ops::Index;
 
 use foldhash::fast::RandomState;
 use indexmap::{Equivalent, IndexSet};
+use serde::{Deserialize, Serialize};
 
 /// A position in a list of `T`, which cannot be mistaken for one in another list.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
 pub(crate) struct Id<T>(u32, PhantomData<T>);
 
 impl<T> Id<T> {
@@ -49,7 +52,8 @@ impl<T> fmt::Debug for Id<T> {
 }
 
 /// Holds each value once, in order of first appearance.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent, bound(deserialize = "T: Deserialize<'de> + Hash + Eq"))]
 pub(crate) struct Interner<T>(IndexSet<T, RandomState>);
 
 impl<T> Default for Interner<T> {

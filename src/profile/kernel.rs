@@ -25,8 +25,12 @@ impl Kernels {
         self.all.iter()
     }
 
+    pub fn find(&self, raw_name: &str) -> Option<Id<Kernel>> {
+        self.by_raw_name.get(raw_name).copied()
+    }
+
     pub fn intern(&mut self, raw_name: &str) -> Id<Kernel> {
-        if let Some(&id) = self.by_raw_name.get(raw_name) {
+        if let Some(id) = self.find(raw_name) {
             return id;
         }
         let id = Id::new(self.all.len());

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Id, Setup};
+use super::{Borrowed, Configuration, CounterQuality, Gpu, Id, Sparse};
 use crate::Result;
 use crate::limits::LAUNCHES;
 
@@ -20,6 +20,13 @@ pub struct Aggregate {
 }
 
 impl Aggregate {
+    /// From the total, minimum, maximum and standard deviation in a file. A time that cannot be true is unknown.
+    pub(crate) fn of_stored(count: u32, times_ns: [Option<f64>; 4]) -> Self {
+        let [total_duration_ns, min_duration_ns, max_duration_ns, std_dev_duration_ns] =
+            times_ns.map(|ns| ns.filter(|ns| (0.0..4e18).contains(ns)));
+        Self { count, total_duration_ns, min_duration_ns, max_duration_ns, std_dev_duration_ns }
+    }
+
     pub(crate) fn mean_duration_ns(&self) -> Option<i64> {
         self.total_duration_ns.map(|ns| (ns / f64::from(self.count)).round() as i64)
     }
@@ -27,7 +34,8 @@ impl Aggregate {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Launch {
-    pub setup: Id<Setup>,
+    pub configuration: Id<Configuration>,
+    pub gpu: Id<Gpu>,
     /// On the clock of the file.
     pub start_ns: Option<i64>,
     /// The mean, for an aggregate.
@@ -40,10 +48,11 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
-    pub fn of(setup: Id<Setup>) -> Self {
+    pub fn of(configuration: Id<Configuration>, gpu: Id<Gpu>) -> Self {
         let (start_ns, duration_ns) = (None, None);
         Self {
-            setup,
+            configuration,
+            gpu,
             start_ns,
             duration_ns,
             stream: None,
@@ -53,26 +62,42 @@ impl Launch {
         }
     }
 
-    pub fn standing_for(aggregate: Aggregate, setup: Id<Setup>) -> Self {
-        Self { duration_ns: aggregate.mean_duration_ns(), aggregate_of: Some(aggregate), ..Self::of(setup) }
+    pub fn standing_for(self, aggregate: Aggregate) -> Self {
+        Self { duration_ns: aggregate.mean_duration_ns(), aggregate_of: Some(aggregate), ..self }
     }
 }
 
 /// Launches in file order, by column.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Launches {
-    pub setups: Vec<Id<Setup>>,
+    pub configurations: Vec<Id<Configuration>>,
+    pub gpus: Vec<Id<Gpu>>,
     pub starts_ns: Vec<Option<i64>>,
     pub durations_ns: Vec<Option<i64>>,
     pub streams: Vec<Option<u32>>,
     pub operators: Vec<Option<Id<String>>>,
     pub correlations: Vec<Option<u64>>,
+    /// The stored form has a shorter way to write these.
+    #[serde(skip)]
     pub aggregates: BTreeMap<usize, Aggregate>,
+    pub counter_qualities: Sparse<CounterQuality>,
+    /// What each launch took from an attached profile.
+    pub borrowed: Sparse<Borrowed>,
+    /// The id of each launch's event on the timeline of the viewer that hosts us, if there is one.
+    #[serde(skip)]
+    pub timeline_ids: Sparse<u32>,
 }
 
 impl Launches {
     pub fn len(&self) -> usize {
-        self.setups.len()
+        self.configurations.len()
+    }
+
+    pub fn has_even_columns(&self) -> bool {
+        let Self { gpus, starts_ns, durations_ns, streams, operators, correlations, .. } = self;
+        [gpus.len(), starts_ns.len(), durations_ns.len(), streams.len(), operators.len(), correlations.len()]
+            == [self.len(); 6]
     }
 
     /// How many launches one record stands for.
@@ -88,7 +113,8 @@ impl Launches {
     pub fn push(&mut self, launch: Launch) -> Result<usize> {
         let index = self.len();
         LAUNCHES.check(index + 1)?;
-        self.setups.push(launch.setup);
+        self.configurations.push(launch.configuration);
+        self.gpus.push(launch.gpu);
         self.starts_ns.push(launch.start_ns);
         self.durations_ns.push(launch.duration_ns);
         self.streams.push(launch.stream);
@@ -100,7 +126,8 @@ impl Launches {
 
     pub fn get(&self, index: usize) -> Launch {
         Launch {
-            setup: self.setups[index],
+            configuration: self.configurations[index],
+            gpu: self.gpus[index],
             start_ns: self.starts_ns[index],
             duration_ns: self.durations_ns[index],
             stream: self.streams[index],

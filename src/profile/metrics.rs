@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Id, Interner};
 use crate::Result;
@@ -9,7 +9,7 @@ use crate::limits::{METRIC_VALUES, METRICS, NAME_BYTES};
 pub use crate::section::MetricValue;
 
 /// How far counters from a timeline can be trusted to be one launch's own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -132,8 +132,13 @@ impl Metrics {
     }
 
     pub fn of(&self, launch: usize) -> impl Iterator<Item = (&str, MetricValue)> {
+        self.interned_of(launch).map(|(id, value)| (self.ids[id].as_str(), value))
+    }
+
+    /// The same with each id as its position among `ids`.
+    pub fn interned_of(&self, launch: usize) -> impl Iterator<Item = (Id<String>, MetricValue)> {
         let values = self.by_launch.get(launch).into_iter().flat_map(|values| values.iter());
-        values.map(|&(id, stored)| (self.ids[id].as_str(), self.value(stored)))
+        values.map(|&(id, stored)| (id, self.value(stored)))
     }
 
     fn value(&self, stored: Stored) -> MetricValue {

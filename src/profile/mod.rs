@@ -3,18 +3,22 @@
 mod activity;
 mod borrowing;
 mod compiler_log;
+mod configuration;
+mod foreign;
 mod gpu;
 mod interner;
+mod joining;
 mod kernel;
 mod launches;
 mod metrics;
-mod occupancy_record;
 mod part;
+mod provenance;
 mod registers;
-mod saved;
-mod setup;
+mod run_summary;
 mod signature;
-mod static_estimate;
+mod sparse;
+mod stored;
+
 mod transfer;
 mod warning;
 
@@ -22,7 +26,13 @@ use std::sync::Arc;
 
 pub use activity::{Activity, Gaps};
 pub use borrowing::{Attachment, Borrowed};
-pub use gpu::DeviceOrigin;
+pub use configuration::Compiled;
+pub(crate) use configuration::{Configuration, Shape, SharedMemory};
+pub(crate) use foreign::Foreign;
+pub use foreign::{OccupancyRecord, Remark, StaticEstimate};
+pub use gpu::GpuOrigin;
+/// The first release's name for [`GpuOrigin`].
+pub use gpu::GpuOrigin as DeviceOrigin;
 pub(crate) use gpu::{Gpu, Specifications};
 pub(crate) use interner::{Id, Interner};
 pub(crate) use kernel::{Kernel, Kernels};
@@ -30,14 +40,14 @@ pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
 pub(crate) use metrics::Metrics;
 pub use metrics::{CounterQuality, MetricValue};
-pub use occupancy_record::OccupancyRecord;
 use part::Part;
-pub(crate) use registers::RegisterCount;
-pub(crate) use saved::Saved;
-pub use setup::Compiled;
-pub(crate) use setup::{Setup, Shape, SharedMemory};
+pub(crate) use provenance::{Execution, Provenance};
+pub(crate) use registers::{RegisterCorrection, RegisterCount};
+pub(crate) use run_summary::{Digest, RunSummary, Tally, WeightedMean};
 pub(crate) use signature::Signature;
-pub use static_estimate::{Remark, StaticEstimate};
+pub(crate) use sparse::Sparse;
+pub(crate) use stored::{STORED_VERSION, StoredGpu, StoredProfile};
+
 pub(crate) use transfer::{Transfer, TransferKind};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningCode};
@@ -45,52 +55,40 @@ pub use warning::{Warning, WarningCode};
 use crate::device::{Catalogue, Vendor};
 use crate::{Error, ErrorCode, Result};
 
-/// The kernels of one run and their launches. `import::Importer` makes one; `analysis::Analysis` reads it.
+/// The kernels of one run and their launches. `import::Importer` makes one; `engine::Session` answers questions about it.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    pub(crate) format: &'static str,
+    pub(crate) provenance: Provenance,
     pub(crate) catalogue: Arc<Catalogue>,
     /// Only those that ran kernels.
     pub(crate) gpus: Vec<Gpu>,
     pub(crate) kernels: Kernels,
-    pub(crate) setups: Interner<Setup>,
+    pub(crate) configurations: Interner<Configuration>,
     pub(crate) operators: Interner<String>,
     pub(crate) launches: Launches,
-    /// `None` where the format has none, so that they would pass for idle time.
-    pub(crate) transfers: Option<Vec<Transfer>>,
+    pub(crate) transfers: Vec<Transfer>,
     pub(crate) metrics: Metrics,
-    /// By launch; may end early.
-    pub(crate) counter_qualities: Vec<Option<CounterQuality>>,
-    /// By launch, the slice of the host's timeline; empty without a host.
-    pub(crate) slice_ids: Vec<Option<u32>>,
-    /// By launch; empty until a profile is attached.
-    pub(crate) borrowed: Vec<Option<Borrowed>>,
-    pub(crate) occupancy_records: Vec<OccupancyRecord>,
-    pub(crate) saved: Option<Saved>,
-    /// Of the only kernel.
-    pub(crate) static_estimate: Option<StaticEstimate>,
+    /// Set where the launches are totals from a saved report.
+    pub(crate) summary: Option<RunSummary>,
+    pub(crate) foreign: Foreign,
     pub(crate) part: Part,
     pub(crate) warnings: Warnings,
 }
 
 impl Profile {
-    pub(crate) fn new(format: &'static str, catalogue: Arc<Catalogue>) -> Self {
+    pub(crate) fn new(provenance: Provenance, catalogue: Arc<Catalogue>) -> Self {
         Self {
-            format,
+            provenance,
             catalogue,
             gpus: Vec::new(),
             kernels: Kernels::default(),
-            setups: Interner::default(),
+            configurations: Interner::default(),
             operators: Interner::default(),
             launches: Launches::default(),
-            transfers: None,
+            transfers: Vec::new(),
             metrics: Metrics::default(),
-            counter_qualities: Vec::new(),
-            slice_ids: Vec::new(),
-            borrowed: Vec::new(),
-            occupancy_records: Vec::new(),
-            saved: None,
-            static_estimate: None,
+            summary: None,
+            foreign: Foreign::default(),
             part: Part::default(),
             warnings: Warnings::default(),
         }
@@ -104,99 +102,73 @@ impl Profile {
         }))
     }
 
-    pub(crate) fn setup_of(&self, launch: usize) -> &Setup {
-        &self.setups[self.launches.setups[launch]]
+    pub(crate) fn configuration_of(&self, launch: usize) -> &Configuration {
+        &self.configurations[self.launches.configurations[launch]]
     }
 
-    pub(crate) fn gpu_of(&self, setup: &Setup) -> &Gpu {
-        &self.gpus[setup.gpu.index()]
+    /// The GPU that ran a launch.
+    pub(crate) fn gpu_of(&self, launch: usize) -> &Gpu {
+        &self.gpus[self.launches.gpus[launch].index()]
+    }
+
+    /// A GPU of the model that a configuration is for. Its rank and number say nothing about the configuration.
+    pub(crate) fn model_of(&self, configuration: &Configuration) -> &Gpu {
+        &self.gpus[configuration.model.index()]
     }
 
     pub(crate) fn vendor(&self) -> Option<Vendor> {
         self.gpus.iter().find_map(|gpu| gpu.vendor)
     }
 
-    /// The tool that recorded it, whichever of its formats this is.
-    pub(crate) fn tool(&self) -> &str {
-        match self.saved.as_ref().map_or(self.format, |saved| &saved.format) {
-            "rocpd-sqlite" => "rocprofv3",
-            format => format.split('-').next().unwrap_or(format),
-        }
+    /// A launch of which nothing else is known yet, for an importer to complete and push.
+    pub(crate) fn new_launch(&mut self, kernel: Id<Kernel>, gpu: Id<Gpu>, shape: Shape) -> Launch {
+        // A file may describe its GPUs last, so each is its own model until `share_configurations`.
+        Launch::of(self.configurations.intern(&Configuration { kernel, model: gpu, shape }), gpu)
     }
 
-    /// Whether the profiler ran kernels one at a time to count, so that the gaps between them are its own.
+    /// Also records that the source has copies, even if this run made none.
+    pub(crate) fn set_transfers(&mut self, transfers: Vec<Transfer>) {
+        (self.transfers, self.provenance.has_copies) = (transfers, true);
+    }
+
+    /// Whether the profiler ran kernels one at a time, so that the gaps between them are its own.
     pub(crate) fn is_serialised(&self) -> bool {
-        let has_own_counters = self.metrics.launches() > 0 && self.borrowed.is_empty();
-        let tool = self.tool();
-        tool == "ncu" || (has_own_counters && (tool.starts_with("rocprof") || tool == "unitrace"))
-    }
-
-    /// Adds the launches of another file, such as another rank's, after ours.
-    pub(crate) fn append(&mut self, other: Profile) -> Result<()> {
-        self.append_some(other, |_| true)
-    }
-
-    pub(crate) fn append_some(&mut self, other: Profile, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
-        let operators: Vec<_> = other.operators.iter().map(|name| self.operators.intern(name)).collect();
-        // A setup without launches, as in a compiler's log, is kept.
-        let mut is_needed = vec![other.launches.len() == 0; other.setups.len()];
-        let wanted: Vec<_> = (0..other.launches.len()).filter(|&index| is_wanted(index)).collect();
-        wanted.iter().for_each(|&index| is_needed[other.launches.setups[index].index()] = true);
-        let mut setups = Vec::new();
-        for (setup, is_needed) in other.setups.iter().zip(is_needed) {
-            setups.push(is_needed.then(|| {
-                let kernel = self.kernels.intern(&other.kernels[setup.kernel].raw_name);
-                let gpu = self.add_gpu(other.gpu_of(setup).clone());
-                self.setups.intern(&Setup { kernel, gpu, ..setup.clone() })
-            }));
+        match self.provenance.execution {
+            Execution::Serialised => true,
+            Execution::SerialisedToCount => (0..self.metrics.launches()).any(|launch| {
+                let is_borrowed =
+                    self.launches.borrowed.get(launch).is_some_and(|borrowed| borrowed.counters);
+                !is_borrowed && self.metrics.of(launch).next().is_some()
+            }),
+            Execution::Normal | Execution::CompiledOnly | Execution::NotCompiled => false,
         }
-        let mut records = other.occupancy_records.into_iter().peekable();
-        for index in wanted {
-            let launch = other.launches.get(index);
-            let Some(setup) = setups[launch.setup.index()] else { continue };
-            let operator = launch.operator.map(|id| operators[id.index()]);
-            let added = self.launches.push(Launch { setup, operator, ..launch })?;
-            for (id, value) in other.metrics.of(index) {
-                self.metrics.set(added, id, &value);
-            }
-            if let Some(&quality) = other.counter_qualities.get(index) {
-                self.counter_qualities.resize(added, None);
-                self.counter_qualities.push(quality);
-            }
-            while let Some(record) = records.next_if(|record| record.launch <= index) {
-                self.occupancy_records
-                    .extend((record.launch == index).then_some(OccupancyRecord { launch: added, ..record }));
-            }
+    }
+
+    pub(crate) fn first_of_model(&self, gpu: Id<Gpu>) -> Id<Gpu> {
+        let wanted = &self.gpus[gpu.index()];
+        self.gpus.iter().position(|other| other.is_same_model(wanted)).map_or(gpu, Id::new)
+    }
+
+    /// Makes all GPUs of one model share their configurations. Call it whenever what is known of a GPU has changed.
+    pub(crate) fn share_configurations(&mut self) {
+        let models: Vec<_> = (0..self.gpus.len()).map(|gpu| self.first_of_model(Id::new(gpu))).collect();
+        let model_of = |launch: usize| models[self.launches.gpus[launch].index()];
+        if (0..self.launches.len()).any(|launch| self.configuration_of(launch).model != model_of(launch)) {
+            let wanted: Vec<_> = (0..self.launches.len()).map(model_of).collect();
+            self.revise_configurations(|launch, configuration| configuration.model = wanted[launch]);
         }
-        self.take_transfers(other.transfers, &other.gpus);
-        self.warnings.append(other.warnings);
-        Ok(())
     }
 
-    /// A GPU whose transfers we have already keeps ours, as the other file would only repeat them.
-    fn take_transfers(&mut self, theirs: Option<Vec<Transfer>>, their_gpus: &[Gpu]) {
-        let Some(theirs) = theirs else { return };
-        let ours = self.transfers.get_or_insert_default();
-        let open_place = |gpu: &Gpu| {
-            let id = Id::new(self.gpus.iter().position(|known| known == gpu)?);
-            ours.iter().all(|transfer| transfer.gpu != id).then_some(id)
-        };
-        let places: Vec<_> = their_gpus.iter().map(open_place).collect();
-        ours.extend(
-            theirs.into_iter().filter_map(|it| Some(Transfer { gpu: places[it.gpu.index()]?, ..it })),
-        );
-    }
-
-    /// Changes the setup of each launch. Setups that no launch has any more are gone.
-    pub(crate) fn revise_setups(&mut self, mut revise: impl FnMut(usize, &mut Setup)) {
+    /// Changes the configuration of each launch. Configurations that no launch has any more are gone.
+    pub(crate) fn revise_configurations(&mut self, mut revise: impl FnMut(usize, &mut Configuration)) {
         if self.launches.len() == 0 {
             return;
         }
-        let old = std::mem::take(&mut self.setups);
-        for (launch, id) in self.launches.setups.iter_mut().enumerate() {
-            let mut setup = old[*id].clone();
-            revise(launch, &mut setup);
-            *id = self.setups.intern(&setup);
+        let old = std::mem::take(&mut self.configurations);
+        for (launch, id) in self.launches.configurations.iter_mut().enumerate() {
+            let mut configuration = old[*id].clone();
+            revise(launch, &mut configuration);
+            *id = self.configurations.intern(&configuration);
         }
     }
 
@@ -216,6 +188,7 @@ impl Profile {
             self.warnings.add(WarningCode::DeviceIgnored, message, 1);
         }
         open.iter_mut().for_each(|gpu| gpu.choose(architecture, product));
+        self.share_configurations();
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What one file contributes to a run besides its launches.
 
-use super::{DeviceOrigin, Gpu, Profile, RegisterCount};
+use super::{Gpu, GpuOrigin, Profile, RegisterCount};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
@@ -16,8 +16,10 @@ impl Profile {
     /// Gives unknown GPUs their model from a machine's list, which `is_own` if it is surely of this run.
     pub(crate) fn name_gpus(&mut self, listed: &[Gpu], is_own: bool) {
         // Old files number GPUs from 0; later ones count the CPUs too.
-        let by_position =
-            self.setups.iter().any(|setup| setup.shape.register_count == RegisterCount::AllocatedByRocm5);
+        let by_position = self
+            .configurations
+            .iter()
+            .any(|configuration| configuration.shape.register_count == RegisterCount::AllocatedByRocm5);
         let is_like = |one: &Gpu, other: &Gpu| {
             one.name == other.name && one.architecture == other.architecture && one.units == other.units
         };
@@ -27,8 +29,7 @@ impl Profile {
             let found =
                 at_position.or_else(|| listed.iter().find(|it| it.index.is_none() || it.index == gpu.index));
             if let Some(model) = found.or(only_model) {
-                let origin =
-                    if is_own && found.is_some() { DeviceOrigin::Recorded } else { DeviceOrigin::Assumed };
+                let origin = if is_own && found.is_some() { GpuOrigin::Recorded } else { GpuOrigin::Assumed };
                 gpu.take_model(model, origin);
             }
         }

@@ -33,38 +33,60 @@ impl RegisterCount {
     ];
 }
 
+/// A way in which the registers that occupancy is computed from differ from the recorded ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RegisterCorrection {
+    ConditionCodeAdded,
+    ConstantSgprs {
+        recorded: u32,
+    },
+    Wave32Assumed,
+    AgprsAreACopy,
+    /// The tool recorded half of the registers. It is known to do so, or the lack of AGPRs suggests it.
+    Doubled {
+        recorded: u32,
+        is_certain: bool,
+    },
+    AgprsDoNotFit {
+        recorded: u32,
+    },
+    BeyondTheFile,
+    Split {
+        vgprs: u32,
+        agprs: u32,
+    },
+}
+
 pub(super) struct Registers {
     pub vector: Input,
     pub accum: Input,
     pub scalar: Input,
-    pub notes: Vec<String>,
+    pub corrections: Vec<RegisterCorrection>,
 }
 
 impl Shape {
     pub(super) fn corrected_registers(&self, architecture: &Architecture) -> Registers {
         let if_known = |value: Option<u32>| value.map_or(Input::Absent, Input::Known);
         let (vector, accum) = (self.registers.into(), if_known(self.accum_registers));
-        let mut registers = Registers { vector, accum, scalar: Input::Absent, notes: Vec::new() };
+        let mut registers = Registers { vector, accum, scalar: Input::Absent, corrections: Vec::new() };
         let Hardware::Amd(hardware) = &architecture.hardware else { return registers };
-        let mut note = |text: String| registers.notes.push(text);
+        let mut note = |correction| registers.corrections.push(correction);
         registers.scalar = if_known(self.scalar_registers);
         match (self.register_count, self.scalar_registers) {
             (RegisterCount::Used, _) => return registers,
             (RegisterCount::UsedWithoutVcc, scalar) => {
-                note("Occupancy counts 2 SGPRs more than recorded, for the condition code.".into());
+                note(RegisterCorrection::ConditionCodeAdded);
                 registers.scalar = if_known(scalar.map(|count| count.saturating_add(VCC_REGISTERS)));
                 return registers;
             }
             (_, Some(count)) if hardware.sgprs.is_none() => {
-                note(format!(
-                    "The recorded {count} SGPRs are a constant on this target, and never limit occupancy."
-                ));
+                note(RegisterCorrection::ConstantSgprs { recorded: count });
                 registers.scalar = Input::Absent;
             }
             _ => {}
         }
         if hardware.has_wgp && self.warp_size.is_none() {
-            note("The profile does not record the wave size. Occupancy is for wave32, HIP’s default.".into());
+            note(RegisterCorrection::Wave32Assumed);
         }
         registers.accum = Input::Absent;
         let Some(recorded) = self.registers else { return registers };
@@ -72,31 +94,21 @@ impl Shape {
             || (self.register_count == RegisterCount::Allocated && architecture.name == MISREAD_TARGET);
         let unified = match (hardware.agprs, self.accum_registers) {
             (Agprs::Separate, Some(1..)) => {
-                note("On this target the recorded AGPRs are a copy of the VGPRs, so occupancy counts them once.".into());
+                note(RegisterCorrection::AgprsAreACopy);
                 return registers;
             }
             (Agprs::None | Agprs::Separate, _) => return registers,
             _ if is_halved => {
-                let cause = match self.register_count {
-                    RegisterCount::AllocatedByRocm5 => {
-                        "rocprof of ROCm 5.2 and before records half of this target’s registers"
-                    }
-                    _ => {
-                        "No kernel here has AGPRs, which suggests a tool that records half of gfx950’s registers"
-                    }
-                };
-                note(format!(
-                    "{cause}. Occupancy takes the recorded {recorded} as {}.",
-                    recorded.saturating_mul(2)
-                ));
+                note(RegisterCorrection::Doubled {
+                    recorded,
+                    is_certain: self.register_count == RegisterCount::AllocatedByRocm5,
+                });
                 recorded.saturating_mul(2)
             }
             (_, Some(accum)) if recorded.saturating_add(accum) <= hardware.vgpr_file => recorded + accum,
             (_, accum) => {
                 if let Some(accum) = accum {
-                    note(format!(
-                        "The recorded {accum} AGPRs cannot fit beside the VGPRs, so they count as unknown."
-                    ));
+                    note(RegisterCorrection::AgprsDoNotFit { recorded: accum });
                 }
                 (registers.vector, registers.accum) =
                     (Input::Known(recorded.min(hardware.max_vgprs)), Input::Unknown);
@@ -104,27 +116,24 @@ impl Shape {
             }
         };
         if unified > hardware.vgpr_file {
-            note("That is more than the register file holds, so the registers count as unknown.".into());
+            note(RegisterCorrection::BeyondTheFile);
             registers.vector = Input::Unknown;
             return registers;
         }
         let named = if is_halved { unified } else { recorded };
         let vector = named.min(hardware.max_vgprs).max(unified.saturating_sub(hardware.max_vgprs));
         if vector != named {
-            note(format!(
-                "The {unified} registers of the unified file count as {vector} VGPRs and {} AGPRs.",
-                unified - vector
-            ));
+            note(RegisterCorrection::Split { vgprs: vector, agprs: unified - vector });
         }
         (registers.vector, registers.accum) = (Input::Known(vector), Input::Known(unified - vector));
         registers
     }
 
     /// Why the occupancy's inputs differ from the recorded ones.
-    pub fn corrections(&self, gpu: &Gpu) -> Vec<String> {
+    pub fn corrections(&self, gpu: &Gpu) -> Vec<RegisterCorrection> {
         gpu.architecture
             .as_ref()
-            .map(|architecture| self.corrected_registers(architecture).notes)
+            .map(|architecture| self.corrected_registers(architecture).corrections)
             .unwrap_or_default()
     }
 }
@@ -134,10 +143,14 @@ impl Profile {
     pub(crate) fn judge_register_counts(&mut self) {
         let is_allocated = |shape: &Shape| shape.register_count == RegisterCount::Allocated;
         let shows_knowledge = |shape: &Shape| shape.accum_registers > Some(0) || shape.registers > Some(256);
-        if self.setups.iter().any(|setup| is_allocated(&setup.shape) && shows_knowledge(&setup.shape)) {
-            self.revise_setups(|_, setup| {
-                if is_allocated(&setup.shape) {
-                    setup.shape.register_count = RegisterCount::AllocatedByKnowingTool;
+        if self
+            .configurations
+            .iter()
+            .any(|configuration| is_allocated(&configuration.shape) && shows_knowledge(&configuration.shape))
+        {
+            self.revise_configurations(|_, configuration| {
+                if is_allocated(&configuration.shape) {
+                    configuration.shape.register_count = RegisterCount::AllocatedByKnowingTool;
                 }
             });
         }

@@ -1,6 +1,8 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Gpu, Id};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TransferKind {
     /// From or to host memory that is not pinned, which the driver has to stage.
     Pageable,
@@ -9,7 +11,8 @@ pub(crate) enum TransferKind {
 }
 
 /// A copy or fill, during which its GPU is not idle.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Transfer {
     pub gpu: Id<Gpu>,
     pub kind: TransferKind,

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::text::counted;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
@@ -52,6 +54,16 @@ impl Warnings {
             None if count > 0 => self.0.push(Warning { code, message, count }),
             None => {}
         }
+    }
+
+    /// For a report that was saved without some of its profile's kernels or launches.
+    pub fn add_partial_report(&mut self, kernels: u64, launches: u64) {
+        let message = format!(
+            "This report was saved with a filter or a limit, and lacks {} and {}.",
+            counted(kernels, "kernel", "kernels"),
+            counted(launches, "launch", "launches")
+        );
+        self.add(WarningCode::Truncated, message, kernels.max(launches));
     }
 
     pub fn append(&mut self, other: Warnings) {

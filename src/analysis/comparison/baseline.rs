@@ -1,103 +1,68 @@
 //! A second profile that the table and the details show differences from.
 
-use super::selection::Selection;
-use super::shift::like_setups;
-use super::{CompareOptions, Comparison, KernelChange, KernelComparison, compare};
-use crate::Result;
-use crate::analysis::{Analysis, Subject};
-use crate::device::Terminology;
+use std::sync::OnceLock;
 
-pub(in crate::analysis) struct Baseline {
-    analysis: Analysis,
-    pairs: Vec<[String; 2]>,
+use super::change::KernelDifference;
+use super::runs::RunDifference;
+use super::selection::Selection;
+use super::shift::like_configurations;
+use crate::Result;
+use crate::analysis::groups::Subject;
+use crate::analysis::{IndexedProfile, within};
+
+pub(crate) struct Baseline {
+    pub profile: IndexedProfile,
+    /// The names of kernels that the user has matched: the baseline's, and the new one's.
+    pub pairs: Vec<[String; 2]>,
+    /// The differences, and the position of each new kernel's among them.
+    differences: OnceLock<(Vec<KernelDifference>, Vec<usize>)>,
 }
 
-impl Analysis {
-    /// `None` removes the baseline.
-    pub fn set_baseline(&mut self, baseline: Option<Analysis>) {
-        self.baseline = baseline.map(|analysis| Box::new(Baseline { analysis, pairs: Vec::new() }));
-        self.lend_device();
-        self.forget();
+impl Baseline {
+    pub fn new(profile: IndexedProfile) -> Self {
+        Self { profile, pairs: Vec::new(), differences: OnceLock::new() }
     }
 
-    /// A baseline that names no GPU gets the one that the user chose, unless it is from another vendor's.
-    pub(in crate::analysis) fn lend_device(&mut self) {
-        if let Some((baseline, name)) = self.baseline.as_mut().zip(self.chosen_device.as_ref()) {
-            _ = baseline.analysis.set_device(name);
-        }
+    /// Call it after any change to either profile.
+    pub fn forget_differences(&mut self) {
+        self.differences.take();
     }
 
-    /// Matches a kernel with one of the baseline's, by their ids, in place of what either was paired with.
-    pub fn pair_with_baseline(&mut self, base_kernel: usize, kernel: usize) -> Result<()> {
-        let name = self.kernel_name(kernel)?.to_owned();
-        if let Some(baseline) = &mut self.baseline {
-            let pair = [baseline.analysis.kernel_name(base_kernel)?.to_owned(), name];
-            baseline.pairs.retain(|other| other[0] != pair[0] && other[1] != pair[1]);
-            baseline.pairs.push(pair);
-        }
-        self.forget();
+    /// Matches two kernels by their ids, in place of what either was paired with.
+    pub fn pair(&mut self, base_kernel: usize, new: &IndexedProfile, new_kernel: usize) -> Result<()> {
+        let name = |side: &IndexedProfile, id| -> Result<String> {
+            Ok(side.kernel_name(within("kernel", id, side.groups.all.len())?).to_owned())
+        };
+        let pair: [String; 2] = [name(&self.profile, base_kernel)?, name(new, new_kernel)?];
+        self.pairs.retain(|other| other[0] != pair[0] && other[1] != pair[1]);
+        self.pairs.push(pair);
+        self.forget_differences();
         Ok(())
     }
 
-    /// Their short names, by id.
-    pub fn baseline_kernels(&self) -> Vec<String> {
-        self.baseline()
-            .into_iter()
-            .flat_map(|it| &it.groups.all)
-            .map(|group| group.short_name.whole())
-            .collect()
-    }
-
-    fn baseline(&self) -> Option<&Analysis> {
-        Some(&self.baseline.as_ref()?.analysis)
-    }
-
-    pub fn compare_with_baseline(&self, terminology: Option<String>) -> Result<Option<Comparison>> {
-        let against = |baseline: &Baseline| {
-            let options = CompareOptions {
-                pairs: Some(baseline.pairs.clone()),
-                terminology,
-                ..CompareOptions::default()
-            };
-            compare(&baseline.analysis, self, &options)
-        };
-        self.baseline.as_deref().map(against).transpose()
-    }
-
-    pub(in crate::analysis) fn change_of(&self, kernel: usize) -> Option<&KernelChange> {
-        let (changes, by_kernel) = self.memo.changes.get_or_init(|| {
-            let comparison = self.compare_with_baseline(None).ok().flatten();
-            let changes = comparison.map(|it| [it.changes, it.unchanged].concat()).unwrap_or_default();
-            let mut by_kernel = vec![usize::MAX; self.groups.all.len()];
-            for (at, change) in changes.iter().enumerate() {
-                change.new_kernels.iter().for_each(|&id| by_kernel[id] = at);
+    pub fn difference_of(&self, new: &IndexedProfile, kernel: usize) -> Option<&KernelDifference> {
+        let (differences, by_kernel) = self.differences.get_or_init(|| {
+            let run = RunDifference::between([&self.profile, new], &self.pairs);
+            let differences = run.map(|run| run.kernels).unwrap_or_default();
+            let mut by_kernel = vec![usize::MAX; new.groups.all.len()];
+            for (at, difference) in differences.iter().enumerate() {
+                difference.kernels[1].iter().for_each(|&id| by_kernel[id] = at);
             }
-            (changes, by_kernel)
+            (differences, by_kernel)
         });
-        changes.get(by_kernel[kernel])
+        differences.get(by_kernel[kernel])
     }
 
-    /// Against a pinned launch of this profile, or else against the baseline's kernel, at the same sizes if it has them.
-    pub(in crate::analysis) fn comparison_for(
-        &self,
-        subject: Subject,
-        pinned: Option<usize>,
-        terms: &Terminology,
-    ) -> Option<(&Analysis, KernelComparison)> {
-        let new = Selection::of_subject(self, subject);
-        if let Some(launch) = pinned {
-            return Some((
-                self,
-                KernelComparison::of(&Selection::of_subject(self, Subject::Launch(launch)), &new, terms),
-            ));
+    /// The baseline's launches to set against a row of the new profile, at the same sizes if it has them.
+    pub fn counterpart(&self, new: &IndexedProfile, subject: Subject) -> Option<Selection<'_>> {
+        let selected = Selection::of_subject(new, subject);
+        let kernel = new.groups.group_of_configuration[selected.configurations[0]];
+        let kernels = &self.difference_of(new, kernel)?.kernels[0];
+        let whole = (!kernels.is_empty()).then(|| Selection::of_kernels(&self.profile, kernels))?;
+        if matches!(subject, Subject::Kernel(_)) {
+            return Some(whole);
         }
-        let baseline = self.baseline()?;
-        let kernels = &self.change_of(self.groups.group_of_setup[new.setups[0]])?.base_kernels;
-        let mut base = (!kernels.is_empty()).then(|| Selection::of_kernels(baseline, kernels))?;
-        if !matches!(subject, Subject::Kernel(_)) {
-            let [setups, _] = like_setups(&base, &new).swap_remove(0);
-            base = Selection::of_setups(baseline, setups);
-        }
-        Some((baseline, KernelComparison::of(&base, &new, terms)))
+        let [alike, _] = like_configurations(&whole, &selected).swap_remove(0);
+        Some(Selection::of_configurations(&self.profile, alike))
     }
 }

@@ -1,74 +1,111 @@
-//! The differences between two launches that could explain their times.
+//! The differences between two launches that could explain their times. Each pair of figures is before and after.
 
-use crate::analysis::findings::Case;
+use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::heaviest_first;
 use crate::analysis::signals::Signals;
-use crate::sort::descending;
-use crate::text::{bytes, grouped, listed, percent, prefixed, share, significant, sizes};
+use crate::occupancy::Limits;
 
-/// Of a share from 0 to 1, or relative to the larger of two amounts.
+/// The least change worth naming: of a share from 0 to 1, or relative to the larger of two amounts.
 const NOTABLE: f64 = 0.1;
-/// Of two amounts of work that are not the same, the least factor.
+/// Two amounts of work count as different from this factor on.
 const OTHER_WORK: f64 = 1.5;
+/// The time follows the number of threads if it moves the same way by this factor.
 const FOLLOWS: f64 = 1.2;
 /// No rewriting of one calculation changes its arithmetic this much.
 const SURELY_OTHER_WORK: f64 = 4.0;
 
-/// Its text is a template.
-struct Cause {
-    text: String,
-    /// How much of the time it might explain: positive if it slows the new side, negative if it speeds it.
-    effect: f64,
-    /// It could act either way.
-    is_neutral: bool,
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    /// The launches do different amounts of work. Without counters, only the threads suggest it.
+    OtherWork {
+        flops: Option<[f64; 2]>,
+        bytes: Option<[f64; 2]>,
+        threads: Option<[f64; 2]>,
+        is_counted: bool,
+    },
+    Occupancy(OccupancyChange),
+    /// These changed, but their effect on occupancy cannot be worked out, as in a compiler's log.
+    Resources {
+        registers: Option<[u32; 2]>,
+        shared_bytes: Option<[u32; 2]>,
+    },
+    SpilledBytes([u32; 2]),
+    Share(Share, [f64; 2]),
+    Instructions([f64; 2]),
+    ClockHz([f64; 2]),
+    /// The grid and the block of each side.
+    Sizes([([u32; 3], [u32; 3]); 2]),
 }
 
-type Pair<'a> = [&'a Case<'a>; 2];
-
-pub(super) struct Explanation {
-    /// The likeliest first.
-    pub causes: Vec<String>,
-    pub is_other_work: bool,
+#[derive(Clone, Debug)]
+pub(crate) struct OccupancyChange {
+    /// The resources behind it. Each is `None` if it stayed the same or limits neither side.
+    pub registers: Option<[u32; 2]>,
+    pub shared_bytes: Option<[u32; 2]>,
+    pub block_size: Option<[u32; 2]>,
+    pub blocks: [u32; 2],
+    pub warps: [u32; 2],
+    pub pcts: [f64; 2],
+    /// Both grids are too small to use the room.
+    pub is_unused: bool,
 }
 
-/// With a measured `direction` (positive is slower), only what points that way is given.
-pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Explanation {
-    let work = other_work(pair);
+/// A figure from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Share {
+    PrivateTraffic,
+    BankConflicts,
+    Coalescing,
+    Fp64Load,
+    TensorLoad,
+    ActiveLanes,
+    L2Hits,
+}
+
+/// A cause, and how much of the time it might explain: positive if it slows the new side, negative if it speeds it.
+type Weighed = Option<(Cause, f64)>;
+type Pair<'a> = [&'a ConfigurationFacts<'a>; 2];
+
+/// Gives the likeliest first. With a measured `direction` (positive is slower), only causes that point that way count.
+pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Vec<Cause> {
+    // With other work, every other difference follows from it.
+    if let Some(work) = other_work(pair) {
+        return vec![work];
+    }
     let candidates = [
-        occupancy,
-        resources,
-        spills,
-        conflicts,
-        coalescing,
-        precision,
-        divergence,
-        tensor,
-        instructions,
-        cache,
-        clock,
-        shape,
+        occupancy(pair),
+        resources(pair),
+        spills(pair),
+        changed_share(pair, Share::BankConflicts, 1.0, Signals::conflict_share),
+        changed_share(pair, Share::Coalescing, -1.0, |signals| signals.coalescing),
+        precision(pair),
+        changed_share(pair, Share::ActiveLanes, -0.8, |signals| {
+            signals.lanes.map(|(active, width)| active / width)
+        }),
+        tensor(pair),
+        instructions(pair),
+        changed_share(pair, Share::L2Hits, -0.3, |signals| signals.l2_hits),
+        clock(pair),
+        sizes(pair),
     ];
-    let agrees =
-        |cause: &Cause| cause.is_neutral || direction.is_none_or(|direction| direction * cause.effect > 0.0);
-    let causes =
-        descending(candidates.iter().filter_map(|find| find(pair)).filter(agrees).collect(), |cause| {
-            cause.effect.abs()
-        });
-    let is_other_work = work.is_some();
-    // With other work, the rest follows from it.
-    let texts = work.into_iter().chain(causes.into_iter().filter(|_| !is_other_work).map(|cause| cause.text));
-    Explanation { causes: texts.map(|text| pair[1].terms.render(&text)).collect(), is_other_work }
+    // Other sizes could act either way.
+    let agrees = |(cause, effect): &(Cause, f64)| {
+        matches!(cause, Cause::Sizes(_)) || direction.is_none_or(|direction| direction * effect > 0.0)
+    };
+    let ranked = heaviest_first(candidates.into_iter().flatten().filter(agrees), |(_, effect)| effect.abs());
+    ranked.into_iter().map(|(cause, _)| cause).collect()
 }
 
-fn both<T>([base, new]: Pair, figure: impl Fn(&Case) -> Option<T>) -> Option<[T; 2]> {
+pub(crate) fn is_other_work(causes: &[Cause]) -> bool {
+    matches!(causes, [Cause::OtherWork { .. }])
+}
+
+fn both<T>([base, new]: Pair, figure: impl Fn(&ConfigurationFacts) -> Option<T>) -> Option<[T; 2]> {
     Some([figure(base)?, figure(new)?])
 }
 
-fn arrow<T: Copy>([from, to]: [T; 2], text: impl Fn(T) -> String) -> String {
-    format!("{} → {}", text(from), text(to))
-}
-
-fn amount(count: f64) -> String {
-    prefixed(count).trim_end().into()
+fn changed(pair: Pair, figure: impl Fn(&ConfigurationFacts) -> Option<u32>) -> Option<[u32; 2]> {
+    both(pair, figure).filter(|[from, to]| from != to)
 }
 
 /// From -1 to 1.
@@ -76,35 +113,31 @@ fn relative([from, to]: [f64; 2]) -> f64 {
     (to - from) / from.max(to).max(f64::MIN_POSITIVE)
 }
 
-fn cause(text: String, effect: f64) -> Option<Cause> {
-    Some(Cause { text, effect, is_neutral: false })
-}
-
 /// `weight` is how much a rise of the share slows a kernel.
-fn changed_share(pair: Pair, label: &str, weight: f64, figure: fn(&Signals) -> Option<f64>) -> Option<Cause> {
-    let shares =
-        both(pair, |case| figure(&case.signals)).filter(|[from, to]| (to - from).abs() >= NOTABLE)?;
-    cause(format!("{label} {}", arrow(shares, share)), weight * (shares[1] - shares[0]))
+fn changed_share(pair: Pair, share: Share, weight: f64, figure: fn(&Signals) -> Option<f64>) -> Weighed {
+    let [from, to] = both(pair, |facts| figure(&facts.signals))?;
+    ((to - from).abs() >= NOTABLE).then_some((Cause::Share(share, [from, to]), weight * (to - from)))
 }
 
-fn other_work(pair: Pair) -> Option<String> {
+fn other_work(pair: Pair) -> Option<Cause> {
     let per_launch = |rate: fn(&Signals) -> Option<f64>| {
-        both(pair, |case| Some(rate(&case.signals)? * case.counted_ns? / 1e9).filter(|&count| count >= 1.0))
+        both(pair, |facts| {
+            Some(rate(&facts.signals)? * facts.counted_ns? / 1e9).filter(|&count| count >= 1.0)
+        })
     };
     let flops = per_launch(|signals| {
         let rates = signals.arithmetic.iter().map(|(_, rate)| rate.achieved);
         rates.reduce(|sum, rate| sum + rate).filter(|_| !signals.uses_tensor_units())
     });
     let traffic = per_launch(|signals| Some(signals.traffic?.achieved));
-    let threads = both(pair, |case| {
-        Some(case.setup.shape.grid_size()? as f64 * f64::from(case.setup.shape.block_size()?))
-    });
+    let threads =
+        both(pair, |facts| Some(facts.shape.grid_size()? as f64 * f64::from(facts.shape.block_size()?)));
     let way = |amounts: Option<[f64; 2]>, factor: f64| {
         amounts.map(|[from, to]| i32::from(to >= factor * from) - i32::from(from >= factor * to))
     };
     let [by_flops, by_traffic, by_threads] =
         [flops, traffic, threads].map(|amounts| way(amounts, OTHER_WORK));
-    let [base, new] = pair.map(|case| &case.setup.shape);
+    let [base, new] = pair.map(|facts| facts.shape);
     let is_one_build = pair[0].name == pair[1].name
         && (base.block, base.registers, base.shared_memory) == (new.block, new.registers, new.shared_memory);
     let direction = match (by_flops, by_traffic) {
@@ -113,128 +146,81 @@ fn other_work(pair: Pair) -> Option<String> {
         (None, Some(way)) if by_threads == by_traffic => way,
         // A loop over the grid does the same work with any number of threads, so the time has to follow them.
         (None, None)
-            if is_one_build && way(both(pair, |case| case.statistics.mean()), FOLLOWS) == by_threads =>
+            if is_one_build && way(both(pair, |facts| facts.statistics.mean()), FOLLOWS) == by_threads =>
         {
             by_threads?
         }
         _ => 0,
     };
-    let parts = [
-        ("floating-point operations", flops),
-        ("bytes of device memory", traffic),
-        ("{thread.plural}", threads),
-    ];
-    let parts = parts.into_iter().filter(|&(_, amounts)| way(amounts, OTHER_WORK) == Some(direction));
-    let parts = parts.filter_map(|(label, amounts)| Some(format!("{label} {}", arrow(amounts?, amount))));
-    let verb = if flops.or(traffic).is_some() { "differs" } else { "seems to differ" };
-    (direction != 0).then(|| format!("the work {verb}: {}", listed(parts, "and")))
+    let telling = |amounts: Option<[f64; 2]>| amounts.filter(|_| way(amounts, OTHER_WORK) == Some(direction));
+    (direction != 0).then(|| Cause::OtherWork {
+        flops: telling(flops),
+        bytes: telling(traffic),
+        threads: telling(threads),
+        is_counted: flops.or(traffic).is_some(),
+    })
 }
 
-fn occupancy(pair: Pair) -> Option<Cause> {
-    let [base, new] = both(pair, |case| case.exact_occupancy().cloned())?;
-    let changed = |amounts: Option<[u32; 2]>| amounts.filter(|[from, to]| from != to);
-    let limits = |limit: fn(&crate::occupancy::Limits) -> Option<u32>| {
-        [&base, &new].iter().any(|side| limit(&side.limits) == Some(side.active_blocks))
+fn occupancy(pair: Pair) -> Weighed {
+    let sides = [pair[0].exact_occupancy()?, pair[1].exact_occupancy()?];
+    let limits = |limit: fn(&Limits) -> Option<u32>| {
+        sides.iter().any(|it| limit(&it.limits) == Some(it.active_blocks))
     };
-    let registers = changed(both(pair, |case| case.registers())).filter(|_| limits(|it| it.registers));
-    let shared = changed(both(pair, |case| case.setup.shape.shared_memory.total()))
-        .filter(|_| limits(|it| it.shared_memory));
-    let reasons = [
-        registers.map(|counts| format!("{{register.plural}} {}", arrow(counts, grouped))),
-        shared.map(|counts| format!("{{sharedMem}} {}", arrow(counts, bytes))),
-        changed(both(pair, |case| case.setup.shape.block_size()))
-            .map(|counts| format!("{{block}} size {}", arrow(counts, grouped))),
-    ];
-    let reasons = listed(reasons.into_iter().flatten(), "and");
-    let pcts = [base.occupancy_pct, new.occupancy_pct];
-    if reasons.is_empty() || pcts[0] == pcts[1] {
-        return None;
+    let change = OccupancyChange {
+        registers: changed(pair, |facts| facts.registers()).filter(|_| limits(|it| it.registers)),
+        shared_bytes: changed(pair, |facts| facts.shape.shared_memory.total())
+            .filter(|_| limits(|it| it.shared_memory)),
+        block_size: changed(pair, |facts| facts.shape.block_size()),
+        blocks: sides.map(|side| side.active_blocks),
+        warps: sides.map(|side| side.active_warps),
+        pcts: sides.map(|side| side.occupancy_pct),
+        is_unused: pair.iter().all(|facts| facts.waves().is_some_and(|waves| waves <= 1.0)),
+    };
+    change.registers.or(change.shared_bytes).or(change.block_size)?;
+    let effect = -relative(change.pcts) * if change.is_unused { 0.2 } else { 0.8 };
+    (change.pcts[0] != change.pcts[1]).then_some((Cause::Occupancy(change), effect))
+}
+
+fn resources(pair: Pair) -> Weighed {
+    let registers = changed(pair, |facts| facts.registers());
+    let shared_bytes = changed(pair, |facts| facts.shape.shared_memory.at_least());
+    let effect = 0.3 * relative(registers.or(shared_bytes)?.map(f64::from));
+    pair.iter()
+        .any(|facts| facts.exact_occupancy().is_none())
+        .then_some((Cause::Resources { registers, shared_bytes }, effect))
+}
+
+fn spills(pair: Pair) -> Weighed {
+    match changed(pair, |facts| facts.spilled_bytes()) {
+        Some(bytes) => Some((Cause::SpilledBytes(bytes), 0.7 * relative(bytes.map(f64::from)))),
+        None => changed_share(pair, Share::PrivateTraffic, 1.0, |signals| signals.private_traffic),
     }
-    let is_unused = pair.iter().all(|case| case.waves().is_some_and(|waves| waves <= 1.0));
-    let room = match [base.active_blocks, new.active_blocks] {
-        [from, to] if from == to => {
-            format!("{} {{warp.plural}}", arrow([base.active_warps, new.active_warps], grouped))
-        }
-        blocks => format!("{} {{block.plural}}", arrow(blocks, grouped)),
-    };
-    let caveat = if is_unused {
-        "; so small a {grid} leaves that room empty, so look at the code behind the change"
-    } else {
-        ""
-    };
-    let text = format!("{reasons}, so {room} per {{sm}} (occupancy {}{caveat})", arrow(pcts, percent));
-    cause(text, -relative(pcts) * if is_unused { 0.2 } else { 0.8 })
 }
 
-/// Where their effect on occupancy cannot be worked out, as in a compiler's log.
-fn resources(pair: Pair) -> Option<Cause> {
-    let changed = |label: &str, amounts: Option<[u32; 2]>| {
-        let amounts = amounts.filter(|[from, to]| from != to)?;
-        Some((format!("{label} {}", arrow(amounts, grouped)), relative(amounts.map(f64::from))))
-    };
-    let changes = [
-        changed("{register.plural}", both(pair, |case| case.registers())),
-        changed("bytes of {sharedMem}", both(pair, |case| case.setup.shape.shared_memory.at_least())),
-    ];
-    let (texts, effects): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
-    let is_unexplained = pair.iter().any(|case| case.exact_occupancy().is_none());
-    cause(listed(texts, "and"), 0.3 * effects.first().filter(|_| is_unexplained)?)
-}
-
-fn spills(pair: Pair) -> Option<Cause> {
-    let Some(amounts) = both(pair, |case| case.spilled_bytes()).filter(|[from, to]| from != to) else {
-        return changed_share(pair, "spills and other private memory in the L1 traffic", 1.0, |it| {
-            it.private_traffic
-        });
-    };
-    cause(format!("bytes spilled {}", arrow(amounts, grouped)), 0.7 * relative(amounts.map(f64::from)))
-}
-
-fn conflicts(pair: Pair) -> Option<Cause> {
-    changed_share(pair, "{sharedMem} cycles lost to bank conflicts", 1.0, Signals::conflict_share)
-}
-
-fn coalescing(pair: Pair) -> Option<Cause> {
-    changed_share(pair, "coalescing of global access", -1.0, |signals| signals.coalescing)
-}
-
-fn precision(pair: Pair) -> Option<Cause> {
+fn precision(pair: Pair) -> Weighed {
     // The pipe's load also follows from the time, so it is a cause only where one side hardly uses it.
-    both(pair, |case| case.signals.fp64_pipe).filter(|loads| loads[0].min(loads[1]) < NOTABLE)?;
-    changed_share(pair, "load of the double-precision (FP64) pipe", 1.2, |signals| signals.fp64_pipe)
+    both(pair, |facts| facts.signals.fp64_pipe).filter(|loads| loads[0].min(loads[1]) < NOTABLE)?;
+    changed_share(pair, Share::Fp64Load, 1.2, |signals| signals.fp64_pipe)
 }
 
-fn tensor(pair: Pair) -> Option<Cause> {
-    let loads = both(pair, |case| case.signals.tensor_pipe)?;
+fn tensor(pair: Pair) -> Weighed {
+    let loads = both(pair, |facts| facts.signals.tensor_pipe)?;
     let is_switched = pair[0].signals.uses_tensor_units() != pair[1].signals.uses_tensor_units();
-    cause(format!("load of the {{tensor}} cores {}", arrow(loads, share)), -relative(loads))
-        .filter(|_| is_switched)
+    is_switched.then(|| (Cause::Share(Share::TensorLoad, loads), -relative(loads)))
 }
 
-fn divergence(pair: Pair) -> Option<Cause> {
-    changed_share(pair, "active lanes", -0.8, |signals| signals.lanes.map(|(active, width)| active / width))
+fn instructions(pair: Pair) -> Weighed {
+    let counts = both(pair, |facts| facts.signals.instructions)?;
+    (relative(counts).abs() >= NOTABLE).then(|| (Cause::Instructions(counts), 0.6 * relative(counts)))
 }
 
-fn cache(pair: Pair) -> Option<Cause> {
-    changed_share(pair, "L2 hit rate", -0.3, |signals| signals.l2_hits)
-}
-
-fn instructions(pair: Pair) -> Option<Cause> {
-    let counts =
-        both(pair, |case| case.signals.instructions).filter(|&counts| relative(counts).abs() >= NOTABLE)?;
-    cause(format!("instructions {}", arrow(counts, amount)), 0.6 * relative(counts))
-}
-
-fn clock(pair: Pair) -> Option<Cause> {
+fn clock(pair: Pair) -> Weighed {
     const NOTABLE_FOR_A_CLOCK: f64 = 0.05;
-    let rates = both(pair, |case| case.signals.clock_hz)
-        .filter(|&rates| relative(rates).abs() >= NOTABLE_FOR_A_CLOCK)?;
-    cause(format!("clock {} GHz", arrow(rates, |hz| significant(hz / 1e9))), -relative(rates))
+    let rates = both(pair, |facts| facts.signals.clock_hz)?;
+    (relative(rates).abs() >= NOTABLE_FOR_A_CLOCK).then(|| (Cause::ClockHz(rates), -relative(rates)))
 }
 
-fn shape(pair: Pair) -> Option<Cause> {
-    let [base, new] = both(pair, |case| case.setup.shape.grid.zip(case.setup.shape.block))?;
-    let is_same = pair[0].setup.shape.has_sizes_of(&pair[1].setup.shape);
-    let text = |(grid, block)| format!("{} {{block.plural}} of {}", sizes(grid), sizes(block));
-    (!is_same).then(|| Cause { text: arrow([base, new], text), effect: NOTABLE / 2.0, is_neutral: true })
+fn sizes(pair: Pair) -> Weighed {
+    let sizes = both(pair, |facts| facts.shape.grid.zip(facts.shape.block))?;
+    (!pair[0].shape.has_sizes_of(pair[1].shape)).then_some((Cause::Sizes(sizes), NOTABLE / 2.0))
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::selection::find_kernel;
 use super::variants::family;
-use crate::analysis::Analysis;
+use crate::analysis::IndexedProfile;
 use crate::profile::Signature;
 use crate::{Error, Result};
 
@@ -25,7 +25,7 @@ pub enum MatchedBy {
 }
 
 /// Kernels by their ids, the base's first. A side is empty for one that is new or gone.
-pub(super) struct Match {
+pub(crate) struct Match {
     pub kernels: [Vec<usize>; 2],
     pub by: Option<MatchedBy>,
 }
@@ -36,10 +36,9 @@ struct Matcher {
     matches: Vec<Match>,
 }
 
-pub(super) fn match_kernels(sides: [&Analysis; 2], pairs: &[[String; 2]]) -> Result<Vec<Match>> {
-    let names = sides.map(|side| {
-        side.groups.all.iter().map(|group| &side.profile.kernels[group.kernel].name).collect::<Vec<_>>()
-    });
+pub(crate) fn match_kernels(sides: [&IndexedProfile; 2], pairs: &[[String; 2]]) -> Result<Vec<Match>> {
+    let names = sides
+        .map(|side| side.groups.all.iter().map(|group| &side.kernels[group.kernel].name).collect::<Vec<_>>());
     let mut matcher = Matcher {
         signatures: names.each_ref().map(|names| names.iter().map(|name| Signature::of(name)).collect()),
         is_taken: names.each_ref().map(|names| vec![false; names.len()]),

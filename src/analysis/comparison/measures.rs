@@ -1,204 +1,166 @@
-//! What two kernels are compared by, and which wins each.
+//! What two kernels are compared by, and which wins each measure.
 
 use serde::Serialize;
 
-use super::selection::Selection;
-use super::shift::{NOISE_RULE, Shift};
-use crate::analysis::Rule;
-use crate::analysis::findings::Case;
-use crate::text::{bytes, duration, percent, trimmed};
+use super::shift::Shift;
+use crate::analysis::configuration_facts::ConfigurationFacts;
 
 /// Counters vary by this much between passes.
 const COUNTER_NOISE: f64 = 0.005;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct MetricComparison {
-    pub id: Measure,
-    pub label: String,
-    pub base: Option<f64>,
-    pub new: Option<f64>,
-    pub base_text: String,
-    pub new_text: String,
-    pub better: Better,
-    /// `null` where either value is unknown.
-    pub winner: Option<Winner>,
-    pub note: String,
-}
-
+/// A figure that two kernels are compared by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Measure {
+    /// The mean time of a launch.
     DurationNs,
+    /// Registers per thread.
     Registers,
+    /// Instructions executed, counted once per warp.
     Instructions,
+    /// Theoretical occupancy.
     OccupancyPct,
+    /// The number of problems that the rules find.
     Findings,
+    /// The share of fetched global memory that was needed.
     CoalescingPct,
+    /// The share of shared-memory cycles lost to bank conflicts.
     BankConflictsPct,
+    /// Bytes spilled from registers to memory.
     SpilledBytes,
 }
 
+/// Which way a measure improves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Better {
+    /// Less is better.
     Lower,
+    /// More is better.
     Higher,
 }
 
+/// The better side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Winner {
+    /// The base.
     Base,
+    /// The new one.
     New,
+    /// Neither.
     Tie,
 }
 
-#[rustfmt::skip]
-const MEASURES: [(Measure, &str, Better, &str); 8] = [
-    (Measure::DurationNs, "Duration", Better::Lower, "the mean of a launch"),
-    (Measure::Registers, "{register.pluralTitle}", Better::Lower, "fewer leave room for more {warp.plural}"),
-    (Measure::Instructions, "Instructions", Better::Lower, "fewer mean less work"),
-    (Measure::OccupancyPct, "Occupancy", Better::Higher, "more {warp.plural} hide more latency"),
-    (Measure::Findings, "Findings", Better::Lower, "each is a flaw that a rule found"),
-    (Measure::CoalescingPct, "Coalescing", Better::Higher, "less of what is fetched is wasted"),
-    (Measure::BankConflictsPct, "Bank conflicts", Better::Lower, "they are lost cycles of {sharedMem}"),
-    (Measure::SpilledBytes, "Spills", Better::Lower, "spilled values go through memory"),
-];
-
-impl Measure {
-    fn of(self, side: &Selection, case: &Case) -> Option<f64> {
-        if let Some(estimate) = &side.analysis.profile.static_estimate {
-            return Some(match self {
-                Self::Registers => estimate.registers.into(),
-                Self::Instructions => estimate.instructions.into(),
-                Self::OccupancyPct => estimate.occupancy_pct?.into(),
-                Self::Findings => estimate.remarks.len() as f64,
-                Self::CoalescingPct => estimate.coalescing_pct?.into(),
-                _ => return None,
-            });
-        }
-        let pct = |share: Option<f64>| Some(100.0 * share?);
-        match self {
-            Self::DurationNs => side.statistics().mean(),
-            Self::Registers => case.registers().map(f64::from),
-            Self::Instructions => case.signals.instructions,
-            Self::OccupancyPct => pct(case.theoretical_occupancy()),
-            Self::Findings => {
-                let flaws = side
-                    .analysis
-                    .findings_of(case)
-                    .into_iter()
-                    .filter(|it| !matches!(it.rule, Rule::Bottleneck | Rule::IssueSlots));
-                (case.setup.shape.block.is_some() || case.setup.shape.compiled.is_some())
-                    .then(|| flaws.count() as f64)
-            }
-            Self::CoalescingPct => pct(case.signals.coalescing),
-            Self::BankConflictsPct => pct(case.signals.conflict_share()),
-            Self::SpilledBytes => case.spilled_bytes().map(f64::from),
-        }
-    }
-
-    pub(crate) fn unit(self) -> &'static str {
-        match self {
-            Self::DurationNs => "ns",
-            Self::OccupancyPct | Self::CoalescingPct | Self::BankConflictsPct => "%",
-            Self::SpilledBytes => "bytes",
-            Self::Registers | Self::Instructions | Self::Findings => "",
-        }
-    }
-
-    fn text(self, value: Option<f64>) -> String {
-        value.map_or("unknown".into(), |value| match self.unit() {
-            "ns" => duration(value),
-            "%" => percent(value),
-            "bytes" => bytes(value as u32),
-            _ => trimmed(value, 0),
-        })
-    }
-}
-
-pub(super) struct Contest<'a> {
-    pub sides: [&'a Selection<'a>; 2],
-    pub cases: [&'a Case<'a>; 2],
-    pub shift: Shift,
-}
-
-impl Contest<'_> {
-    /// Duration first.
-    pub fn metrics(&self) -> Vec<MetricComparison> {
-        MEASURES.into_iter().filter_map(|measure| self.metric(measure)).collect()
-    }
-
-    /// `None` for one of the lesser measures that neither side has.
-    fn metric(&self, (id, label, better, reason): (Measure, &str, Better, &str)) -> Option<MetricComparison> {
-        let [base, new] = [0, 1].map(|side| id.of(self.sides[side], self.cases[side]));
-        if matches!(id, Measure::BankConflictsPct | Measure::SpilledBytes)
-            && base.or(new).is_none_or(|_| base == new && base == Some(0.0))
-        {
-            return None;
-        }
-        let is_static = self.sides.map(|side| side.analysis.profile.static_estimate.is_some());
-        let has_counters = self.cases.map(|case| case.signals.busiest().is_some());
-        let objection = match (base, new) {
-            (None, None) => Some("Neither profile has it."),
-            (None, _) => Some("The base does not have it."),
-            (_, None) => Some("The new one does not have it."),
-            _ if is_static[0] != is_static[1] => Some("One is read off the code and the other is measured."),
-            _ if id == Measure::Findings && has_counters[0] != has_counters[1] => {
-                Some("Only one has counters, so more rules apply to it.")
-            }
-            _ => None,
-        };
-        let winner = base.zip(new).filter(|_| objection.is_none()).map(|(base, new)| {
-            let is_counted =
-                matches!(id, Measure::Instructions | Measure::CoalescingPct | Measure::BankConflictsPct)
-                    && !is_static[0];
-            let rise = match id {
-                Measure::DurationNs if self.shift.is_beyond_noise() => self.shift.by_duration,
-                Measure::DurationNs => 0.0,
-                _ if is_counted && (new - base).abs() <= COUNTER_NOISE * base.max(new).max(100.0) => 0.0,
-                _ => new - base,
-            };
-            Winner::by_lead(if better == Better::Lower { -rise } else { rise })
-        });
-        let direction = if better == Better::Lower { "Lower" } else { "Higher" };
-        let note = match (objection, id, winner) {
-            (Some(objection), ..) => objection.into(),
-            (_, Measure::DurationNs, Some(Winner::Tie)) if base != new => {
-                format!("Within noise. {NOISE_RULE}")
-            }
-            _ => format!("{direction} is better: {reason}."),
-        };
-        let terms = &self.cases[1].terms;
-        let (base_text, new_text) = (id.text(base), id.text(new));
-        Some(MetricComparison {
-            id,
-            label: terms.render(label),
-            base,
-            new,
-            base_text,
-            new_text,
-            better,
-            winner,
-            note: terms.render(&note),
-        })
-    }
-}
-
 impl Winner {
-    /// Of the new side.
-    pub(super) fn by_lead(lead: f64) -> Self {
+    /// `lead` is how far ahead the new side is.
+    pub(crate) fn by_lead(lead: f64) -> Self {
         match lead {
             _ if lead > 0.0 => Self::New,
             _ if lead < 0.0 => Self::Base,
             _ => Self::Tie,
         }
     }
+}
+
+impl Measure {
+    const ALL: [Self; 8] = [
+        Self::DurationNs,
+        Self::Registers,
+        Self::Instructions,
+        Self::OccupancyPct,
+        Self::Findings,
+        Self::CoalescingPct,
+        Self::BankConflictsPct,
+        Self::SpilledBytes,
+    ];
+
+    pub(crate) fn better(self) -> Better {
+        if matches!(self, Self::OccupancyPct | Self::CoalescingPct) { Better::Higher } else { Better::Lower }
+    }
+}
+
+/// One side's value of each measure.
+pub(crate) struct Contestant {
+    values: [Option<f64>; Measure::ALL.len()],
+    /// Whether the values were read off code that never ran.
+    is_estimated: bool,
+    has_counters: bool,
+}
+
+impl Contestant {
+    pub fn measured(facts: &ConfigurationFacts, mean_ns: Option<f64>, problem_count: usize) -> Self {
+        let pct = |share: Option<f64>| Some(100.0 * share?);
+        let can_have_problems = facts.shape.block.is_some() || facts.shape.compiled.is_some();
+        let values = Measure::ALL.map(|measure| match measure {
+            Measure::DurationNs => mean_ns,
+            Measure::Registers => facts.registers().map(f64::from),
+            Measure::Instructions => facts.signals.instructions,
+            Measure::OccupancyPct => pct(facts.theoretical_occupancy()),
+            Measure::Findings => can_have_problems.then_some(problem_count as f64),
+            Measure::CoalescingPct => pct(facts.signals.coalescing),
+            Measure::BankConflictsPct => pct(facts.signals.conflict_share()),
+            Measure::SpilledBytes => facts.spilled_bytes().map(f64::from),
+        });
+        Self { values, is_estimated: false, has_counters: facts.signals.busiest().is_some() }
+    }
+
+    pub fn estimated(value: impl Fn(Measure) -> Option<f64>) -> Self {
+        Self { values: Measure::ALL.map(value), is_estimated: true, has_counters: false }
+    }
+}
+
+/// Why a measure has no winner.
+#[derive(Clone, Copy)]
+pub(crate) enum Objection {
+    BothUnknown,
+    BaseUnknown,
+    NewUnknown,
+    OneIsEstimated,
+    OneHasCounters,
+}
+
+pub(crate) struct Round {
+    pub measure: Measure,
+    pub values: [Option<f64>; 2],
+    pub outcome: Result<Winner, Objection>,
+}
+
+/// The duration comes first. Conflicts and spills are left out where neither side has any.
+pub(crate) fn contest([base, new]: &[Contestant; 2], shift: &Shift) -> Vec<Round> {
+    let round = |(at, measure): (usize, Measure)| {
+        let values = [base.values[at], new.values[at]];
+        let is_absent = values == [None; 2] || values == [Some(0.0); 2];
+        let outcome = match values {
+            _ if is_absent && matches!(measure, Measure::BankConflictsPct | Measure::SpilledBytes) => {
+                return None;
+            }
+            [None, None] => Err(Objection::BothUnknown),
+            [None, _] => Err(Objection::BaseUnknown),
+            [_, None] => Err(Objection::NewUnknown),
+            _ if base.is_estimated != new.is_estimated => Err(Objection::OneIsEstimated),
+            _ if measure == Measure::Findings && base.has_counters != new.has_counters => {
+                Err(Objection::OneHasCounters)
+            }
+            [Some(from), Some(to)] => Ok(winner(measure, [from, to], base.is_estimated, shift)),
+        };
+        Some(Round { measure, values, outcome })
+    };
+    Measure::ALL.into_iter().enumerate().filter_map(round).collect()
+}
+
+fn winner(measure: Measure, [from, to]: [f64; 2], is_estimated: bool, shift: &Shift) -> Winner {
+    let is_counted =
+        matches!(measure, Measure::Instructions | Measure::CoalescingPct | Measure::BankConflictsPct)
+            && !is_estimated;
+    let rise = match measure {
+        Measure::DurationNs => shift.direction().unwrap_or(0.0),
+        _ if is_counted && (to - from).abs() <= COUNTER_NOISE * from.max(to).max(100.0) => 0.0,
+        _ => to - from,
+    };
+    Winner::by_lead(if measure.better() == Better::Lower { -rise } else { rise })
 }

@@ -1,24 +1,15 @@
-//! What changed between two runs, or between two kernels.
+//! What changed between two runs, or between two kernels. Wherever there are two of something, the base is first.
 
-mod baseline;
-mod causes;
-mod change;
-mod gate;
-mod kernels;
-mod matching;
-mod measures;
-mod runs;
+pub(crate) mod baseline;
+pub(crate) mod causes;
+pub(crate) mod caveats;
+pub(crate) mod change;
+pub(crate) mod gate;
+pub(crate) mod matching;
+pub(crate) mod measures;
+pub(crate) mod pair;
+pub(crate) mod runs;
 mod sample;
-mod selection;
-mod shift;
+pub(crate) mod selection;
+pub(crate) mod shift;
 mod variants;
-mod warnings;
-
-pub(super) use baseline::Baseline;
-pub use change::{KernelChange, Status, TimeChange};
-pub use gate::Gate;
-pub use kernels::{DecidedBy, KernelComparison, KernelPairOptions, KernelSide, compare_kernels};
-pub use matching::MatchedBy;
-pub use measures::{Better, Measure, MetricComparison, Winner};
-pub use runs::{CompareOptions, Comparison, RunSide, compare};
-pub use selection::KernelChoice;

@@ -36,9 +36,11 @@ impl Sample {
         let whole = side.statistics();
         whole.total()?;
         let mut sample = Self { count: whole.timed() as f64, timer_ns: MICROSECOND_NS, ..Self::default() };
-        let parts = side.setups.iter().map(|&id| match side.launch {
+        let parts = side.configurations.iter().map(|&id| match side.launch {
             Some(_) => (whole, None),
-            None => (side.analysis.groups.totals.by_setup[id], side.analysis.quartiles(id)),
+            None => {
+                (side.profile.groups.totals.by_configuration[id], side.profile.distribution(id).quartiles_ns)
+            }
         });
         let with_spread: u64 = parts.filter_map(|(part, quartiles)| sample.add(&part, quartiles)).sum();
         sample.has_spread = 2 * with_spread > whole.timed();

@@ -2,13 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::analysis::findings::Case;
-use crate::analysis::launch::within;
+use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::groups::Subject;
 use crate::analysis::statistics::Statistics;
-use crate::analysis::{Analysis, Subject};
-use crate::device::Terminology;
-use crate::profile::{Id, Signature};
-use crate::sort::descending;
+use crate::analysis::{IndexedProfile, heaviest_first, within};
+
 use crate::text::listed;
 use crate::{Error, Result};
 
@@ -24,98 +22,81 @@ pub enum KernelChoice {
 }
 
 #[derive(Clone)]
-pub(super) struct Selection<'a> {
-    pub analysis: &'a Analysis,
+pub(crate) struct Selection<'a> {
+    pub profile: &'a IndexedProfile,
     /// Costliest first; empty only for a kernel that this side lacks.
-    pub setups: Vec<usize>,
+    pub configurations: Vec<usize>,
     /// Set where it is one launch alone.
     pub launch: Option<usize>,
 }
 
 impl<'a> Selection<'a> {
-    pub fn of_kernels(analysis: &'a Analysis, kernels: &[usize]) -> Self {
-        let setups = kernels.iter().flat_map(|&id| analysis.groups.all[id].setups.iter().copied());
-        Self::of_setups(analysis, setups.collect())
+    pub fn of_kernels(profile: &'a IndexedProfile, kernels: &[usize]) -> Self {
+        let configurations =
+            kernels.iter().flat_map(|&id| profile.groups.all[id].configurations.iter().copied());
+        Self::of_configurations(profile, configurations.collect())
     }
 
-    pub fn of_setups(analysis: &'a Analysis, setups: Vec<usize>) -> Self {
-        let setups = descending(setups, |&id| analysis.groups.totals.by_setup[id].total().unwrap_or(0.0));
-        Self { analysis, setups, launch: None }
+    pub fn of_configurations(profile: &'a IndexedProfile, configurations: Vec<usize>) -> Self {
+        let configurations = heaviest_first(configurations, |&id| {
+            profile.groups.totals.by_configuration[id].total().unwrap_or(0.0)
+        });
+        Self { profile, configurations, launch: None }
     }
 
-    pub fn of_subject(analysis: &'a Analysis, subject: Subject) -> Self {
+    pub fn of_subject(profile: &'a IndexedProfile, subject: Subject) -> Self {
         match subject {
-            Subject::Kernel(id) => Self::of_kernels(analysis, &[id]),
-            Subject::Configuration(id) => Self::of_setups(analysis, vec![id]),
+            Subject::Kernel(id) => Self::of_kernels(profile, &[id]),
+            Subject::Configuration(id) => Self::of_configurations(profile, vec![id]),
             Subject::Launch(index) => Self {
-                analysis,
-                setups: vec![analysis.profile.launches.setups[index].index()],
+                profile,
+                configurations: vec![profile.launches.configurations[index].index()],
                 launch: Some(index),
             },
         }
     }
 
     /// Without a choice, the only kernel.
-    pub fn chosen(analysis: &'a Analysis, field: &str, choice: Option<&KernelChoice>) -> Result<Self> {
+    pub fn chosen(profile: &'a IndexedProfile, field: &str, choice: Option<&KernelChoice>) -> Result<Self> {
         let subject = match choice {
             Some(&KernelChoice::Launch(index)) => {
-                Subject::Launch(within(field, index, analysis.profile.launches.len())?)
+                Subject::Launch(within(field, index, profile.launches.len())?)
             }
-            Some(KernelChoice::Name(name)) => Subject::Kernel(find_kernel(analysis, field, name)?),
-            None => Subject::Kernel(find_kernel(analysis, field, "")?),
+            Some(KernelChoice::Name(name)) => Subject::Kernel(find_kernel(profile, field, name)?),
+            None => Subject::Kernel(find_kernel(profile, field, "")?),
         };
-        Ok(Self::of_subject(analysis, subject))
+        Ok(Self::of_subject(profile, subject))
     }
 
     pub fn statistics(&self) -> Statistics {
-        let Analysis { profile, groups, .. } = self.analysis;
+        let (profile, groups) = (self.profile, &self.profile.groups);
         match self.launch {
             Some(index) => Statistics::of_launch(&profile.launches, index),
-            None => Statistics::sum(self.setups.iter().map(|&id| &groups.totals.by_setup[id])),
+            None => {
+                Statistics::sum(self.configurations.iter().map(|&id| &groups.totals.by_configuration[id]))
+            }
         }
     }
 
     pub fn name(&self) -> &'a str {
-        let profile = &self.analysis.profile;
-        &profile.kernels[profile.setups[Id::new(self.setups[0])].kernel].name
+        let profile = self.profile;
+        &profile.kernels[profile.configuration(self.configurations[0]).kernel].name
     }
 
     pub fn short_name(&self) -> String {
-        self.analysis.short_name(self.setups[0])
+        self.profile.short_name(self.configurations[0])
     }
 
-    /// Both short names, with their template arguments where only those tell them apart.
-    pub fn names_beside(&self, other: &Self) -> [String; 2] {
-        const MOST_ARGUMENTS: usize = 6;
-        let names = [self, other].map(Self::short_name);
-        let arguments = [self, other].map(|side| Signature::of(side.name()).arguments.unwrap_or_default());
-        if names[0] != names[1] || arguments.iter().any(Vec::is_empty) {
-            return names;
-        }
-        [0, 1].map(|side| {
-            let differs =
-                |(at, word): &(usize, &String)| arguments[1 - side].get(*at) != Some(word) && *word != ",";
-            let words = arguments[side].iter().enumerate().filter(differs).take(MOST_ARGUMENTS);
-            let words: Vec<_> = words.map(|(_, word)| word.as_str()).collect();
-            if words.is_empty() {
-                names[side].clone()
-            } else {
-                format!("{}<{}>", names[side], words.join(", "))
-            }
-        })
-    }
-
-    /// The typical launch of the costliest configuration.
-    pub fn case(&self, terms: &'a Terminology) -> Case<'a> {
-        let launch = self.launch.or_else(|| self.analysis.median_launch(self.setups[0]));
-        Case::new(self.analysis, self.setups[0], launch, terms)
+    /// Of the one launch, or else of the median launch of the costliest configuration.
+    pub fn facts(&self) -> ConfigurationFacts<'a> {
+        ConfigurationFacts::of(self.profile, self.configurations[0], self.launch)
     }
 }
 
-pub(super) fn find_kernel(analysis: &Analysis, field: &str, wanted: &str) -> Result<usize> {
-    let (groups, part) = (&analysis.groups.all, wanted.to_lowercase());
+pub(crate) fn find_kernel(profile: &IndexedProfile, field: &str, wanted: &str) -> Result<usize> {
+    let (groups, part) = (&profile.groups.all, wanted.to_lowercase());
     let names = |id: usize| {
-        let kernel = &analysis.profile.kernels[groups[id].kernel];
+        let kernel = &profile.kernels[groups[id].kernel];
         [kernel.name.clone(), kernel.raw_name.clone(), groups[id].short_name.whole()]
     };
     if let Some(id) = (0..groups.len()).find(|&id| names(id).iter().any(|name| name == wanted)) {

@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 
 use super::sample::{Centre, MICROSECOND_NS, Sample};
 use super::selection::Selection;
-use crate::profile::Id;
 
 /// Runs of one program differ by this much through clocks and temperature, however steady each is in itself.
 const FLOOR: f64 = 0.03;
@@ -15,12 +14,9 @@ const FLOOR_WITHOUT_SPREAD: f64 = 0.05;
 const LARGE: f64 = 4.0;
 const STANDARD_ERRORS: f64 = 3.0;
 
-pub(super) const NOISE_RULE: &str = "A change counts if it is over 3% and over three standard errors of the launches’ spread; \
-    with a single launch, if it is over 5%.";
-
 /// All in nanoseconds of total time, new minus base.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shift {
+pub(crate) struct Shift {
     pub by_duration: f64,
     pub by_count: f64,
     /// What the launches behind `by_duration` take at the base's speed.
@@ -92,6 +88,11 @@ impl Shift {
         self.exceeds_noise(0.0)
     }
 
+    /// `by_duration`, if it is beyond noise.
+    pub fn direction(&self) -> Option<f64> {
+        self.is_beyond_noise().then_some(self.by_duration)
+    }
+
     /// Of the whole change. Counts are exact.
     pub fn is_whole_beyond_noise(&self) -> bool {
         self.exceeds_noise(self.by_count)
@@ -144,7 +145,7 @@ fn scaling_margin(base: &Sample, new: &Sample) -> f64 {
 }
 
 /// The change between two selections, and the like launches that contribute most to it.
-pub(super) struct Change<'a> {
+pub(crate) struct Change<'a> {
     pub shift: Shift,
     pub leading: [Selection<'a>; 2],
 }
@@ -157,11 +158,11 @@ impl<'a> Change<'a> {
             return pooled;
         }
         let (mut shift, mut leading, mut most_ns) = (Shift::default(), None, -1.0);
-        for [base_setups, new_setups] in like_setups(base, new) {
-            let has_both = !base_setups.is_empty() && !new_setups.is_empty();
+        for [base_configurations, new_configurations] in like_configurations(base, new) {
+            let has_both = !base_configurations.is_empty() && !new_configurations.is_empty();
             let pair = [
-                Selection::of_setups(base.analysis, base_setups),
-                Selection::of_setups(new.analysis, new_setups),
+                Selection::of_configurations(base.profile, base_configurations),
+                Selection::of_configurations(new.profile, new_configurations),
             ];
             let part = Shift::of(&pair[0], &pair[1]);
             shift.add(&part);
@@ -178,11 +179,11 @@ impl<'a> Change<'a> {
 }
 
 /// The configurations of each size that both sides have, and last all others.
-pub(super) fn like_setups(base: &Selection, new: &Selection) -> Vec<[Vec<usize>; 2]> {
+pub(crate) fn like_configurations(base: &Selection, new: &Selection) -> Vec<[Vec<usize>; 2]> {
     let mut by_size: IndexMap<_, [Vec<usize>; 2]> = IndexMap::new();
     for (side, selection) in [base, new].into_iter().enumerate() {
-        for &id in &selection.setups {
-            let shape = &selection.analysis.profile.setups[Id::new(id)].shape;
+        for &id in &selection.configurations {
+            let shape = &selection.profile.configuration(id).shape;
             by_size.entry((shape.grid_size(), shape.block_size())).or_default()[side].push(id);
         }
     }

@@ -4,10 +4,10 @@ mod amd;
 mod intel;
 
 use crate::device::Vendor;
-use crate::profile::{DeviceOrigin, MetricValue, Metrics, Profile};
+use crate::profile::{GpuOrigin, MetricValue, Metrics, Profile};
 
 /// Starts the id of every derived metric.
-pub(super) const PREFIX: &str = "derived.";
+pub(crate) const PREFIX: &str = "derived.";
 
 /// The counters of one launch, and what has been derived from them.
 struct Sheet<'a> {
@@ -53,34 +53,20 @@ fn share(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
     Some(100.0 * ratio(part, whole)?)
 }
 
-/// Why a derived share of a peak is over 100%.
-pub(super) fn caveat(id: &str, value: f64) -> Option<&'static str> {
-    let name = id.strip_prefix(PREFIX)?.strip_suffix("_pct").filter(|_| value > 100.0)?;
-    Some(match name {
-        "l1_bytes" | "l2_bytes" | "memory_throughput" => {
-            "Over 100% because it is an estimate: every cache request counts as a whole line, and counters and times \
-             can come from different passes."
-        }
-        _ => {
-            "Over 100% because it is an estimate: the peak is nominal, and counters and times can come from different passes."
-        }
-    })
-}
-
 /// Replaces earlier results. Those that came with an attached profile stay until the user chooses the GPU.
 pub(super) fn add_to(profile: &mut Profile) {
     let machines: Vec<_> = profile.gpus.iter().map(|gpu| amd::Machine::of(gpu, &profile.catalogue)).collect();
-    // A saved report keeps the results without the counters behind them.
-    for launch in (0..profile.metrics.launches()).filter(|_| profile.saved.is_none()) {
-        let gpu = profile.gpu_of(profile.setup_of(launch));
-        let borrowed = profile.borrowed.get(launch).copied().flatten().filter(|borrowed| borrowed.counters);
+    // A saved report has the results, but not the duration of the launch that they were derived for.
+    for launch in (0..profile.metrics.launches()).filter(|_| profile.summary.is_none()) {
+        let gpu = profile.gpu_of(launch);
+        let borrowed = profile.launches.borrowed.get(launch).filter(|borrowed| borrowed.counters);
         let mut sheet = Sheet { metrics: &profile.metrics, launch, derived: Vec::new() };
         match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
-            _ if borrowed.is_some() && gpu.origin != DeviceOrigin::Chosen => continue,
+            _ if borrowed.is_some() && gpu.origin != GpuOrigin::Chosen => continue,
             Some(Vendor::Amd) => {
                 let own_ns = profile.launches.durations_ns[launch].map(|ns| ns as f64);
                 let seconds = borrowed.map_or(own_ns, |borrowed| borrowed.duration_ns).map(|ns| ns / 1e9);
-                amd::derive(&mut sheet, &machines[profile.setup_of(launch).gpu.index()], seconds);
+                amd::derive(&mut sheet, &machines[profile.launches.gpus[launch].index()], seconds);
             }
             Some(Vendor::Intel) => intel::derive(&mut sheet),
             Some(Vendor::Nvidia) | None => continue,

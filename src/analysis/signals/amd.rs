@@ -1,4 +1,4 @@
-use super::{Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
+use super::{Accesses, Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
 use crate::analysis::derived::PREFIX;
 
 pub(super) fn signals(metric: Metric) -> Signals {
@@ -18,7 +18,7 @@ pub(super) fn signals(metric: Metric) -> Signals {
     let conflicts = derived("lds_conflicts_per_access").map(|conflicts| {
         // The bytes count only useful cycles.
         let busy = lds.map(|useful| (useful * (1.0 + conflicts)).min(1.0));
-        Conflicts { accesses: "accesses", share: conflicts / (1.0 + conflicts), unit_load: busy, busy }
+        Conflicts { accesses: Accesses::All, share: conflicts / (1.0 + conflicts), unit_load: busy, busy }
     });
     let waiting = ratio(metric("SQ_WAIT_ANY"), metric("SQ_WAVE_CYCLES"));
     Signals {

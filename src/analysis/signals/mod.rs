@@ -8,16 +8,16 @@ use std::cell::RefCell;
 
 use indexmap::IndexMap;
 
-use super::Analysis;
+use super::occupancy::THEORETICAL_OCCUPANCY;
 use crate::device::Vendor;
-use crate::profile::MetricValue;
+use crate::profile::{MetricValue, Profile};
 
 /// Gives the metric of an id.
 type Metric<'a> = &'a dyn Fn(&str) -> Option<f64>;
 
 /// Shares run from 0 to 1, and what was not measured is `None` or empty.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Signals {
+pub(crate) struct Signals {
     /// Of the peak of the busiest compute unit.
     pub compute: Option<f64>,
     pub memory: Option<f64>,
@@ -51,7 +51,7 @@ pub(super) struct Signals {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Level {
+pub(crate) enum Level {
     Shared,
     L1,
     L2,
@@ -59,7 +59,7 @@ pub(super) enum Level {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stall {
+pub(crate) enum Stall {
     GlobalMemory,
     SharedMemory,
     GlobalQueue,
@@ -79,8 +79,15 @@ pub(super) enum Stall {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Conflicts {
-    pub accesses: &'static str,
+pub(crate) enum Accesses {
+    Loads,
+    Stores,
+    All,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conflicts {
+    pub accesses: Accesses,
     /// Of the cycles spent on those accesses.
     pub share: f64,
     /// Of the peak of the unit that serves them.
@@ -90,7 +97,7 @@ pub(super) struct Conflicts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Arithmetic {
+pub(crate) enum Arithmetic {
     Fp32,
     Fp64,
     /// All precisions together.
@@ -99,7 +106,7 @@ pub(super) enum Arithmetic {
 
 /// Per second.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rate {
+pub(crate) struct Rate {
     pub achieved: f64,
     pub peak: f64,
 }
@@ -145,39 +152,31 @@ impl Signals {
     }
 }
 
-impl Analysis {
-    pub(super) fn signals(&self, launch: Option<usize>) -> Signals {
-        launch
-            .map(|launch| self.signals_through(launch, &|id| self.profile.metrics.number(launch, id)))
-            .unwrap_or_default()
-    }
+pub(crate) fn signals(profile: &Profile, launch: usize) -> Signals {
+    signals_through(profile, launch, &|id| profile.metrics.number(launch, id))
+}
 
-    /// The metrics that it takes to give the same signals again.
-    pub(super) fn signal_sources(&self, launch: usize) -> IndexMap<String, MetricValue> {
-        let sources = RefCell::new(IndexMap::new());
-        self.signals_through(launch, &|id| {
-            self.profile
-                .metrics
-                .number(launch, id)
-                .inspect(|&value| _ = sources.borrow_mut().insert(id.to_owned(), MetricValue::Number(value)))
-        });
-        sources.into_inner()
-    }
+/// The metrics that the signals of a launch are made from.
+pub(crate) fn sources(profile: &Profile, launch: usize) -> IndexMap<String, MetricValue> {
+    let sources = RefCell::new(IndexMap::new());
+    signals_through(profile, launch, &|id| {
+        let value = profile.metrics.number(launch, id)?;
+        sources.borrow_mut().insert(id.to_owned(), MetricValue::Number(value));
+        Some(value)
+    });
+    sources.into_inner()
+}
 
-    fn signals_through(&self, launch: usize, metric: Metric) -> Signals {
-        if self.profile.metrics.of(launch).next().is_none() {
-            return Signals::default();
-        }
-        let gpu = self.profile.gpu_of(self.profile.setup_of(launch));
-        let measured = |id: &str| metric(id).filter(|&value| value >= 0.0);
-        let mut signals =
-            match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
-                Some(Vendor::Amd) => amd::signals(&measured),
-                Some(Vendor::Intel) => intel::signals(&measured),
-                Some(Vendor::Nvidia) | None => nvidia::signals(&measured),
-            };
-        signals.theoretical_occupancy =
-            measured(super::readings::THEORETICAL_OCCUPANCY).map(|pct| pct / 100.0);
-        signals
+fn signals_through(profile: &Profile, launch: usize, metric: Metric) -> Signals {
+    if profile.metrics.of(launch).next().is_none() {
+        return Signals::default();
     }
+    let gpu = profile.gpu_of(launch);
+    let measured = |id: &str| metric(id).filter(|&value| value >= 0.0);
+    let signals = match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
+        Some(Vendor::Amd) => amd::signals(&measured),
+        Some(Vendor::Intel) => intel::signals(&measured),
+        Some(Vendor::Nvidia) | None => nvidia::signals(&measured),
+    };
+    Signals { theoretical_occupancy: measured(THEORETICAL_OCCUPANCY).map(|pct| pct / 100.0), ..signals }
 }

@@ -1,6 +1,6 @@
-use super::{Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
+use super::{Accesses, Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
 
-/// Being selected, or passed over for another warp that is ready, is no stall to mend.
+/// Being selected, or passed over for another warp that is ready, is no stall to fix.
 const STALLS: [(&str, Stall); 14] = [
     ("long_scoreboard", Stall::GlobalMemory),
     ("short_scoreboard", Stall::SharedMemory),
@@ -31,7 +31,7 @@ pub(super) fn signals(metric: Metric) -> Signals {
         let cycles = metric(&format!("smsp__average_warps_issue_stalled_{reason}_per_issue_active.ratio"));
         Some((stall, ratio(cycles, warp_cycles)?.min(1.0)))
     };
-    let conflicts = |(op, accesses): (&str, &'static str)| {
+    let conflicts = |(op, accesses): (&str, Accesses)| {
         let wavefronts = format!("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}.sum");
         let conflicts = metric(&format!("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_{op}.sum"));
         let busy = share(&format!("{wavefronts}.pct_of_peak_sustained_elapsed"));
@@ -72,7 +72,10 @@ pub(super) fn signals(metric: Metric) -> Signals {
         .map(|share| share.min(1.0)),
         l2_active: ratio(metric("lts__cycles_active.sum"), metric("lts__cycles_elapsed.sum")),
         l2_hits: share("lts__t_sector_hit_rate.pct"),
-        conflicts: [("ld", "loads"), ("st", "stores")].into_iter().filter_map(conflicts).collect(),
+        conflicts: [("ld", Accesses::Loads), ("st", Accesses::Stores)]
+            .into_iter()
+            .filter_map(conflicts)
+            .collect(),
         lanes: lanes.into_iter().flatten().reduce(f64::min).map(|lanes| (lanes, 32.0)),
         private_traffic: ratio(
             private,

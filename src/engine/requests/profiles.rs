@@ -3,16 +3,14 @@
 use serde::Serialize;
 
 use super::questions::{Answer, Question};
-use crate::analysis::{
-    CompareOptions, Comparison, Gate, KernelComparison, KernelPairOptions, Summary, compare, compare_kernels,
-};
 use crate::engine::bulk::Bulk;
 use crate::engine::objects::Handle;
 use crate::engine::open_profile::OpenProfile;
 use crate::engine::state::State;
+use crate::present::report::{ComparisonFormat, comparison_report, kernel_comparison_report};
+use crate::present::{CompareOptions, Comparison, Gate, KernelComparison, KernelPairOptions, Summary};
 use crate::present::{DeviceEntry, list_devices};
 use crate::profile::Attachment;
-use crate::report::{ComparisonFormat, comparison_report, kernel_comparison_report};
 use crate::{Failure, import};
 
 requests! {
@@ -71,25 +69,25 @@ impl ProfileRequest {
             }
             Self::Compare { base, next, options } => {
                 let (base, next) = state.sessions(base, next)?;
-                Response::Compare(compare(base, next, &options)?)
+                Response::Compare(next.compare(base, &options)?)
             }
             Self::ComparisonReport { base, next, options, format } => {
                 let (base, next) = state.sessions(base, next)?;
-                let comparison = compare(base, next, &options)?;
+                let comparison = next.compare(base, &options)?;
                 let text = comparison_report(&comparison, &format);
                 Response::ComparisonReport(GatedReport { text, gate: comparison.gate })
             }
             Self::CompareKernels { base, next, options } => {
                 let (base, next) = state.sessions(base, next)?;
-                Response::CompareKernels(compare_kernels(base, next, &options)?)
+                Response::CompareKernels(next.compare_kernels(base, &options)?)
             }
             Self::KernelComparisonReport { base, next, options, format } => {
                 let (base, next) = state.sessions(base, next)?;
-                let pair = compare_kernels(base, next, &options)?;
+                let pair = next.compare_kernels(base, &options)?;
                 Response::KernelComparisonReport(kernel_comparison_report(&pair, &format))
             }
             Self::Pack { profile } => {
-                Response::Pack(import::pack(&state.take_session(profile)?.into_profile()).map(Bulk))
+                Response::Pack(import::pack(state.take_session(profile)?.into_profile()).map(Bulk))
             }
         })
     }

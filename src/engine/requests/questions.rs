@@ -1,13 +1,13 @@
 //! Questions about one open profile. To add one, give it a line below and an arm in `answer`.
 
 use crate::Failure;
-use crate::analysis::{
-    Analysis as Session, Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals,
-    LaunchRecord, OccupancyThread, Overview, Roofline, SectionOptions, Subject, Summary, TablePage,
-    TableQuery,
+use crate::engine::session::Session;
+use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
+use crate::present::{
+    Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread,
+    Overview, Roofline, SectionOptions, Subject, Summary, TablePage, TableQuery,
 };
 use crate::profile::OccupancyRecord;
-use crate::report::{ComparisonFormat, ReportOptions, comparison_report, report};
 use crate::section::SectionView;
 
 requests! {
@@ -52,7 +52,7 @@ impl Question {
             Self::Overview { terminology } => Answer::Overview(session.overview(terminology.as_deref())?),
             Self::Findings { options } => Answer::Findings(session.findings(&options)?),
             Self::Roofline { launch } => Answer::Roofline(session.roofline(launch)?),
-            Self::Report { options } => Answer::Report(report(session, &options)?),
+            Self::Report { options } => Answer::Report(session.report(&options)?),
             Self::OccupancyThreads {} => Answer::OccupancyThreads(session.occupancy_threads()),
             Self::OccupancyRecord { thread_id, index } => {
                 Answer::OccupancyRecord(session.occupancy_record(thread_id, index)?.clone())

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::device::{Architecture, Catalogue, Hardware, Vendor};
 use crate::import::trace_json::{Fields, unsigned};
-use crate::profile::{DeviceOrigin, Gpu};
+use crate::profile::{Gpu, GpuOrigin};
 
 #[derive(Clone, Default, PartialEq)]
 struct Properties {
@@ -70,8 +70,8 @@ impl Host {
     pub fn gpu(&self, index: Option<u32>, catalogue: &Catalogue) -> Gpu {
         let unlisted = Gpu { index, rank: self.rank, vendor: self.vendor, ..Gpu::default() };
         let (listed, origin) = match self.listed.iter().find(|listed| index.is_some() && listed.id == index) {
-            Some(listed) => (listed, DeviceOrigin::Recorded),
-            None if self.is_one_model() => (&self.listed[0], DeviceOrigin::Assumed),
+            Some(listed) => (listed, GpuOrigin::Recorded),
+            None if self.is_one_model() => (&self.listed[0], GpuOrigin::Assumed),
             None => return unlisted,
         };
         let vendor = match self.vendor {

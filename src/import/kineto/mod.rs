@@ -20,8 +20,8 @@ use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind,
-    WarningCode,
+    Execution, Id, Interner, Launch, MetricValue, Profile, Provenance, Shape, SharedMemory, Transfer,
+    TransferKind, WarningCode,
 };
 use crate::text::counted;
 use arguments::Arguments;
@@ -34,7 +34,7 @@ pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
 })
 .written_by("PyTorch");
 
-pub(super) const NAME: &str = "kineto";
+pub(super) const PROVENANCE: Provenance = Provenance::new("kineto", "kineto", Execution::Normal);
 
 /// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
 #[inline(always)]
@@ -102,7 +102,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new(NAME, catalogue),
+            profile: Profile::new(PROVENANCE, catalogue),
             host: Host::default(),
             names: RawTexts::default(),
             tails: RawTexts::default(),
@@ -313,7 +313,7 @@ impl Dialect for Trace {
         let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
         self.calls.sort_by_key(|call| call.0);
         let mut gpus = HashMap::default();
-        let mut setups = HashMap::default();
+        let mut configurations = HashMap::default();
         let mut origins = Vec::with_capacity(self.kernels.len());
         let mut next_call = 0;
         for kernel in &self.kernels {
@@ -327,16 +327,16 @@ impl Dialect for Trace {
             DEVICES.check(gpus.len())?;
             let ingredients =
                 (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
-            let setup = *setups.entry(ingredients).or_insert_with(|| {
+            let unfinished = *configurations.entry(ingredients).or_insert_with(|| {
                 let shape = Self::shape_of(&self.shapes, kernel, call);
-                self.profile.setups.intern(&Setup { kernel: names[kernel.name.index()], gpu, shape })
+                self.profile.new_launch(names[kernel.name.index()], gpu, shape)
             });
             self.profile.launches.push(Launch {
                 start_ns: kernel.start_ns,
                 duration_ns: kernel.duration_ns,
                 stream: kernel.stream,
                 correlation: kernel.correlation,
-                ..Launch::of(setup)
+                ..unfinished
             })?;
             // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
             let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
@@ -345,7 +345,7 @@ impl Dialect for Trace {
         let placed = |&TransferEvent { device, kind, start_ns, duration_ns }: &TransferEvent| {
             Some(Transfer { gpu: *gpus.get(&device)?, kind, start_ns, duration_ns })
         };
-        self.profile.transfers = Some(self.transfers.iter().filter_map(placed).collect());
+        self.profile.set_transfers(self.transfers.iter().filter_map(placed).collect());
         // Memory peaks here.
         drop((self.kernels, self.calls));
         self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use crate::Result;
 use crate::device::{Catalogue, Terminology};
-use crate::import::nvidia::{Device, axes};
+use crate::import::nvidia::{RecordedGpu, axes};
 use crate::limits::{DEVICES, NAME_BYTES, NCU_METRIC_VALUES};
 use crate::occupancy::Calculator;
 use crate::profile::{
-    Aggregate, Gpu, Id, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode,
+    Aggregate, Execution, Gpu, Id, Launch, MetricValue, Profile, Provenance, Shape, SharedMemory, WarningCode,
 };
 use crate::text::counted;
 
@@ -24,7 +24,7 @@ pub(super) struct Record {
     pub grid: Option<[u32; 3]>,
     pub block: Option<[u32; 3]>,
     pub stream: Option<u32>,
-    pub device: Device,
+    pub device: RecordedGpu,
     /// Set in a summary, whose metrics are means.
     pub invocations: Option<u32>,
     pub duration_range_ns: [Option<f64>; 2],
@@ -38,14 +38,20 @@ pub(super) fn is_measurement(id: &str) -> bool {
 
 pub(super) struct Builder {
     pub profile: Profile,
-    devices: Vec<(Device, Id<Gpu>)>,
+    devices: Vec<(RecordedGpu, Id<Gpu>)>,
     values: usize,
     untimed_launches: u64,
 }
 
 impl Builder {
     pub fn new(format: &'static str, catalogue: Arc<Catalogue>) -> Self {
-        Self { profile: Profile::new(format, catalogue), devices: Vec::new(), values: 0, untimed_launches: 0 }
+        let provenance = Provenance::new(format, "ncu", Execution::Serialised);
+        Self {
+            profile: Profile::new(provenance, catalogue),
+            devices: Vec::new(),
+            values: 0,
+            untimed_launches: 0,
+        }
     }
 
     /// Sets a metric of the launch that `add` will add next.
@@ -61,7 +67,8 @@ impl Builder {
         NAME_BYTES.check(name.len())?;
         let gpu = self.gpu(&record.device)?;
         let shape = self.with_binding_pool(self.shape(&record), &self.profile.gpus[gpu.index()]);
-        let setup = Setup { kernel: self.profile.kernels.intern(name), gpu, shape };
+        let kernel_id = self.profile.kernels.intern(name);
+        let unfinished = self.profile.new_launch(kernel_id, gpu, shape);
         let duration_ns = self.number(DURATION).filter(|ns| (0.0..4e18).contains(ns));
         let [min_duration_ns, max_duration_ns] = record.duration_range_ns;
         let aggregate_of = record.invocations.filter(|&count| count > 1).map(|count| {
@@ -81,7 +88,7 @@ impl Builder {
             duration_ns: duration_ns.map(|ns| ns.round() as i64),
             stream: record.stream.or(self.count("launch__stream_id")),
             aggregate_of,
-            ..Launch::of(self.profile.setups.intern(&setup))
+            ..unfinished
         };
         self.profile.launches.push(launch).map(drop)
     }
@@ -155,7 +162,7 @@ impl Builder {
         if agrees(&shape) == Some(false) && agrees(&configured) == Some(true) { configured } else { shape }
     }
 
-    fn gpu(&mut self, stated: &Device) -> Result<Id<Gpu>> {
+    fn gpu(&mut self, stated: &RecordedGpu) -> Result<Id<Gpu>> {
         let attribute = |name: &str| self.count(&format!("device__attribute_{name}"));
         let name =
             match self.profile.metrics.get(self.profile.launches.len(), "device__attribute_display_name") {
@@ -163,14 +170,14 @@ impl Builder {
                 _ => stated.name.clone(),
             };
         let capability = attribute("compute_capability_major").zip(attribute("compute_capability_minor"));
-        let device = Device {
+        let device = RecordedGpu {
             index: stated.index.or(self.count("launch__device_id")).or(attribute("device_index")),
             name,
             capability: capability.or(stated.capability),
             sm_count: attribute("multiprocessor_count").or(self.count("launch__sm_count")),
         };
         // A launch with fewer sections says less about the same GPU.
-        let is_same = |known: &Device| {
+        let is_same = |known: &RecordedGpu| {
             known.index == device.index
                 && device.capability.is_none_or(|_| device.capability == known.capability)
                 && (device.name.is_none() || device.name == known.name)

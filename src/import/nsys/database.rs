@@ -7,13 +7,14 @@ use foldhash::HashMap;
 use super::warnings::with_warnings;
 use crate::Result;
 use crate::device::Catalogue;
-use crate::import::nvidia::{Device, axes};
+use crate::import::nvidia::{RecordedGpu, axes};
 use crate::import::reader::Format;
 use crate::import::sql::ColumnKind::{Integer, Text};
 use crate::import::sql::{Database, Rows, Tables};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Gpu, Id, Kernel, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+    Execution, Gpu, Id, Kernel, Launch, Profile, Provenance, Shape, SharedMemory, Transfer, TransferKind,
+    WarningCode,
 };
 use crate::text::counted;
 
@@ -37,7 +38,7 @@ fn recognises(tables: &Tables) -> bool {
 }
 
 async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
-    let mut profile = Profile::new("nsys-sqlite", catalogue);
+    let mut profile = Profile::new(Provenance::new("nsys-sqlite", "nsys", Execution::Normal), catalogue);
     if tables.has(KERNELS) {
         let kernels = kernels(database, &mut profile).await?;
         let mut devices = Devices::read(database, tables).await?;
@@ -49,7 +50,9 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
             after = rows.integer(PAGE_ROWS - 1, 0);
         }
         // A version with other columns leaves them unknown.
-        profile.transfers = transfers(database, tables, &devices).await.ok();
+        if let Ok(transfers) = transfers(database, tables, &devices).await {
+            profile.set_transfers(transfers);
+        }
     }
     if tables.has(GRAPHS) {
         let count = database.query(format!("SELECT count(*) FROM {GRAPHS}"), &[Integer]).await?;
@@ -131,13 +134,13 @@ fn add_launch(
         shared_memory: SharedMemory::Split { fixed, dynamic },
         ..Shape::default()
     };
-    let setup = Setup { kernel, gpu: devices.gpu((process, device), profile)?, shape };
+    let gpu = devices.gpu((process, device), profile)?;
     let launch = Launch {
         start_ns: start,
         duration_ns: start.zip(end).and_then(|(start, end)| end.checked_sub(start)).filter(|&ns| ns >= 0),
         stream,
         correlation: correlation.map(u64::from),
-        ..Launch::of(profile.setups.intern(&setup))
+        ..profile.new_launch(kernel, gpu, shape)
     };
     profile.launches.push(launch).map(drop)
 }
@@ -148,7 +151,7 @@ type CudaDevice = (Option<u32>, Option<u32>);
 #[derive(Default)]
 struct Devices {
     /// With the process that listed it, in old exports.
-    listed: Vec<(Option<u32>, Device)>,
+    listed: Vec<(Option<u32>, RecordedGpu)>,
     /// `CUDA_VISIBLE_DEVICES` gives each process its own numbering.
     host_indexes: HashMap<CudaDevice, u32>,
     gpus: HashMap<CudaDevice, Id<Gpu>>,
@@ -175,7 +178,7 @@ impl Devices {
                 let [process, index, major, minor, sm_count] =
                     [0, 1, 3, 4, 5].map(|column| rows.integer(row, column));
                 let name = rows.text(row, 2).map(str::to_owned);
-                (process, Device { index, name, capability: major.zip(minor), sm_count })
+                (process, RecordedGpu { index, name, capability: major.zip(minor), sm_count })
             }));
         }
         if tables.has("TARGET_INFO_CUDA_DEVICE")
@@ -196,8 +199,9 @@ impl Devices {
         let (process, index) = (cuda.0, self.host_indexes.get(&cuda).copied().or(cuda.1));
         let fitting = self.listed.iter().filter(|(_, device)| device.index == index);
         let listed = fitting.min_by_key(|(lister, _)| *lister != process).map(|(_, device)| device.clone());
-        let gpu =
-            profile.add_gpu(listed.unwrap_or(Device { index, ..Device::default() }).gpu(&profile.catalogue));
+        let gpu = profile.add_gpu(
+            listed.unwrap_or(RecordedGpu { index, ..RecordedGpu::default() }).gpu(&profile.catalogue),
+        );
         self.gpus.insert(cuda, gpu);
         Ok(gpu)
     }

@@ -6,12 +6,12 @@ use foldhash::HashMap;
 
 use super::warnings::with_warnings;
 use crate::device::Catalogue;
-use crate::import::nvidia::{Device, axes, time_exponent};
+use crate::import::nvidia::{RecordedGpu, axes, time_exponent};
 use crate::import::reader::Format;
 use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Gpu, Id, Launch, Profile, Setup, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
+    Execution, Gpu, Id, Launch, Profile, Provenance, Shape, SharedMemory, Transfer, TransferKind, WarningCode,
 };
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
@@ -90,7 +90,7 @@ struct GpuTrace {
 impl GpuTrace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new("nsys-csv", catalogue),
+            profile: Profile::new(Provenance::new("nsys-csv", "nsys", Execution::Normal), catalogue),
             columns: Columns::default(),
             gpus: HashMap::default(),
             transfers: HashMap::default(),
@@ -118,7 +118,7 @@ impl GpuTrace {
         let (name, index) =
             cell.strip_suffix(')').and_then(|cell| cell.rsplit_once('(')).unwrap_or((cell, ""));
         let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
-        let device = Device { index: index.parse().ok(), name, ..Device::default() };
+        let device = RecordedGpu { index: index.parse().ok(), name, ..RecordedGpu::default() };
         let gpu = self.profile.add_gpu(device.gpu(&self.profile.catalogue));
         self.gpus.insert(cell.to_owned(), gpu);
         Ok(gpu)
@@ -180,18 +180,20 @@ impl TableFormat for GpuTrace {
             self.profile.warnings.add(WarningCode::Rounded, message, 1);
         }
         let gpu = self.gpu(row.text(columns.device).unwrap_or_default())?;
-        let setup = Setup { kernel: self.profile.kernels.intern(name), gpu, shape };
-        let setup = self.profile.setups.intern(&setup);
+        let kernel_id = self.profile.kernels.intern(name);
+        let unfinished = self.profile.new_launch(kernel_id, gpu, shape);
+
         self.profile
             .launches
-            .push(Launch { start_ns, duration_ns, stream, correlation, ..Launch::of(setup) })
+            .push(Launch { start_ns, duration_ns, stream, correlation, ..unfinished })
             .map(drop)
     }
 
     fn finish(mut self) -> Result<Profile> {
         let message = format!("Skipped {} without a name.", counted(self.unnamed, "launch", "launches"));
         self.profile.warnings.add(WarningCode::Damaged, message, self.unnamed);
-        let transfers = self.profile.transfers.insert(Vec::new());
+        self.profile.provenance.has_copies = true;
+        let transfers = &mut self.profile.transfers;
         for (device, &gpu) in &self.gpus {
             let listed = self.transfers.remove(device).into_iter().flatten();
             transfers.extend(listed.map(|(kind, start_ns, duration_ns)| Transfer {

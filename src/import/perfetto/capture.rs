@@ -7,10 +7,11 @@ use super::counters::{Span, Track, overlapping};
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::import::counter_rules::CounterRules;
+use crate::import::rocprof::provenance;
 use crate::limits::{DEVICES, NAME_BYTES};
 use crate::profile::{
-    CounterQuality, Gpu, Id, Launch, MetricValue, Profile, RegisterCount, Setup, Shape, SharedMemory,
-    WarningCode,
+    CounterQuality, Execution, Gpu, Id, Launch, MetricValue, Profile, Provenance, RegisterCount, Shape,
+    SharedMemory, WarningCode,
 };
 
 pub(super) type Args = Vec<(String, MetricValue)>;
@@ -56,7 +57,13 @@ pub(super) fn value_of(text: &str) -> MetricValue {
 impl Capture {
     pub fn new(catalogue: Arc<Catalogue>, rules: CounterRules) -> Self {
         let (gpus, descriptions) = (BTreeMap::new(), Default::default());
-        Self { profile: Profile::new("perfetto", catalogue), tracks: Vec::new(), rules, gpus, descriptions }
+        Self {
+            profile: Profile::new(Provenance::new("perfetto", "perfetto", Execution::Normal), catalogue),
+            tracks: Vec::new(),
+            rules,
+            gpus,
+            descriptions,
+        }
     }
 
     pub fn describe_gpu(&mut self, gpu: u32, name: &str, architecture: &str) {
@@ -95,22 +102,21 @@ impl Capture {
             barriers: whole(args, &["barriers_per_block"]),
             ..Shape::default()
         };
-        let setup = self.setup(&event.name, event.gpu, shape)?;
-        let gpu = self.profile.setups[setup].gpu.index();
+        let unfinished = self.new_launch(&event.name, event.gpu, shape)?;
+        let gpu = unfinished.gpu.index();
         if self.profile.gpus[gpu].architecture.is_none() && !event.arch.is_empty() {
             self.profile.gpus[gpu].describe(&self.profile.catalogue, "", &event.arch);
         }
         let (start_ns, duration_ns, stream) =
             (Some(event.start_ns), event.duration_ns, whole(args, &["stream"]));
-        let index =
-            self.profile.launches.push(Launch { start_ns, duration_ns, stream, ..Launch::of(setup) })?;
+        let index = self.profile.launches.push(Launch { start_ns, duration_ns, stream, ..unfinished })?;
         args.iter().for_each(|(id, value)| self.profile.metrics.set(index, id, value));
         self.profile.metrics.check().map(|()| index)
     }
 
     /// A kernel of rocprofv3, whose sizes are flat and whose grid counts work-items. Returns the launch's index.
     pub fn add_dispatch(&mut self, name: &str, start_ns: i64, args: &Args) -> Result<usize> {
-        self.profile.format = "rocprofv3-pftrace";
+        self.profile.provenance = provenance::V3_PERFETTO;
         let block = whole::<u32>(args, &["workgroup_size"]).filter(|&size| size > 0);
         let groups =
             whole::<u64>(args, &["grid_size"]).zip(block).map(|(items, size)| items.div_ceil(size.into()));
@@ -132,18 +138,18 @@ impl Capture {
             }
             _ => whole(args, &["agent"]),
         };
-        let setup = self.setup(name, agent.unwrap_or(0), shape)?;
-        self.profile.gpus[self.profile.setups[setup].gpu.index()].vendor = Some(Vendor::Amd);
+        let unfinished = self.new_launch(name, agent.unwrap_or(0), shape)?;
+        self.profile.gpus[unfinished.gpu.index()].vendor = Some(Vendor::Amd);
         self.profile.launches.push(Launch {
             start_ns: Some(start_ns),
             duration_ns: whole(args, &["delta_ns"]),
             stream: whole(args, &["stream_ID", "queue"]),
             correlation: whole(args, &["corr_id"]),
-            ..Launch::of(setup)
+            ..unfinished
         })
     }
 
-    fn setup(&mut self, name: &str, gpu: u32, shape: Shape) -> Result<Id<Setup>> {
+    fn new_launch(&mut self, name: &str, gpu: u32, shape: Shape) -> Result<Launch> {
         NAME_BYTES.check(name.len())?;
         DEVICES.check(self.gpus.len())?;
         let gpu = *self
@@ -151,7 +157,7 @@ impl Capture {
             .entry(gpu)
             .or_insert_with(|| self.profile.add_gpu(Gpu { index: Some(gpu), ..Gpu::default() }));
         let kernel = self.profile.kernels.intern(name);
-        Ok(self.profile.setups.intern(&Setup { kernel, gpu, shape }))
+        Ok(self.profile.new_launch(kernel, gpu, shape))
     }
 
     pub fn finish(self) -> Result<Profile> {
@@ -162,7 +168,7 @@ impl Capture {
             if let (Some(start), Some(ns)) =
                 (profile.launches.starts_ns[launch], profile.launches.durations_ns[launch])
             {
-                spans[profile.setup_of(launch).gpu.index()].push(Span {
+                spans[profile.launches.gpus[launch].index()].push(Span {
                     launch,
                     start,
                     end: start.saturating_add(ns),
@@ -187,7 +193,7 @@ impl Capture {
         for launch in spans.iter().flat_map(|spans| overlapping(spans)) {
             qualities[launch].iter_mut().for_each(|quality| quality.is_shared = true);
         }
-        profile.counter_qualities = qualities;
+        profile.launches.counter_qualities = qualities.into_iter().collect();
 
         for (index, gpu) in gpus {
             if let Some((name, architecture)) = descriptions.get(&index) {
@@ -199,6 +205,7 @@ impl Capture {
                 or run rocprofv3 --kernel-trace --output-format pftrace.";
             profile.warnings.add(WarningCode::NoKernels, message, 1);
         }
+        profile.share_configurations();
         Ok(profile)
     }
 }

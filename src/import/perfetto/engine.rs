@@ -32,7 +32,7 @@ pub fn converse(from_file: Option<Profile>, catalogue: Arc<Catalogue>, rules: Co
             Some(profile) => profile,
             None => read(&database, catalogue, rules).await?,
         };
-        if profile.slice_ids.is_empty() {
+        if profile.launches.timeline_ids.is_empty() {
             slices::link(&database, &mut profile).await?;
         }
         Ok(profile)
@@ -141,7 +141,7 @@ async fn read_compute(database: &Database, capture: &mut Capture) -> Result<()> 
             block,
             args: slice.args,
         })?;
-        capture.profile.slice_ids.push(Some(id));
+        capture.profile.launches.timeline_ids.set(capture.profile.launches.len() - 1, Some(id));
     }
     // The engine numbers GPUs as it meets them; users know them by their own number.
     for gpu in &mut capture.profile.gpus {

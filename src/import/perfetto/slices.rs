@@ -29,14 +29,15 @@ pub(super) async fn link(database: &Database, profile: &mut Profile) -> Result<(
     let launches = &profile.launches;
     // Counter mode has no kernel times, but its slices are in the order of the file.
     if rows.len() == launches.len() && launches.starts_ns.iter().all(Option::is_none) {
-        profile.slice_ids = (0..rows.len()).map(|row| rows.integer(row, 0)).collect();
+        profile.launches.timeline_ids = (0..rows.len()).map(|row| rows.integer(row, 0)).collect();
         return Ok(());
     }
     let starts: Vec<i64> = (0..rows.len()).map(|row| rows.integer(row, 1).unwrap_or(i64::MIN)).collect();
     let mut is_taken = vec![false; rows.len()];
     let slice_of = |index: usize| {
         let launch = launches.get(index);
-        let (start, name) = (launch.start_ns?, &profile.kernels[profile.setup_of(index).kernel].raw_name);
+        let (start, name) =
+            (launch.start_ns?, &profile.kernels[profile.configuration_of(index).kernel].raw_name);
         let first = starts.partition_point(|&ns| ns < start.saturating_sub_unsigned(TOLERANCE_NS));
         let near = (first..rows.len())
             .take_while(|&row| starts[row].abs_diff(start) <= TOLERANCE_NS)
@@ -60,6 +61,6 @@ pub(super) async fn link(database: &Database, profile: &mut Profile) -> Result<(
         is_taken[row] = true;
         rows.integer(row, 0)
     };
-    profile.slice_ids = (0..launches.len()).map(slice_of).collect();
+    profile.launches.timeline_ids = (0..launches.len()).map(slice_of).collect();
     Ok(())
 }

@@ -7,11 +7,12 @@ use serde::Deserialize;
 use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::import::reader::{Format, Source};
+use crate::import::rocprof::provenance;
 use crate::import::text::{
     Header, Line, LineFormat, LineReader, Row, TableFormat, TableReader, has_header, lines_of,
 };
 use crate::limits::DEVICES;
-use crate::profile::{Gpu, Profile, Specifications};
+use crate::profile::{Gpu, Profile, Provenance, Specifications};
 
 pub(in crate::import) const TABLE: Format =
     Format::bytes(has_header::<AgentTable>, |source| Box::new(TableReader::reading(AgentTable::new(source))));
@@ -61,8 +62,8 @@ fn list(profile: &mut Profile, gpu: Option<Gpu>) -> Result<()> {
     DEVICES.check(profile.part.listed_gpus.len())
 }
 
-fn device_list(format: &'static str, source: &Source) -> Profile {
-    let mut profile = Profile::new(format, source.catalogue.clone());
+fn device_list(provenance: Provenance, source: &Source) -> Profile {
+    let mut profile = Profile::new(provenance, source.catalogue.clone());
     profile.part.is_device_list = true;
     profile
 }
@@ -90,7 +91,7 @@ struct AgentTable {
 
 impl AgentTable {
     pub fn new(source: &Source) -> Self {
-        Self { profile: device_list("rocprofv3-csv", source), columns: [None; TITLES.len()] }
+        Self { profile: device_list(provenance::V3_CSV, source), columns: [None; TITLES.len()] }
     }
 }
 
@@ -103,7 +104,7 @@ impl TableFormat for AgentTable {
     fn header(&mut self, header: &Header) -> Result<()> {
         self.columns = TITLES.map(|titles| header.any(titles));
         if header.column("Agent_Type").is_none() {
-            self.profile.format = "rocprofiler-compute";
+            self.profile.provenance = provenance::WORKLOAD;
         }
         Ok(())
     }
@@ -181,7 +182,7 @@ impl RocmInfoText {
     }
 
     pub fn new(source: &Source) -> Self {
-        Self { profile: device_list("rocprof-v1-csv", source), agents: RocmInfo::default(), current: None }
+        Self { profile: device_list(provenance::V1_CSV, source), agents: RocmInfo::default(), current: None }
     }
 }
 

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::columns::{BOOKKEEPING, Field, TITLES, dispatch};
 use super::dispatches::Dispatches;
 use crate::import::reader::{Format, Source};
+use crate::import::rocprof::provenance;
 use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::profile::{Id, MetricValue, Profile, WarningCode};
 use crate::text::counted;
@@ -24,7 +25,7 @@ struct DispatchTable {
 
 impl DispatchTable {
     pub fn new(source: &Source) -> Self {
-        let mut dispatches = Dispatches::new("rocprof-v1-csv", source.catalogue.clone());
+        let mut dispatches = Dispatches::new(provenance::V1_CSV, source.catalogue.clone());
         dispatches.profile.part.holds_all_passes = source.file_name().starts_with("pmc_perf.csv");
         Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new(), unreadable_values: 0 }
     }
@@ -69,16 +70,16 @@ impl TableFormat for DispatchTable {
         });
         self.counters = counters.map(|(column, title)| (column, profile.metrics.intern(title))).collect();
         profile.part.holds_all_passes |= header.any(&["obj_1", "Wave_Size_1", "Correlation_ID_1"]).is_some();
-        profile.format = if profile.part.holds_all_passes {
+        profile.provenance = if profile.part.holds_all_passes {
             // Its times are from another pass than its DispatchNs.
             self.columns[Field::Queued as usize] = None;
-            "rocprofiler-compute"
+            provenance::WORKLOAD
         } else if header.any(&["Agent_Id", "Counter_Name"]).is_some() {
-            "rocprofv3-csv"
+            provenance::V3_CSV
         } else if header.column("Dispatch_ID").is_some() {
-            "rocprofv2-csv"
+            provenance::V2_CSV
         } else {
-            "rocprof-v1-csv"
+            provenance::V1_CSV
         };
         Ok(())
     }

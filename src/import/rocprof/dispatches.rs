@@ -8,7 +8,7 @@ use super::agents::unnamed_gpu;
 use crate::Result;
 use crate::device::Catalogue;
 use crate::limits::{DEVICES, NAME_BYTES};
-use crate::profile::{Gpu, Id, Launch, MetricValue, Profile, Setup, Shape, WarningCode};
+use crate::profile::{Gpu, Id, MetricValue, Profile, Provenance, Shape, WarningCode};
 use crate::text::counted;
 
 /// Sums, over all cycles, whichever of `LEVELS` was collected in the same pass.
@@ -73,9 +73,9 @@ pub(super) struct Dispatches {
 }
 
 impl Dispatches {
-    pub fn new(format: &'static str, catalogue: Arc<Catalogue>) -> Self {
+    pub fn new(provenance: Provenance, catalogue: Arc<Catalogue>) -> Self {
         let (profile, gpus, by_id) =
-            (Profile::new(format, catalogue), HashMap::default(), HashMap::default());
+            (Profile::new(provenance, catalogue), HashMap::default(), HashMap::default());
         Self { profile, gpus, by_id, untimed: 0, destroyed: 0, unreadable: 0 }
     }
 
@@ -87,8 +87,9 @@ impl Dispatches {
         let gpu =
             *self.gpus.entry(dispatch.gpu).or_insert_with(|| profile.add_gpu(unnamed_gpu(dispatch.gpu)));
         DEVICES.check(self.gpus.len())?;
-        let setup = Setup { kernel: profile.kernels.intern(dispatch.name), gpu, shape: dispatch.shape };
-        let mut launch = Launch::of(profile.setups.intern(&setup));
+        let kernel_id = profile.kernels.intern(dispatch.name);
+        let mut launch = profile.new_launch(kernel_id, gpu, dispatch.shape);
+
         (launch.stream, launch.correlation) = (dispatch.stream, dispatch.id);
         match dispatch.times {
             Times::Absent => self.untimed += 1,
@@ -110,7 +111,7 @@ impl Dispatches {
             Times::Known { start_ns, .. } if self.profile.launches.starts_ns[launch] == Some(start_ns) => {
                 true
             }
-            _ => self.profile.kernels[self.profile.setup_of(launch).kernel].raw_name == dispatch.name,
+            _ => self.profile.kernels[self.profile.configuration_of(launch).kernel].raw_name == dispatch.name,
         };
         if let Some(&launch) = self.by_id.get(&key).filter(is_same) {
             return Ok(launch);

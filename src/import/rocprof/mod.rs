@@ -5,6 +5,7 @@ mod columns;
 pub(super) mod csv;
 mod dispatches;
 mod json_records;
+pub(super) mod provenance;
 pub(super) mod rocpd;
 pub(super) mod stats;
 pub(super) mod v1_json;

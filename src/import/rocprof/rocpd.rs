@@ -9,6 +9,7 @@ use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
 use crate::Result;
 use crate::device::Catalogue;
 use crate::import::reader::Format;
+use crate::import::rocprof::provenance;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
 use crate::import::sql::{Database, Tables};
 use crate::limits::DEVICES;
@@ -38,7 +39,7 @@ fn recognises(tables: &Tables) -> bool {
 }
 
 async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
-    let mut dispatches = Dispatches::new("rocpd-sqlite", catalogue.clone());
+    let mut dispatches = Dispatches::new(provenance::ROCPD, catalogue.clone());
     let agents = database.query(AGENTS, &[Integer, Text, Text, Text]).await?;
     let listed = &mut dispatches.profile.part.listed_gpus;
     for row in 0..agents.len() {

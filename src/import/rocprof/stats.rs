@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::agents::unnamed_gpu;
 use crate::Result;
 use crate::import::reader::{Format, Source};
+use crate::import::rocprof::provenance;
 use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
 use crate::limits::NAME_BYTES;
-use crate::profile::{Aggregate, Launch, Profile, Setup, Shape};
+use crate::profile::{Aggregate, Profile, Shape};
 
 pub(in crate::import) const FORMAT: Format =
     Format::bytes(has_header::<StatsTable>, |source| Box::new(TableReader::reading(StatsTable::new(source))))
@@ -30,7 +31,7 @@ struct StatsTable {
 impl StatsTable {
     pub fn new(source: &Arc<Source>) -> Self {
         Self {
-            profile: Profile::new("rocprof-v1-csv", source.catalogue.clone()),
+            profile: Profile::new(provenance::V1_CSV, source.catalogue.clone()),
             source: source.clone(),
             columns: [None; 5],
         }
@@ -45,7 +46,7 @@ impl TableFormat for StatsTable {
     fn header(&mut self, header: &Header) -> Result<()> {
         self.columns = TITLES.map(|title| header.column(title));
         if header.column("MinNs").is_some() {
-            self.profile.format = "rocprofv3-csv";
+            self.profile.provenance = provenance::V3_CSV;
         }
         Ok(())
     }
@@ -66,8 +67,8 @@ impl TableFormat for StatsTable {
             max_duration_ns,
             std_dev_duration_ns: None,
         };
-        let setup = profile.setups.intern(&Setup { kernel, gpu, shape: Shape::default() });
-        profile.launches.push(Launch::standing_for(aggregate, setup))?;
+        let launch = profile.new_launch(kernel, gpu, Shape::default());
+        profile.launches.push(launch.standing_for(aggregate))?;
         Ok(())
     }
 

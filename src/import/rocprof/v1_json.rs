@@ -7,6 +7,7 @@ use super::columns::{Field, TITLES, dispatch};
 use super::dispatches::{Dispatches, Times};
 use crate::Result;
 use crate::import::reader::{Format, Source};
+use crate::import::rocprof::provenance;
 use crate::import::trace_json::{
     self, Dialect, Event, Fields, TraceReader, microseconds_as_ns, text, unsigned,
 };
@@ -37,7 +38,7 @@ impl Trace {
     }
 
     pub fn new(source: &Source) -> Self {
-        let dispatches = Dispatches::new("rocprof-v1-json", source.catalogue.clone());
+        let dispatches = Dispatches::new(provenance::V1_JSON, source.catalogue.clone());
         Self { dispatches, gpus: HashMap::default(), agents: RocmInfo::default() }
     }
 

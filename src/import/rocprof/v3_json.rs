@@ -10,6 +10,7 @@ use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
 use super::json_records::{Records, Scanner};
 use crate::Result;
 use crate::import::reader::{Format, Reader, Source};
+use crate::import::rocprof::provenance;
 use crate::import::text::warn_cut_off;
 use crate::import::trace_json;
 use crate::limits::{DEVICES, LAUNCHES};
@@ -229,7 +230,7 @@ impl Results {
     }
 
     pub fn new(source: &Source) -> Self {
-        let dispatches = Dispatches::new("rocprofv3-json", source.catalogue.clone());
+        let dispatches = Dispatches::new(provenance::V3_JSON, source.catalogue.clone());
         Self { scanner: Scanner::new(), run: Run { dispatches, process: Process::default(), processes: 0 } }
     }
 }

@@ -2,9 +2,8 @@
 
 use super::{File, mixed_runs};
 use crate::Result;
+use crate::import::rocprof::provenance::WORKLOAD;
 use crate::profile::Warnings;
-
-const WORKLOAD: &str = "rocprofiler-compute";
 
 /// What the files of its run start with: `out/17_` for `out/17_agent_info.csv`.
 fn stem(list: &File) -> &str {
@@ -39,8 +38,8 @@ pub(super) fn name_gpus(
             Some(_) => continue,
             None => file.profile.name_gpus(gpus, best.is_some()),
         }
-        if list.profile.format == WORKLOAD && best.is_some() {
-            file.profile.format = WORKLOAD;
+        if list.profile.provenance == WORKLOAD && best.is_some() {
+            file.profile.provenance = WORKLOAD;
         }
     }
     lists.into_iter().for_each(|list| warnings.append(list.profile.warnings));

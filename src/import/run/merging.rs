@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::File;
 use crate::Result;
+use crate::import::rocprof::provenance;
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
 
@@ -68,8 +69,8 @@ pub(super) fn same_execution(ours: &File, theirs: &File) -> Option<Overlap> {
     }
     let (our_names, their_names) = (ours.signatures(), theirs.signatures());
     let agreeing = pairs.iter().filter(|&&(launch, record)| {
-        our_names[ours.launches.setups[launch].index()].base
-            == their_names[theirs.launches.setups[record].index()].base
+        our_names[ours.launches.configurations[launch].index()].base
+            == their_names[theirs.launches.configurations[record].index()].base
     });
     (2 * agreeing.count() > ours.launches.len().min(theirs.launches.len()))
         .then_some(Overlap { pairs, is_one_execution: true })
@@ -77,13 +78,14 @@ pub(super) fn same_execution(ours: &File, theirs: &File) -> Option<Overlap> {
 
 /// The same kernels and shapes: another counter pass, or an export without timestamps.
 pub(super) fn repeated_execution(ours: &File, theirs: &File) -> Option<Overlap> {
-    let is_one_tool =
-        ours.profile.tool() == theirs.profile.tool() || (ours.is_from_rocprof() && theirs.is_from_rocprof());
-    let is_workload = [ours, theirs].iter().all(|file| file.profile.format == "rocprofiler-compute");
+    let is_one_tool = ours.profile.provenance.tool == theirs.profile.provenance.tool
+        || (ours.is_from_rocprof() && theirs.is_from_rocprof());
+    let is_workload =
+        [ours, theirs].iter().all(|file| file.profile.provenance.format == provenance::WORKLOAD.format);
     let has_new_counters =
         |one: &File, other: &File| one.profile.metrics.ids().any(|id| !other.profile.metrics.has(id));
     let is_pass = has_new_counters(theirs, ours) || (ours.has_counters() && !theirs.has_counters());
-    let is_export = ours.profile.format != theirs.profile.format;
+    let is_export = ours.profile.provenance.format != theirs.profile.provenance.format;
     let (our_file, ours, theirs) = (ours, &ours.profile, &theirs.profile);
     if !is_one_tool || !(is_workload || is_pass || is_export) || theirs.part.holds_all_passes {
         return None;
@@ -93,18 +95,18 @@ pub(super) fn repeated_execution(ours: &File, theirs: &File) -> Option<Overlap> 
     let by_gpu = !is_workload && !is_export;
     let mut pairs = pair_by(ours, theirs, |profile, launch| {
         let names = if std::ptr::eq(profile, ours) { &our_names } else { &their_names };
-        let setup = profile.setup_of(launch);
-        let gpu = profile.gpu_of(setup).index.filter(|_| by_gpu);
+        let configuration = profile.configuration_of(launch);
+        let gpu = profile.gpu_of(launch).index.filter(|_| by_gpu);
         Some((
-            &names[profile.launches.setups[launch].index()].base,
-            setup.shape.grid_size(),
-            setup.shape.block_size(),
+            &names[profile.launches.configurations[launch].index()].base,
+            configuration.shape.grid_size(),
+            configuration.shape.block_size(),
             gpu,
         ))
     });
     pairs.retain(|&(launch, record)| {
-        our_names[ours.launches.setups[launch].index()]
-            .fits(&their_names[theirs.launches.setups[record].index()])
+        our_names[ours.launches.configurations[launch].index()]
+            .fits(&their_names[theirs.launches.configurations[record].index()])
     });
     let (fewer, more) =
         (ours.launches.len().min(theirs.launches.len()), ours.launches.len().max(theirs.launches.len()));
@@ -124,8 +126,9 @@ pub(super) fn repeated_execution(ours: &File, theirs: &File) -> Option<Overlap> 
 
 fn merge(ours: &mut File, theirs: File, Overlap { pairs, is_one_execution }: Overlap) -> Result<()> {
     let (our_label, their_label) = (ours.label(), theirs.label());
-    let is_copy =
-        ours.profile.format == theirs.profile.format && !ours.has_counters() && !theirs.has_counters();
+    let is_copy = ours.profile.provenance.format == theirs.profile.provenance.format
+        && !ours.has_counters()
+        && !theirs.has_counters();
     let (ours, mut theirs) = (&mut ours.profile, theirs.profile);
     let (mut records, mut is_extra) = (vec![None; ours.launches.len()], vec![true; theirs.launches.len()]);
     for &(launch, record) in &pairs {
@@ -137,9 +140,9 @@ fn merge(ours: &mut File, theirs: File, Overlap { pairs, is_one_execution }: Ove
     }
     ours.metrics.fill_from(&theirs.metrics, &pairs, |_| true);
     ours.fill_gpus(&theirs, &pairs, None);
-    ours.revise_setups(|launch, setup| {
+    ours.revise_configurations(|launch, configuration| {
         if let Some(record) = records[launch] {
-            setup.shape = setup.shape.completed_by(&theirs.setup_of(record).shape);
+            configuration.shape = configuration.shape.completed_by(&theirs.configuration_of(record).shape);
         }
     });
     // Only our own times count, so only their absence is worth a warning.
@@ -152,7 +155,7 @@ fn merge(ours: &mut File, theirs: File, Overlap { pairs, is_one_execution }: Ove
         ours.warnings.add(WarningCode::Joined, message, u64::from(is_copy));
         return ours.append_some(theirs, |record| is_extra[record]);
     }
-    if ours.format != "rocprofiler-compute" {
+    if ours.provenance.format != provenance::WORKLOAD.format {
         let message = format!(
             "Counter passes, each a fresh execution, were joined with {our_label}. Times are from the first that has them."
         );

@@ -5,7 +5,7 @@ mod merging;
 
 use foldhash::HashSet;
 
-use crate::profile::{Profile, WarningCode, Warnings};
+use crate::profile::{Execution, Profile, WarningCode, Warnings};
 use crate::text::{counted, listed};
 use crate::{Error, ErrorCode, Result};
 
@@ -22,17 +22,29 @@ pub(super) struct Refused {
     pub error: Error,
 }
 
+impl Refused {
+    fn label(&self) -> String {
+        self.name.clone().unwrap_or("an unnamed file".into())
+    }
+}
+
 impl File {
+    fn is_report(&self) -> bool {
+        self.profile.summary.is_some() || self.profile.provenance.execution == Execution::NotCompiled
+    }
+
     fn path(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
     }
 
     fn label(&self) -> String {
-        self.name.clone().unwrap_or_else(|| format!("a file in the format {}", self.profile.format))
+        self.name
+            .clone()
+            .unwrap_or_else(|| format!("a file in the format {}", self.profile.provenance.format))
     }
 
     fn is_from_rocprof(&self) -> bool {
-        self.profile.tool().starts_with("rocprof")
+        super::rocprof::provenance::is_from_rocprof(&self.profile.provenance)
     }
 
     fn has_counters(&self) -> bool {
@@ -50,29 +62,22 @@ impl File {
 }
 
 pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
-    if let [first, second, ..] = files.as_slice() {
-        let stands_alone =
-            |file: &&File| file.profile.saved.is_some() || file.profile.static_estimate.is_some();
-        if let Some(report) = files.iter().find(stands_alone) {
-            let other = if std::ptr::eq(report, first) { second } else { first };
-            let message = format!(
-                "{} is a report, which cannot be joined with {}. Open one of them, and compare it with the other.",
-                report.label(),
-                other.label()
-            );
-            return Err(Error::new(ErrorCode::MixedRuns, message));
-        }
+    if files.len() > 1 {
         for File { name, profile } in &mut files {
             name.iter().for_each(|name| profile.warnings.name_file(name));
         }
     }
+    if files.len() > 1 && files.iter().any(File::is_report) {
+        let mut whole = join_reports(files)?;
+        warn_of_skipped(&mut whole.warnings, refused.iter().map(Refused::label).collect());
+        return Ok(whole);
+    }
     let (lists, files): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.profile.part.is_device_list);
     let (mut files, empty): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| file.profile.setups.len() > 0);
+        files.into_iter().partition(|file| file.profile.configurations.len() > 0);
     let mut warnings = Warnings::default();
-    let mut skipped: Vec<_> =
-        refused.iter().map(|file| file.name.clone().unwrap_or("an unnamed file".into())).collect();
+    let mut skipped: Vec<_> = refused.iter().map(Refused::label).collect();
     let mut empty = empty.into_iter();
     if files.is_empty() {
         files.push(empty.next().ok_or_else(|| nothing_to_open(&lists, refused))?);
@@ -109,6 +114,13 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         );
     }
 
+    warn_of_skipped(&mut warnings, skipped);
+    whole.warnings.append(warnings);
+    whole.share_configurations();
+    Ok(whole)
+}
+
+fn warn_of_skipped(warnings: &mut Warnings, skipped: Vec<String>) {
     let more = skipped.len().saturating_sub(NAMES_IN_A_MESSAGE);
     let names =
         skipped.iter().take(NAMES_IN_A_MESSAGE).cloned().chain((more > 0).then(|| format!("{more} more")));
@@ -119,8 +131,28 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         listed(names, "and")
     );
     warnings.add(WarningCode::Unused, message, count);
-    whole.warnings.append(warnings);
-    Ok(whole)
+}
+
+/// The saved reports of different ranks add up. Any other report stands for a whole run, and joins nothing.
+fn join_reports(files: Vec<File>) -> Result<Profile> {
+    let mut ranks = HashSet::default();
+    let mut has_new_ranks = |file: &File| {
+        let own: HashSet<_> = file.profile.gpus.iter().map(|gpu| gpu.rank).collect();
+        !own.is_empty() && own.into_iter().all(|rank| rank.is_some() && ranks.insert(rank))
+    };
+    let Some(odd) = files.iter().position(|file| !(file.profile.summary.is_some() && has_new_ranks(file)))
+    else {
+        return Ok(add_up(files)?.profile);
+    };
+    let report = files.iter().position(File::is_report).unwrap_or(0);
+    let other = if odd == report { usize::from(report == 0) } else { odd };
+    let message = format!(
+        "{} is a report, which cannot be joined with {}: only the reports of different ranks can. \
+         Open one of them, and compare it with the other.",
+        files[report].label(),
+        files[other].label()
+    );
+    Err(Error::new(ErrorCode::MixedRuns, message))
 }
 
 fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
@@ -156,7 +188,7 @@ fn add_up(files: Vec<File>) -> Result<File> {
         let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
         let objection = if whole.profile.part.holds_all_passes {
             Some("a workload holds all launches of its run, and these are others")
-        } else if whole.profile.tool() != file.profile.tool() {
+        } else if whole.profile.provenance.tool != file.profile.provenance.tool {
             Some("different tools recorded them")
         } else if is_new_rank {
             None
@@ -201,7 +233,11 @@ fn take_summary(whole: &mut File, parts: &[(u64, f64)], summary: File) -> Result
     };
     if parts.iter().any(agrees) || agrees(&totals(&whole.profile)) {
         if summary.has_counters()
-            || summary.profile.setups.iter().any(|setup| setup.shape.shared_memory.total().is_some())
+            || summary
+                .profile
+                .configurations
+                .iter()
+                .any(|configuration| configuration.shape.shared_memory.total().is_some())
         {
             whole.profile.borrow_from(&summary.profile)?;
         }

@@ -2,13 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::common::{NAME, unnamed_gpu, warn_if_empty};
+use super::common::{PROVENANCE, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend};
 use crate::Result;
 use crate::import::reader::{Format, Source};
 use crate::import::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
-use crate::profile::{Gpu, Id, Interner, Launch, Profile, Setup, WarningCode};
+use crate::profile::{Gpu, Id, Interner, Launch, Profile, WarningCode};
 use crate::text::counted;
 
 pub(in crate::import) const FORMAT: Format =
@@ -55,7 +55,7 @@ impl Trace {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(NAME, source.catalogue.clone()),
+            profile: Profile::new(PROVENANCE, source.catalogue.clone()),
             labels: Interner::default(),
             tracks: Interner::default(),
             backends: HashMap::default(),
@@ -159,11 +159,13 @@ impl Dialect for Trace {
             }
             let (name, shape) =
                 label::parse(&self.labels[kernel.label], self.backends.get(&kernel.track).copied());
-            let setup = Setup { kernel: self.profile.kernels.intern(name), gpu: gpus[process], shape };
+            let kernel_id = self.profile.kernels.intern(name);
+            let gpu = gpus[process];
+            let unfinished = self.profile.new_launch(kernel_id, gpu, shape);
             self.profile.launches.push(Launch {
                 start_ns: kernel.start_ns,
                 duration_ns: Some(kernel.duration_ns),
-                ..Launch::of(self.profile.setups.intern(&setup))
+                ..unfinished
             })?;
         }
         let events = counted(self.unreadable, "kernel event", "kernel events");

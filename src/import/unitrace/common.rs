@@ -1,9 +1,10 @@
 //! What the readers of unitrace's two formats share.
 
 use crate::device::Vendor;
-use crate::profile::{Gpu, Profile, WarningCode};
+use crate::profile::{Execution, Gpu, Profile, Provenance, WarningCode};
 
-pub(super) const NAME: &str = "unitrace";
+pub(super) const PROVENANCE: Provenance =
+    Provenance::new("unitrace", "unitrace", Execution::SerialisedToCount);
 
 pub(super) fn unnamed_gpu(index: Option<u32>) -> Gpu {
     Gpu { index, vendor: Some(Vendor::Intel), ..Gpu::default() }

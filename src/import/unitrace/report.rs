@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::common::{NAME, unnamed_gpu, warn_if_empty};
+use super::common::{PROVENANCE, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend, unquoted};
 use super::metrics::{self, Instance};
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::import::reader::{Format, Source};
 use crate::import::text::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
 use crate::limits::{COLUMNS, DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Aggregate, Id, Interner, Launch, MetricValue, Profile, Setup, Shape, SharedMemory, WarningCode,
+    Aggregate, Id, Interner, Launch, MetricValue, Profile, Shape, SharedMemory, WarningCode,
 };
 use crate::text::counted;
 
@@ -127,7 +127,7 @@ impl Report {
 
     pub fn new(source: &Source) -> Self {
         Self {
-            profile: Profile::new(NAME, source.catalogue.clone()),
+            profile: Profile::new(PROVENANCE, source.catalogue.clone()),
             table: None,
             backend: None,
             notation: Notation::default(),
@@ -268,12 +268,13 @@ impl Report {
         }
         let profile = &mut self.profile;
         let gpu = profile.add_gpu(unnamed_gpu(record.device.map(|device| device as u32)));
-        let setup = Setup { kernel: profile.kernels.intern(name), gpu, shape };
+        let kernel_id = profile.kernels.intern(name);
+        let unfinished = profile.new_launch(kernel_id, gpu, shape);
         profile.launches.push(Launch {
             start_ns: record.start_ns,
             duration_ns: record.duration_ns,
             aggregate_of: record.aggregate_of,
-            ..Launch::of(profile.setups.intern(&setup))
+            ..unfinished
         })
     }
 }

@@ -2,12 +2,14 @@
 
 use serde::Deserialize;
 
+use super::ReportFormat;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::versioned_json;
 use super::profile::more;
-use super::{ReportFormat, trueno};
-use crate::analysis::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, Winner};
+use crate::present::comparison::unit;
+use crate::present::foreign::trueno_report;
+use crate::present::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, Winner};
 use crate::text::{capitalised, counted};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -37,8 +39,8 @@ pub fn comparison_report(comparison: &Comparison, options: &ComparisonFormat) ->
 
 pub fn kernel_comparison_report(pair: &KernelComparison, options: &ComparisonFormat) -> String {
     match options.format.unwrap_or_default() {
-        ReportFormat::Text if pair.is_static => trueno::text(pair),
-        ReportFormat::Json if pair.is_static => trueno::json(pair),
+        ReportFormat::Text if pair.is_static => trueno_report::text(pair),
+        ReportFormat::Json if pair.is_static => trueno_report::json(pair),
         ReportFormat::Json => versioned_json(pair),
         ReportFormat::Csv => pair_spreadsheet(pair),
         format => {
@@ -168,7 +170,7 @@ fn pair_spreadsheet(pair: &KernelComparison) -> String {
         let mut cells =
             vec![Cell::Text(metric.label.clone()), Cell::Number(metric.base), Cell::Number(metric.new)];
         cells.extend(
-            [metric.id.unit(), better, winner_text(metric), &metric.note].map(|text| Cell::Text(text.into())),
+            [unit(metric.id), better, winner_text(metric), &metric.note].map(|text| Cell::Text(text.into())),
         );
         cells
     };

@@ -1,6 +1,6 @@
 //! A report's content, apart from how any one format writes it. All its texts are plain.
 
-use crate::analysis::{Finding, GpuTime, Roofline};
+use crate::present::{Finding, GpuTime, Roofline};
 
 pub(super) enum Block {
     Heading(String),

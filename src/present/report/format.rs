@@ -29,7 +29,7 @@ impl ReportFormat {
 }
 
 /// JSON to keep. What lies deeper than `levels` is written on one line, which keeps long lists small and easy to diff.
-pub(super) fn stored_json(value: &impl Serialize, levels: usize) -> String {
+pub(in crate::present) fn stored_json(value: &impl Serialize, levels: usize) -> String {
     let indent = 2 * levels;
     let mut text = String::new();
     for line in crate::json::pretty(value).lines() {
@@ -54,6 +54,14 @@ pub(super) fn stored_json(value: &impl Serialize, levels: usize) -> String {
     }
 }
 
+/// An object with `schemaVersion` as its first member.
 pub(super) fn versioned_json(value: &impl Serialize) -> String {
-    stored_json(value, 2).replacen('{', &format!("{{\n  \"schemaVersion\": {SCHEMA_VERSION},"), 1)
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned<T> {
+        schema_version: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+    stored_json(&Versioned { schema_version: SCHEMA_VERSION, value }, 2)
 }

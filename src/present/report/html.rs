@@ -2,7 +2,7 @@
 
 use super::document::{Block, Table, finding_lines, timeline_line};
 use super::page::{escaped, page};
-use crate::analysis::{Finding, GpuTime, Roofline, RooflineSeries};
+use crate::present::{Finding, GpuTime, Roofline, RooflineSeries};
 
 const STYLE: &str = include_str!("document.css");
 

@@ -2,7 +2,7 @@
 
 use super::document::{Block, Table, finding_heading, finding_lines, timeline_line};
 use super::plain_text::plain;
-use crate::analysis::Finding;
+use crate::present::Finding;
 
 /// Between two characters, it stops them from making a mention, a reference, an emoji or a link.
 const BREAK: &str = "&#8203;";

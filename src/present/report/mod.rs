@@ -9,20 +9,18 @@ mod devices;
 #[cfg(feature = "profiles")]
 mod document;
 #[cfg(feature = "profiles")]
-mod format;
+pub(super) mod format;
 #[cfg(feature = "profiles")]
 mod html;
 #[cfg(feature = "profiles")]
 mod markdown;
 mod occupancy;
 mod page;
-mod plain_text;
+pub(super) mod plain_text;
 #[cfg(feature = "profiles")]
 mod profile;
 #[cfg(feature = "profiles")]
 mod terminal;
-#[cfg(feature = "profiles")]
-mod trueno;
 
 pub use chart::occupancy_chart;
 #[cfg(feature = "profiles")]
@@ -32,4 +30,6 @@ pub use devices::{device_list_text, device_text};
 pub use format::ReportFormat;
 pub use occupancy::{OccupancyReport, occupancy_text};
 #[cfg(feature = "profiles")]
-pub use profile::{Report, ReportOptions, report};
+pub(crate) use profile::profile_report;
+#[cfg(feature = "profiles")]
+pub use profile::{Report, ReportOptions};

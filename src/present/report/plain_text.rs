@@ -6,7 +6,7 @@ pub(super) fn is_active(c: char) -> bool {
 }
 
 /// Text from a profile, with nothing active left.
-pub(super) fn plain(text: &str) -> String {
+pub(in crate::present) fn plain(text: &str) -> String {
     text.chars().map(|c| if is_active(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 

@@ -1,19 +1,23 @@
 //! The report on one profile.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::ReportFormat;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::stored_json;
-use crate::Result;
-use crate::analysis::{
-    Analysis, Column, ColumnHeader, KernelQuery, KernelTotals, Overview, SectionOptions, Summary, TablePage,
-    TableQuery, TableRow,
+use crate::analysis::summarise::summarise;
+use crate::limits::check_report;
+use crate::present::foreign::trueno;
+use crate::present::kernels::{kernels, kernels_of_report};
+use crate::present::{
+    Column, ColumnHeader, Context, Details, KernelQuery, KernelTotals, Overview, SectionOptions, Summary,
+    TablePage, TableQuery, TableRow, table,
 };
-use crate::json::SCHEMA_VERSION;
-use crate::profile::StaticEstimate;
+use crate::profile::{STORED_VERSION, StaticEstimate, StoredProfile};
 use crate::text::{counted, duration, grouped, percent, sizes};
+use crate::{Error, Result};
 
 const FINDINGS_SHOWN: usize = 10;
 const ROOFLINES_SHOWN: usize = 6;
@@ -43,30 +47,54 @@ pub struct Report {
     pub kernels: Vec<KernelTotals>,
 }
 
-pub fn report(analysis: &mut Analysis, options: &ReportOptions) -> Result<String> {
-    let (query, format) = (options.kernels.clone().unwrap_or_default(), options.format.unwrap_or_default());
-    let overview = analysis.overview(options.terminology.as_deref())?;
-    Ok(match format {
-        ReportFormat::Csv => spreadsheet(&analysis.kernels(&query)),
-        ReportFormat::Json => {
-            let (summary, kernels) = (analysis.summary(), analysis.kernels_to_save(&query));
-            let static_estimate = analysis.static_estimate().cloned();
-            stored_json(
-                &Report { schema_version: SCHEMA_VERSION, summary, overview, static_estimate, kernels },
-                4,
-            )
+/// A report as it is written. Only `run` is read when it is opened again.
+#[derive(Serialize)]
+struct ReportWithRun {
+    #[serde(flatten)]
+    report: Report,
+    /// The stored form of the profile, on one line.
+    run: Box<RawValue>,
+}
+
+pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Result<String> {
+    let query = options.kernels.clone().unwrap_or_default();
+    let format = match options.format.unwrap_or_default() {
+        ReportFormat::Csv => {
+            return Ok(spreadsheet(&kernels(context, &KernelQuery { pool_gpus: Some(true), ..query })));
         }
-        _ => {
-            let terminology = options.terminology.clone();
-            let page =
-                analysis.table(&TableQuery { rows: Some(query), terminology, ..TableQuery::default() })?;
-            let mut blocks = blocks(&analysis.summary(), overview, &page, format);
-            if format == ReportFormat::Html {
-                blocks.extend(rooflines(analysis, &page, options)?);
-            }
-            format.write("GPU profile", &blocks)
-        }
-    })
+        ReportFormat::Json => return json(context, &query),
+        format => format,
+    };
+    let page = table::page(context, &TableQuery { rows: Some(query), ..TableQuery::default() }, &mut None);
+    let mut blocks = blocks(&Summary::of(context.profile), Overview::of(context)?, &page, format);
+    if format == ReportFormat::Html {
+        blocks.extend(rooflines(context, &page)?);
+    }
+    Ok(format.write("GPU profile", &blocks))
+}
+
+fn json(context: Context, query: &KernelQuery) -> Result<String> {
+    let profile = context.profile;
+    let report = Report {
+        schema_version: STORED_VERSION,
+        summary: Summary::of(profile),
+        overview: Overview::of(context)?,
+        static_estimate: trueno::estimate(profile).cloned(),
+        kernels: kernels_of_report(context, query),
+    };
+    let ids: Vec<_> = report.kernels.iter().map(|kernel| kernel.id).collect();
+    let summarised =
+        summarise(profile, context.registry, &profile.groups.totals_in(profile, query.range_ns), &ids)?;
+    let run = to_raw_value(&StoredProfile::from(summarised)).expect("the stored form has only text keys");
+    let text = stored_json(&ReportWithRun { report, run }, 4);
+    check_report(text.as_bytes()).map_err(|Error { code, message }| {
+        let advice = "Limit it to the costliest kernels, or save it as CSV.";
+        Error::new(
+            code,
+            format!("This report could not be opened again, as it would have {message}. {advice}"),
+        )
+    })?;
+    Ok(text)
 }
 
 fn blocks(summary: &Summary, overview: Overview, page: &TablePage, format: ReportFormat) -> Vec<Block> {
@@ -136,11 +164,10 @@ fn kernel_table(page: &TablePage, format: ReportFormat) -> Table {
     }
 }
 
-fn rooflines(analysis: &Analysis, page: &TablePage, options: &ReportOptions) -> Result<Vec<Block>> {
-    let options = SectionOptions { terminology: options.terminology.clone(), ..SectionOptions::default() };
+fn rooflines(context: Context, page: &TablePage) -> Result<Vec<Block>> {
     let mut blocks = Vec::new();
     for row in page.rows.iter().take(ROOFLINES_SHOWN) {
-        let details = analysis.details(row.subject, &options)?;
+        let details = Details::of(context, row.subject, &SectionOptions::default())?;
         blocks.extend(details.roofline.map(|plot| Block::Roofline(details.short_name, Box::new(plot))));
     }
     Ok((!blocks.is_empty()).then(|| Block::Heading("Rooflines".into())).into_iter().chain(blocks).collect())

@@ -1,6 +1,6 @@
 use super::document::{Block, Table, finding_heading, finding_lines, timeline_line};
 use super::plain_text::{aligned, plain};
-use crate::analysis::Finding;
+use crate::present::Finding;
 
 pub(super) fn text(blocks: &[Block]) -> String {
     let line = |text: &str| plain(text) + "\n";

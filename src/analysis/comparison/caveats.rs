@@ -1,0 +1,46 @@
+//! Why two profiles may not be comparable.
+
+use crate::profile::{Profile, Warning, WarningCode};
+
+pub(crate) enum Caveat {
+    OtherGpus,
+    OtherGpuCount,
+    OtherTools,
+    /// A reader's warning that some of this side's work is missing.
+    Gap {
+        side: usize,
+        warning: Warning,
+    },
+}
+
+pub(crate) fn caveats([base, new]: [&Profile; 2]) -> Vec<Caveat> {
+    use WarningCode::{Damaged, Incomplete, NoDuration, NoKernels, Truncated};
+    let differences = [
+        (!are_on_one_model(base, new)).then_some(Caveat::OtherGpus),
+        (base.gpus.len() != new.gpus.len()).then_some(Caveat::OtherGpuCount),
+        (base.provenance.tool != new.provenance.tool).then_some(Caveat::OtherTools),
+    ];
+    // A profile that is compared with itself has its warnings listed once.
+    let sides = [base, new].into_iter().enumerate().skip(usize::from(std::ptr::eq(base, new)));
+    let gaps = sides.flat_map(|(side, profile)| {
+        let all = profile.warnings.clone().into_vec().into_iter();
+        all.filter(|warning| {
+            matches!(warning.code, Truncated | Damaged | Incomplete | NoDuration | NoKernels)
+        })
+        .map(move |warning| Caveat::Gap { side, warning })
+    });
+    differences.into_iter().flatten().chain(gaps).collect()
+}
+
+/// Tools spell one product differently, so the catalogue and the number of units decide where both have them.
+fn are_on_one_model(base: &Profile, new: &Profile) -> bool {
+    let product = |name: &String| base.catalogue.product(name).map_or(name.clone(), |it| it.name.clone());
+    base.could_share_a_gpu_with(new)
+        && base.gpus.first().zip(new.gpus.first()).is_none_or(|(ours, theirs)| {
+            ours.name
+                .as_ref()
+                .zip(theirs.name.as_ref())
+                .is_none_or(|(ours, theirs)| product(ours) == product(theirs))
+                && ours.units.zip(theirs.units).is_none_or(|(ours, theirs)| ours == theirs)
+        })
+}

@@ -1,0 +1,106 @@
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::distribution::{Distribution, distributions};
+use super::groups::{Groups, Subject};
+use super::{attach, derived, timeline};
+use crate::profile::{Activity, Attachment, Configuration, Id, Profile};
+use crate::{Error, Result};
+
+/// A profile with the indexes that make questions about it fast. Every analysis starts from one.
+///
+/// Kernels, configurations and launches are named by their position: an `id` is a `usize` throughout.
+pub(crate) struct IndexedProfile {
+    profile: Profile,
+    pub groups: Groups,
+    activities: OnceLock<Vec<Activity>>,
+    distributions: OnceLock<Vec<Distribution>>,
+}
+
+impl Deref for IndexedProfile {
+    type Target = Profile;
+
+    fn deref(&self) -> &Profile {
+        &self.profile
+    }
+}
+
+impl IndexedProfile {
+    pub fn new(mut profile: Profile) -> Self {
+        derived::add_to(&mut profile);
+        let groups = Groups::of(&profile);
+        Self { profile, groups, activities: OnceLock::new(), distributions: OnceLock::new() }
+    }
+
+    pub fn into_profile(self) -> Profile {
+        self.profile
+    }
+
+    pub fn set_device(&mut self, name: &str) -> Result<()> {
+        self.change(|profile| profile.set_device(name).map(|()| derived::add_to(profile)))
+    }
+
+    pub fn attach(&mut self, other: Profile) -> Result<Attachment> {
+        self.change(|profile| attach::attach(profile, other))
+    }
+
+    fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> Result<T>) -> Result<T> {
+        let result = change(&mut self.profile)?;
+        self.groups = Groups::of(&self.profile);
+        (self.activities, self.distributions) = Default::default();
+        Ok(result)
+    }
+
+    /// How each GPU spent its time. It is empty where launches have no start, or where the profiler made the gaps.
+    pub fn activities(&self) -> &[Activity] {
+        match &self.summary {
+            Some(summary) => &summary.activities,
+            None => self.activities.get_or_init(|| timeline::activities(self)),
+        }
+    }
+
+    /// How the durations of a configuration's launches are spread.
+    pub fn distribution(&self, configuration: usize) -> &Distribution {
+        &self.distributions.get_or_init(|| distributions(self))[configuration]
+    }
+
+    /// How long the launch took whose metrics a record carries. In a saved report, that is the median launch.
+    pub fn measured_ns(&self, launch: usize) -> Option<f64> {
+        let mut digests = self.groups.digests(self, self.launches.configurations[launch].index());
+        digests
+            .find(|digest| digest.launch == launch)
+            .map_or(self.launches.durations_ns[launch].map(|ns| ns as f64), |digest| digest.median_ns)
+    }
+
+    pub fn configuration(&self, id: usize) -> &Configuration {
+        &self.configurations[Id::new(id)]
+    }
+
+    /// The readable name of a kernel of the table.
+    pub fn kernel_name(&self, kernel: usize) -> &str {
+        &self.kernels[self.groups.all[kernel].kernel].name
+    }
+
+    /// The short name of a configuration's kernel.
+    pub fn short_name(&self, configuration: usize) -> String {
+        self.groups.all[self.groups.group_of_configuration[configuration]].short_name.whole()
+    }
+
+    /// The row of the kernel table that shows a configuration. A kernel's only configuration has no row of its own.
+    pub fn row_of(&self, configuration: usize) -> Subject {
+        let kernel = self.groups.group_of_configuration[configuration];
+        match self.groups.all[kernel].configurations.len() {
+            1 => Subject::Kernel(kernel),
+            _ => Subject::Configuration(configuration),
+        }
+    }
+}
+
+/// Checks an index that a caller gave as `field`.
+pub(crate) fn within(field: &str, index: usize, count: usize) -> Result<usize> {
+    match count.checked_sub(1) {
+        Some(last) if index <= last => Ok(index),
+        Some(last) => Err(Error::invalid(field, index, format!("a whole number from 0 to {last}"))),
+        None => Err(Error::invalid(field, index, "none, as the profile has none")),
+    }
+}

@@ -1,0 +1,205 @@
+//! One open profile, and how it is viewed. Each method only chooses the words and forwards to `present`.
+
+use std::sync::Arc;
+
+use crate::Result;
+use crate::analysis::IndexedProfile;
+use crate::analysis::comparison::baseline::Baseline;
+use crate::analysis::groups::Subject;
+use crate::present::foreign::rcp;
+use crate::present::report::ReportOptions;
+use crate::present::table::Layout;
+use crate::present::{
+    CompareOptions, Comparison, Context, Details, Finding, FindingOptions, KernelComparison,
+    KernelPairOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread, Overview, Roofline,
+    SectionOptions, Summary, TablePage, TableQuery, comparison, details, findings, kernels, table,
+};
+use crate::profile::{Attachment, OccupancyRecord, Profile};
+use crate::section::{SectionRegistry, SectionView};
+
+/// An open profile, with the user's choices about it: the sections, the GPU, the baseline and the order of the table.
+pub struct Session {
+    profile: IndexedProfile,
+    registry: Arc<SectionRegistry>,
+    baseline: Option<Baseline>,
+    chosen_device: Option<String>,
+    /// Kept so that scrolling costs only the rows in sight.
+    table: Option<Layout>,
+}
+
+/// Changing what is open.
+impl Session {
+    /// Opens a profile, to be shown with the sections and terminologies of `registry`.
+    pub fn new(profile: Profile, registry: Arc<SectionRegistry>) -> Self {
+        Self {
+            profile: IndexedProfile::new(profile),
+            registry,
+            baseline: None,
+            chosen_device: None,
+            table: None,
+        }
+    }
+
+    /// Gives the profile back, for example to attach it to another.
+    pub fn into_profile(self) -> Profile {
+        self.profile.into_profile()
+    }
+
+    /// Shows the profile with other sections and terminologies from now on.
+    pub fn set_registry(&mut self, registry: Arc<SectionRegistry>) {
+        if !Arc::ptr_eq(&self.registry, &registry) {
+            (self.registry, self.table) = (registry, None);
+        }
+    }
+
+    /// Says which GPU ran the kernels, where the profile does not.
+    pub fn set_device(&mut self, name: &str) -> Result<()> {
+        self.profile.set_device(name)?;
+        self.chosen_device = Some(name.to_owned());
+        self.share_device_with_baseline();
+        self.forget();
+        Ok(())
+    }
+
+    /// Gives launches the counters of another profile of the same program, and the resources and GPU that they lack.
+    pub fn attach(&mut self, other: Profile) -> Result<Attachment> {
+        let attachment = self.profile.attach(other)?;
+        self.forget();
+        Ok(attachment)
+    }
+
+    /// Sets the profile that the table and the details show differences from. `None` removes it.
+    pub fn set_baseline(&mut self, baseline: Option<Session>) {
+        self.baseline = baseline.map(|session| Baseline::new(session.profile));
+        self.share_device_with_baseline();
+        self.forget();
+    }
+
+    /// Matches a kernel with one of the baseline's, by their ids, in place of what either was paired with.
+    pub fn pair_with_baseline(&mut self, base_kernel: usize, kernel: usize) -> Result<()> {
+        self.table = None;
+        self.baseline.as_mut().map_or(Ok(()), |baseline| baseline.pair(base_kernel, &self.profile, kernel))
+    }
+
+    /// A baseline that names no GPU gets the one that the user chose. It refuses another vendor's, which is no error.
+    fn share_device_with_baseline(&mut self) {
+        if let Some((baseline, name)) = self.baseline.as_mut().zip(self.chosen_device.as_ref()) {
+            _ = baseline.profile.set_device(name);
+        }
+    }
+
+    fn forget(&mut self) {
+        self.table = None;
+        self.baseline.iter_mut().for_each(Baseline::forget_differences);
+    }
+}
+
+/// Asking about it.
+impl Session {
+    fn context(&self, terminology: Option<&str>) -> Result<Context<'_>> {
+        Context::new(&self.profile, &self.registry, self.baseline.as_ref(), terminology)
+    }
+
+    /// The format, the GPUs, the totals and the warnings.
+    pub fn summary(&self) -> Summary {
+        Summary::of(&self.profile)
+    }
+
+    /// How the GPUs spent their time, what cost most, and the findings.
+    pub fn overview(&self, terminology: Option<&str>) -> Result<Overview> {
+        Overview::of(self.context(terminology)?)
+    }
+
+    /// What to fix: most time at stake first, then the findings that have no such estimate.
+    pub fn findings(&self, options: &FindingOptions) -> Result<Vec<Finding>> {
+        findings::findings(self.context(options.terminology.as_deref())?, options.launch)
+    }
+
+    /// One row for each kernel name.
+    pub fn kernels(&self, query: &KernelQuery) -> Vec<KernelTotals> {
+        kernels::kernels(
+            Context::in_vendor_terms(&self.profile, &self.registry, self.baseline.as_ref()),
+            query,
+        )
+    }
+
+    /// One page of the kernel table, ready to draw.
+    pub fn table(&mut self, query: &TableQuery) -> Result<TablePage> {
+        let context = Context::new(
+            &self.profile,
+            &self.registry,
+            self.baseline.as_ref(),
+            query.terminology.as_deref(),
+        )?;
+        Ok(table::page(context, query, &mut self.table))
+    }
+
+    /// One launch. Launches count from 0, in file order.
+    pub fn launch(&self, index: usize) -> Result<LaunchRecord> {
+        LaunchRecord::of(&self.profile, index)
+    }
+
+    /// The sections that have data for a launch, ready to draw.
+    pub fn sections(&self, launch: usize, options: &SectionOptions) -> Result<Vec<SectionView>> {
+        details::sections(self.context(options.terminology.as_deref())?, launch, options)
+    }
+
+    /// Everything that the detail pane shows for a row of the kernel table.
+    pub fn details(&self, subject: Subject, options: &SectionOptions) -> Result<Details> {
+        Details::of(self.context(options.terminology.as_deref())?, subject, options)
+    }
+
+    /// `None` where the launch's counters do not give both its arithmetic and its memory traffic.
+    pub fn roofline(&self, launch: usize) -> Result<Option<Roofline>> {
+        Roofline::of_launch(self.context(None)?, launch)
+    }
+
+    /// A report as text, Markdown, CSV or HTML, or as JSON that opens again and serves as a baseline.
+    pub fn report(&self, options: &ReportOptions) -> Result<String> {
+        let context = Context::new(&self.profile, &self.registry, None, options.terminology.as_deref())?;
+        crate::present::report::profile_report(context, options)
+    }
+
+    /// What changed from `base` to this run, kernel by kernel.
+    pub fn compare(&self, base: &Session, options: &CompareOptions) -> Result<Comparison> {
+        comparison::compare(&base.profile, self.context(options.terminology.as_deref())?, options)
+    }
+
+    /// A kernel or launch of `base` against one of this profile. `base` may be this profile itself.
+    pub fn compare_kernels(&self, base: &Session, options: &KernelPairOptions) -> Result<KernelComparison> {
+        comparison::compare_kernels(&base.profile, self.context(options.terminology.as_deref())?, options)
+    }
+
+    /// What changed since the baseline, with the pairs that the user has made. `None` without a baseline.
+    pub fn compare_with_baseline(&self, terminology: Option<String>) -> Result<Option<Comparison>> {
+        let Some(baseline) = &self.baseline else { return Ok(None) };
+        let options = CompareOptions { pairs: Some(baseline.pairs.clone()), ..CompareOptions::default() };
+        comparison::compare(&baseline.profile, self.context(terminology.as_deref())?, &options).map(Some)
+    }
+
+    /// The short names of the baseline's kernels, by id.
+    pub fn baseline_kernels(&self) -> Vec<String> {
+        let groups = self.baseline.iter().flat_map(|baseline| &baseline.profile.groups.all);
+        groups.map(|group| group.short_name.whole()).collect()
+    }
+
+    /// The launch that a slice of the hosting viewer's timeline stands for.
+    pub fn launch_of_slice(&self, slice_id: u32) -> Option<usize> {
+        self.profile.launches.timeline_ids.iter().find(|&(_, id)| id == slice_id).map(|(launch, _)| launch)
+    }
+
+    /// Converts a time of the file's own clock to the clock of `LaunchRecord::start_ns`.
+    pub fn relative_ns(&self, timestamp_ns: i64) -> f64 {
+        timestamp_ns.saturating_sub(self.profile.groups.origin_ns) as f64
+    }
+
+    /// The host threads of a CodeXL or RCP file, in file order. It is empty for other formats.
+    pub fn occupancy_threads(&self) -> Vec<OccupancyThread> {
+        rcp::threads(&self.profile)
+    }
+
+    /// One row of such a file. `index` counts from 0 within the thread.
+    pub fn occupancy_record(&self, thread_id: u64, index: usize) -> Result<&OccupancyRecord> {
+        rcp::record(&self.profile, thread_id, index)
+    }
+}

@@ -1,0 +1,30 @@
+use std::collections::BTreeSet;
+
+use super::SIDES;
+use crate::analysis::comparison::caveats::{Caveat, caveats};
+use crate::present::gpu::model_name;
+use crate::profile::Profile;
+use crate::text::listed;
+
+/// Why two profiles may not be comparable, a sentence for each reason.
+pub(super) fn warnings(sides: [&Profile; 2]) -> Vec<String> {
+    let sentence = |caveat| match caveat {
+        Caveat::OtherGpus => {
+            let [base, new] =
+                sides.map(|side| listed(side.gpus.iter().map(model_name).collect::<BTreeSet<_>>(), "and"));
+            format!("The GPUs differ: {base} in the base, {new} in the new run.")
+        }
+        Caveat::OtherGpuCount => {
+            let [base, new] = sides.map(|side| side.gpus.len());
+            format!("The number of GPUs differs, {base} → {new}, and times add up over all of them.")
+        }
+        Caveat::OtherTools => {
+            let [base, new] = sides.map(|side| &side.provenance.tool);
+            format!(
+                "The tools differ: {base} recorded the base and {new} the new run, and each times kernels in its own way."
+            )
+        }
+        Caveat::Gap { side, warning } => format!("{}: {}", SIDES[side], warning.message),
+    };
+    caveats(sides).into_iter().map(sentence).collect()
+}

@@ -1,0 +1,163 @@
+//! Two runs, kernel by kernel.
+
+use serde::{Deserialize, Serialize};
+
+use super::caveats::warnings;
+use super::{Gate, KernelChange, KernelComparison, NOISE_RULE, TimeChange, status_text};
+use crate::Result;
+use crate::analysis::comparison::change::{KernelDifference, Status};
+use crate::analysis::comparison::runs::{OtherWork, RunDifference};
+use crate::analysis::comparison::selection::Selection;
+use crate::analysis::comparison::shift::Shift;
+use crate::analysis::{IndexedProfile, heaviest_first};
+use crate::present::Context;
+use crate::present::summary::headline;
+use crate::text::{duration, exact_percent, grouped, share, signed};
+
+/// How to compare two runs, and what fails the gate.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CompareOptions {
+    /// Kernels to match whatever their names: each the base's and the new one's, whole or a part that no other has.
+    pub pairs: Option<Vec<[String; 2]>>,
+    /// The gate fails if total kernel time rises by more than this, and beyond noise.
+    pub fail_above_pct: Option<f64>,
+    /// The same for the time of any one kernel.
+    pub fail_kernel_above_pct: Option<f64>,
+    /// An id such as `hip`. Default: that of the new run's vendor.
+    pub terminology: Option<String>,
+}
+
+/// What changed from one run to the next.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The run that is compared against.
+    pub base: RunSide,
+    /// The run that is compared with it.
+    pub new: RunSide,
+    /// The change of all kernel time.
+    pub total: TimeChange,
+    /// The result in a sentence or two.
+    pub sentence: String,
+    /// Whether the runs did different amounts of work. A warning then says how.
+    pub is_work_different: bool,
+    /// Why the two may not be comparable.
+    pub warnings: Vec<String>,
+    /// The kernels that changed, most time gained or lost first.
+    pub changes: Vec<KernelChange>,
+    /// Those within noise, costliest first.
+    pub unchanged: Vec<KernelChange>,
+    /// Where each run has one kernel, those two in detail.
+    pub only_pair: Option<KernelComparison>,
+    /// `null` without a threshold.
+    pub gate: Option<Gate>,
+    /// How a change is told from noise, in a sentence.
+    pub noise_rule: &'static str,
+}
+
+/// One of two compared runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct RunSide {
+    /// Its GPUs, kernels and time in one line.
+    pub headline: String,
+}
+
+/// The `context` is the new run's.
+pub(crate) fn compare(
+    base: &IndexedProfile,
+    context: Context,
+    options: &CompareOptions,
+) -> Result<Comparison> {
+    let sides = [base, context.profile];
+    let run = RunDifference::between(sides, options.pairs.as_deref().unwrap_or_default())?;
+    let only_pair = match run.kernels.as_slice() {
+        [KernelDifference { kernels, matched_by: Some(_), .. }] => Some(KernelComparison::of(
+            context,
+            [0, 1].map(|side| Selection::of_kernels(sides[side], &kernels[side])),
+        )),
+        _ => None,
+    };
+    let (quiet, changed): (Vec<_>, Vec<_>) = run.kernels.iter().partition(|kernel| kernel.is_quiet());
+    let changed = heaviest_first(changed, |kernel| kernel.time.delta_ns.map_or(0.0, f64::abs));
+    let quiet = heaviest_first(quiet, |kernel| kernel.time.sides[1].total().unwrap_or(0.0));
+    let worded = |kernels: &[&KernelDifference]| {
+        kernels.iter().map(|it| KernelChange::of(base, context, it)).collect()
+    };
+    let (total, other_work) = (TimeChange::of(&run.total), run.other_work());
+    Ok(Comparison {
+        gate: Gate::of(sides, &run, &changed, options)?,
+        base: RunSide { headline: headline(base) },
+        new: RunSide { headline: headline(context.profile) },
+        sentence: total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
+        total,
+        is_work_different: other_work.is_some(),
+        warnings: warnings(sides.map(|side| &**side))
+            .into_iter()
+            .chain(other_work.map(|work| other_work_sentence(&work, &run.total.shift)))
+            .collect(),
+        changes: worded(&changed),
+        unchanged: worded(&quiet),
+        only_pair,
+        noise_rule: NOISE_RULE,
+    })
+}
+
+fn other_work_sentence(work: &OtherWork, shift: &Shift) -> String {
+    let how = match *work {
+        OtherWork::LaunchCounts { counts: [from, to], ns } => {
+            let like_for_like = match shift.direction().and(shift.duration_pct()) {
+                Some(pct) => format!("their time changed by {}", signed(pct, exact_percent)),
+                None => "their time is within noise".into(),
+            };
+            let (from, to, time) = (grouped(from), grouped(to), signed(ns, duration));
+            format!(
+                "the kernels of both have {from} → {to} launches, which accounts for {time}. Launch for launch, {like_for_like}"
+            )
+        }
+        OtherWork::Inputs { share: part } => {
+            format!("in kernels with {} of the time, the work per launch differs", share(part))
+        }
+    };
+    format!("The runs did different amounts of work: {how}.")
+}
+
+fn total_sentence(total: &TimeChange, only_pair: Option<&KernelComparison>) -> String {
+    let TimeChange { base_text, new_text, delta_text, .. } = total;
+    let claim = match total.status {
+        Status::Untimed => {
+            return only_pair.map_or("Kernel time is not known for both runs.".into(), |pair| {
+                pair.recommendation.clone()
+            });
+        }
+        Status::Unchanged if total.delta_ns == Some(0.0) => {
+            return format!("No change in kernel time: {new_text} in both runs.");
+        }
+        Status::Unchanged => "No change in kernel time beyond noise",
+        Status::Uncertain => "Kernel time is too noisy to tell",
+        Status::Slower => "Kernel time rose",
+        _ => "Kernel time fell",
+    };
+    format!("{claim}: {base_text} → {new_text}, {delta_text}.")
+}
+
+/// Such as " Kernels: 2 slower, 1 new."
+fn tally(changed: &[&KernelDifference]) -> String {
+    use Status::{Faster, FewerLaunches, Gone, MoreLaunches, New, Slower, Uncertain};
+    let part = |status| {
+        let count = changed.iter().filter(|kernel| kernel.time.status == status).count() as u64;
+        let link = if matches!(status, MoreLaunches | FewerLaunches) { "with " } else { "" };
+        (count > 0).then(|| format!("{} {link}{}", grouped(count), status_text(status)))
+    };
+    let parts: Vec<_> = [Slower, Faster, MoreLaunches, FewerLaunches, New, Gone, Uncertain]
+        .into_iter()
+        .filter_map(part)
+        .collect();
+    if parts.is_empty() { String::new() } else { format!(" Kernels: {}.", parts.join(", ")) }
+}

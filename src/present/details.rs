@@ -1,0 +1,166 @@
+//! Everything that the detail pane shows for one kernel, configuration or launch.
+
+use serde::{Deserialize, Serialize};
+
+use super::description::{Described, notes};
+use super::readings::{false_zero_reason, readings};
+use super::{Context, Fact, Finding, KernelComparison, OccupancyView, Roofline, findings};
+use crate::Result;
+use crate::analysis::comparison::selection::Selection;
+use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::groups::Subject;
+use crate::analysis::occupancy::{at_best_block_size, calculator};
+use crate::analysis::{IndexedProfile, within};
+use crate::device::Terminology;
+use crate::profile::Configuration;
+use crate::section::{Renderer, SectionView};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SectionOptions {
+    /// An id such as `hip`. Default: that of the GPU's vendor.
+    pub terminology: Option<String>,
+    /// Scales units for reading. Default: true.
+    pub humanize: Option<bool>,
+    /// The index of a launch to show differences from.
+    pub baseline: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Details {
+    pub subject: Subject,
+    /// The rows that must be open for it to show in the table.
+    pub ancestors: Vec<Subject>,
+    /// The launch that the sections show: for a group, the median of its costliest configuration.
+    pub launch: Option<usize>,
+    pub name: String,
+    pub short_name: String,
+    pub sentence: String,
+    pub facts: Vec<Fact>,
+    pub occupancy: Option<OccupancyView>,
+    /// Caveats, and what would supply the values that are missing.
+    pub notes: Vec<String>,
+    pub sections: Vec<SectionView>,
+    pub findings: Vec<Finding>,
+    pub roofline: Option<Roofline>,
+    /// Against the pinned launch, or else against the baseline profile's kernel.
+    pub comparison: Option<KernelComparison>,
+}
+
+pub(crate) fn sections(
+    context: Context,
+    launch: usize,
+    options: &SectionOptions,
+) -> Result<Vec<SectionView>> {
+    let launches = &context.profile.launches;
+    let id = launches.configurations[within("launch", launch, launches.len())?].index();
+    let pinned = pinned(context, options)?.map(|index| (context.profile, index));
+    Ok(render_sections(context, id, Some(launch), pinned, options))
+}
+
+fn pinned(context: Context, options: &SectionOptions) -> Result<Option<usize>> {
+    options.baseline.map(|index| within("baseline", index, context.profile.launches.len())).transpose()
+}
+
+/// `base` is the launch, of this profile or another, that differences are shown from.
+fn render_sections(
+    context: Context,
+    configuration: usize,
+    launch: Option<usize>,
+    base: Option<(&IndexedProfile, usize)>,
+    options: &SectionOptions,
+) -> Vec<SectionView> {
+    let Context { profile, terminology_id, .. } = context;
+    let terms = &context.terms_for(configuration);
+    let baseline =
+        base.map(|(other, index)| readings(other, other.configuration_of(index), Some(index), terms));
+    let readings = &readings(profile, profile.configuration(configuration), launch, terms);
+    let humanize = options.humanize != Some(false);
+    Renderer { terminology_id, terms, humanize, readings, baseline: baseline.as_ref() }
+        .sections(context.registry)
+}
+
+impl Details {
+    pub(crate) fn of(context: Context, subject: Subject, options: &SectionOptions) -> Result<Self> {
+        let (profile, groups) = (context.profile, &context.profile.groups);
+        match subject {
+            Subject::Kernel(id) => within("kernel", id, groups.all.len())?,
+            Subject::Configuration(id) => within("configuration", id, profile.configurations.len())?,
+            Subject::Launch(index) => within("launch", index, profile.launches.len())?,
+        };
+        let selection = Selection::of_subject(profile, subject);
+        let shown = &selection.facts();
+        let (configuration, terms) = (profile.configuration(shown.id), &context.terms_for(shown.id));
+        let described = Described { profile, subject, statistics: selection.statistics(), shown, terms };
+        let pinned = pinned(context, options)?;
+        let path =
+            [Subject::Kernel(groups.group_of_configuration[shown.id]), Subject::Configuration(shown.id)];
+        Ok(Self {
+            subject,
+            ancestors: path.into_iter().take_while(|&ancestor| ancestor != subject).collect(),
+            launch: shown.launch,
+            name: shown.name.to_owned(),
+            short_name: profile.short_name(shown.id),
+            sentence: described.sentence(),
+            facts: described.facts(),
+            occupancy: occupancy_view(profile, configuration, terms),
+            notes: notes(profile, configuration, shown.launch, terms),
+            sections: render_sections(
+                context,
+                shown.id,
+                shown.launch,
+                base_launch(context, shown, pinned),
+                options,
+            ),
+            findings: findings::of_configuration(context, shown),
+            roofline: Roofline::of(&shown.signals, terms),
+            comparison: counterpart(context, subject, pinned)
+                .map(|base| KernelComparison::of(context, [base, selection])),
+        })
+    }
+}
+
+/// What a row is compared with: the pinned launch, or else the same kernel of the baseline.
+fn counterpart(context: Context<'_>, subject: Subject, pinned: Option<usize>) -> Option<Selection<'_>> {
+    match pinned {
+        Some(launch) => Some(Selection::of_subject(context.profile, Subject::Launch(launch))),
+        None => context.baseline?.counterpart(context.profile, subject),
+    }
+}
+
+/// The sections show one configuration, so their base is that one's counterpart and not the whole kernel's.
+fn base_launch<'a>(
+    context: Context<'a>,
+    shown: &ConfigurationFacts,
+    pinned: Option<usize>,
+) -> Option<(&'a IndexedProfile, usize)> {
+    let base = counterpart(context, Subject::Configuration(shown.id), pinned)?;
+    Some((
+        base.profile,
+        base.launch.or(base.profile.distribution(*base.configurations.first()?).median_launch)?,
+    ))
+}
+
+fn occupancy_view(
+    profile: &IndexedProfile,
+    configuration: &Configuration,
+    terms: &Terminology,
+) -> Option<OccupancyView> {
+    if let Some((config, calculator)) = at_best_block_size(profile, configuration) {
+        let best = Fact::new(terms.render("Best {block} size"), config.block_size?.to_string());
+        let mut view = OccupancyView::new(&calculator, config, terms);
+        view.figures.insert(0, best);
+        return Some(view);
+    }
+    let config = configuration.shape.occupancy_config(profile.model_of(configuration))?;
+    let mut view = OccupancyView::new(&calculator(profile, configuration)?, config, terms);
+    let estimate = configuration.shape.framework_estimate_pct;
+    view.figures.extend(estimate.map(|pct| Fact::new("PyTorch’s estimate", format!("{pct}%"))));
+    view.explanation = view.explanation.or_else(|| false_zero_reason(&configuration.shape, terms));
+    Some(view)
+}

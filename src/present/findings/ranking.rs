@@ -1,0 +1,107 @@
+//! From the problems of every configuration to the few findings that matter to the run.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::problem::{KernelProblem, RunFacts, Words};
+use super::{Estimate, Finding, Rule, problems, rules, stake_ns, worded};
+use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::kind::Kind;
+use crate::analysis::saving::{EstimateScope, Saving};
+use crate::analysis::{IndexedProfile, heaviest_first};
+use crate::present::Context;
+use crate::present::foreign::trueno;
+use crate::text::counted;
+
+/// A finding is listed if it has this share of all kernel time at stake.
+const LEAST_STAKE: f64 = 0.01;
+/// Without an estimate of time, it is listed if its kernels take this share.
+const LEAST_SHARE: f64 = 0.02;
+
+/// One problem over several configurations.
+struct Merged {
+    rule: Rule,
+    /// The problem as the costliest configuration has it, and that configuration.
+    problem: Box<dyn KernelProblem>,
+    costliest: usize,
+    stake_ns: Option<f64>,
+    covered_ns: f64,
+    configurations: u64,
+    kernels: IndexSet<usize>,
+}
+
+pub(super) fn of_run(context: Context) -> Vec<Finding> {
+    let profile = context.profile;
+    let whole_ns = profile.groups.totals.whole.total().unwrap_or(0.0);
+    let matters = |merged: &Merged| match merged.stake_ns {
+        Some(ns) => ns >= LEAST_STAKE * whole_ns,
+        None => merged.covered_ns >= LEAST_SHARE * whole_ns,
+    };
+    let by_cost =
+        heaviest_first(merged_problems(profile).into_iter().filter(matters), |merged| merged.covered_ns);
+    let foreign = trueno::findings(profile).filter(|_| profile.configurations.len() == 1);
+    let all = about_the_whole_run(context)
+        .into_iter()
+        .chain(by_cost.into_iter().map(|merged| merged.into_finding(context)))
+        .chain(foreign.map(|finding| finding.placed_at(context, &ConfigurationFacts::of(profile, 0, None))));
+    heaviest_first(all, |finding| finding.time_at_stake_ns.unwrap_or(-1.0))
+}
+
+fn about_the_whole_run(context: Context) -> Vec<Finding> {
+    let Some(run) = RunFacts::of(context.profile) else { return Vec::new() };
+    let finding = |&(rule, find): &(Rule, rules::RunRule)| {
+        let problem = find(&run)?;
+        let Words { title, evidence, next_step } = problem.words(&run, context.terms);
+        let saving = Saving::new(problem.stake_ns() / run.span_ns, EstimateScope::Run);
+        let finding = Finding {
+            estimate: Some(Estimate::of(saving, "")),
+            ..Finding::new(rule, title, evidence, next_step)
+        };
+        Some(finding.with_stake(Some(problem.stake_ns())))
+    };
+    rules::OF_RUNS.iter().filter_map(finding).collect()
+}
+
+fn merged_problems(profile: &IndexedProfile) -> Vec<Merged> {
+    let cost = |&id: &usize| profile.groups.totals.by_configuration[id].total().unwrap_or(0.0);
+    let mut all: IndexMap<_, Merged> = IndexMap::new();
+    for id in heaviest_first(0..profile.configurations.len(), cost) {
+        let (facts, kernel) =
+            (ConfigurationFacts::of(profile, id, None), profile.groups.group_of_configuration[id]);
+        let found = problems(&facts);
+        let fired: Vec<_> = found.iter().map(|&(rule, _)| rule).collect();
+        for (rule, problem) in found.into_iter().filter(|(_, problem)| !problem.is_footnote(&facts, &fired)) {
+            // Library kernels with one problem have one remedy, so they share a finding.
+            let owner = (facts.kind == Kind::Own).then_some(kernel);
+            let own_stake_ns = stake_ns(&*problem, &facts);
+            let merged = all.entry((owner, rule, problem.variant())).or_insert_with(|| Merged {
+                rule,
+                problem,
+                costliest: id,
+                stake_ns: None,
+                covered_ns: 0.0,
+                configurations: 0,
+                kernels: IndexSet::new(),
+            });
+            merged.stake_ns = merged.stake_ns.into_iter().chain(own_stake_ns).reduce(|sum, ns| sum + ns);
+            merged.covered_ns += cost(&id);
+            merged.configurations += 1;
+            merged.kernels.insert(kernel);
+        }
+    }
+    all.into_values().collect()
+}
+
+impl Merged {
+    fn into_finding(self, context: Context) -> Finding {
+        let facts = ConfigurationFacts::of(context.profile, self.costliest, None);
+        let finding = worded(context, &facts, self.rule, &*self.problem).with_stake(self.stake_ns);
+        let more = match (self.kernels.len() as u64, self.configurations) {
+            (1, 1) => String::new(),
+            (1, count) => format!(", in {count} configurations"),
+            (count, _) => {
+                format!(" and {}", counted(count - 1, "more library kernel", "more library kernels"))
+            }
+        };
+        Finding { place: finding.place.map(|place| place + &more), ..finding }
+    }
+}

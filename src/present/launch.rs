@@ -1,0 +1,120 @@
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::corrections::occupancy_with_notes;
+use crate::Result;
+use crate::analysis::occupancy::THEORETICAL_OCCUPANCY;
+use crate::analysis::{IndexedProfile, within};
+use crate::occupancy::{Occupancy, OccupancyConfig};
+use crate::profile::{Aggregate, Borrowed, Compiled, Configuration, CounterQuality, MetricValue};
+
+/// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LaunchShape {
+    /// An index into the summary's `devices`.
+    pub device: usize,
+    /// In blocks.
+    pub grid: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    /// As recorded; corrections go into `occupancy`.
+    pub registers_per_thread: Option<u32>,
+    pub accum_registers: Option<u32>,
+    pub scalar_registers: Option<u32>,
+    /// Private memory: per work-item on AMD, per hardware thread on Intel.
+    pub scratch_bytes: Option<u32>,
+    /// Intel: per hardware thread.
+    pub spill_bytes: Option<u32>,
+    /// Static plus dynamic.
+    pub shared_memory_bytes: Option<u32>,
+    pub static_shared_memory_bytes: Option<u32>,
+    pub dynamic_shared_memory_bytes: Option<u32>,
+    /// Spills and more, from a compiler's log.
+    pub compiled: Option<Compiled>,
+    pub occupancy: Option<Occupancy>,
+    /// What `occupancy()` takes to give the same result.
+    pub occupancy_config: Option<OccupancyConfig>,
+    /// PyTorch's "est. achieved occupancy". It is no measurement, and is 0 above 48 KiB of shared memory.
+    pub framework_estimate_pct: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Launch"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LaunchRecord {
+    pub index: usize,
+    pub name: String,
+    pub raw_name: String,
+    pub short_name: String,
+    /// The framework's operator that launched it.
+    pub operator: Option<String>,
+    pub stream: Option<u32>,
+    /// From the start of the profile's first launch.
+    pub start_ns: Option<f64>,
+    /// The mean, where `aggregateOf` is set.
+    pub duration_ns: Option<f64>,
+    pub aggregate_of: Option<Aggregate>,
+    #[serde(flatten)]
+    pub shape: LaunchShape,
+    /// A theoretical occupancy that the vendor's tool wrote.
+    pub recorded_occupancy_pct: Option<f64>,
+    /// What came from an attached profile.
+    pub borrowed: Option<Borrowed>,
+    /// Ids that start with `derived.` are computed from the others.
+    pub metrics: IndexMap<String, MetricValue>,
+    /// Set where counters were matched to the launch by time.
+    pub counters: Option<CounterQuality>,
+    /// Its slice on the timeline of the Perfetto UI that shows it.
+    pub slice_id: Option<u32>,
+}
+
+impl LaunchRecord {
+    pub(crate) fn of(profile: &IndexedProfile, index: usize) -> Result<LaunchRecord> {
+        let launch = profile.launches.get(within("launch", index, profile.launches.len())?);
+        let configuration = &profile.configurations[launch.configuration];
+        let kernel = &profile.kernels[configuration.kernel];
+        Ok(LaunchRecord {
+            index,
+            name: kernel.name.clone(),
+            raw_name: kernel.raw_name.clone(),
+            short_name: profile.short_name(launch.configuration.index()),
+            operator: launch.operator.map(|id| profile.operators[id].clone()),
+            stream: launch.stream,
+            start_ns: profile.groups.start_ns(profile, index),
+            duration_ns: launch.duration_ns.map(|ns| ns as f64),
+            aggregate_of: launch.aggregate_of,
+            shape: LaunchShape { device: launch.gpu.index(), ..LaunchShape::of(profile, configuration) },
+            recorded_occupancy_pct: profile.metrics.number(index, THEORETICAL_OCCUPANCY),
+            counters: profile.launches.counter_qualities.get(index),
+            slice_id: profile.launches.timeline_ids.get(index),
+            borrowed: profile.launches.borrowed.get(index),
+            metrics: profile.metrics.of(index).map(|(id, value)| (id.to_owned(), value)).collect(),
+        })
+    }
+}
+
+impl LaunchShape {
+    pub(super) fn of(profile: &IndexedProfile, configuration: &Configuration) -> LaunchShape {
+        let shape = &configuration.shape;
+        LaunchShape {
+            device: configuration.model.index(),
+            grid: shape.grid,
+            block: shape.block,
+            registers_per_thread: shape.registers,
+            accum_registers: shape.accum_registers,
+            scalar_registers: shape.scalar_registers,
+            scratch_bytes: shape.scratch_bytes,
+            spill_bytes: shape.spill_bytes,
+            shared_memory_bytes: shape.shared_memory.total(),
+            static_shared_memory_bytes: shape.shared_memory.parts().0,
+            compiled: shape.compiled,
+            dynamic_shared_memory_bytes: shape.shared_memory.parts().1,
+            occupancy: occupancy_with_notes(profile, configuration),
+            occupancy_config: shape.occupancy_config(profile.model_of(configuration)),
+            framework_estimate_pct: shape.framework_estimate_pct,
+        }
+    }
+}

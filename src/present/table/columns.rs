@@ -1,0 +1,110 @@
+//! The columns of the kernel table.
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::tallies::{COMPUTE_THROUGHPUT, MEMORY_THROUGHPUT};
+use crate::present::Context;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Column {
+    Name,
+    Operator,
+    Share,
+    Total,
+    Count,
+    Mean,
+    Spread,
+    Grid,
+    Block,
+    Registers,
+    SharedMemory,
+    Spills,
+    Occupancy,
+    Limiter,
+    ComputeThroughput,
+    MemoryThroughput,
+    Baseline,
+    Change,
+}
+
+impl Column {
+    const ALL: [(Self, &str, &str); 18] = [
+        (Self::Name, "Kernel", "Shortened; the details have the full name"),
+        (Self::Operator, "Operator", "The operator that launched it"),
+        (Self::Share, "Share", "Its part of the time of all kernels"),
+        (Self::Total, "Total", "The time of all its launches"),
+        (Self::Baseline, "Baseline", "The time of all its launches in the baseline"),
+        (
+            Self::Change,
+            "Change",
+            "Of its total time against the baseline, pooled over variants that cannot be told apart",
+        ),
+        (Self::Count, "Count", "The number of launches"),
+        (Self::Mean, "Mean", "The mean time of a launch"),
+        (Self::Spread, "Spread", "The standard deviation, relative to the mean"),
+        (Self::Grid, "{grid.title}", "{block.pluralTitle} in the {grid}"),
+        (Self::Block, "{block.title}", "{thread.pluralTitle} in a {block}"),
+        (Self::Registers, "{register.pluralTitle}", "{register.pluralTitle} per {thread}"),
+        (Self::SharedMemory, "{sharedMem.title}", "Static and dynamic {sharedMem} per {block}"),
+        (Self::Spills, "Spills", "What the compiler moved from {register.plural} to memory, per {thread}"),
+        (Self::Occupancy, "Occupancy", "The theoretical share of {warp} slots in use"),
+        (Self::Limiter, "Limiter", "What keeps occupancy from being higher"),
+        (Self::ComputeThroughput, "Compute", "Compute throughput, as a share of the peak"),
+        (Self::MemoryThroughput, "Memory", "Memory throughput, as a share of the peak"),
+    ];
+
+    pub(super) fn is_text(self) -> bool {
+        matches!(self, Self::Name | Self::Operator | Self::Limiter)
+    }
+
+    /// The well-known metric that the column shows.
+    pub(super) fn role(self) -> Option<&'static str> {
+        match self {
+            Self::ComputeThroughput => Some(COMPUTE_THROUGHPUT),
+            Self::MemoryThroughput => Some(MEMORY_THROUGHPUT),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ColumnHeader {
+    pub id: Column,
+    pub label: String,
+    pub description: String,
+    pub is_text: bool,
+}
+
+/// A column appears only in a profile that has its kind of data.
+pub(super) fn columns(Context { profile, registry, baseline, terms, .. }: Context) -> Vec<ColumnHeader> {
+    let is_recorded = |role| registry.well_known_metric_id(role, |id| profile.metrics.has(id)).is_some();
+    let shown = Column::ALL.into_iter().filter(|(id, ..)| id.role().is_none_or(is_recorded));
+    let has_compiled =
+        profile.configurations.iter().any(|configuration| configuration.shape.compiled.is_some());
+    let shown = shown.filter(|(id, ..)| match id {
+        Column::Spills => has_compiled,
+        Column::Baseline | Column::Change => baseline.is_some(),
+        Column::Operator => profile.operators.len() > 0,
+        Column::Share
+        | Column::Total
+        | Column::Count
+        | Column::Mean
+        | Column::Spread
+        | Column::Grid
+        | Column::Block => profile.launches.len() > 0,
+        _ => true,
+    });
+    let header = |(id, label, description): (Column, _, _)| ColumnHeader {
+        id,
+        label: terms.render(label),
+        description: terms.render(description),
+        is_text: id.is_text(),
+    };
+    shown.map(header).collect()
+}

@@ -1,0 +1,43 @@
+//! What a profile's source can and cannot tell. Its importer fills this in, and nothing after that knows the format.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+/// Where a profile came from, and what that means for its figures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Provenance {
+    /// The format of the file that was opened. It is shown to the user, and only importers may branch on it.
+    #[serde(skip)]
+    pub format: &'static str,
+    /// For a saved report, the format of the profile that it was made from.
+    pub saved_from: Option<String>,
+    /// The tool that recorded it, whichever of its formats this is. Each tool times kernels in its own way.
+    pub tool: Cow<'static, str>,
+    pub execution: Execution,
+    /// Whether copies and fills were recorded. Without them, their time passes for idle time.
+    pub has_copies: bool,
+}
+
+/// How the kernels ran while they were recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Execution {
+    /// As they do without a profiler.
+    Normal,
+    /// One at a time, so the gaps between them are the profiler's own.
+    Serialised,
+    /// One at a time if counters were recorded, and normally otherwise.
+    SerialisedToCount,
+    /// They were compiled, but not run.
+    CompiledOnly,
+    /// They were not even compiled: a tool read their code.
+    NotCompiled,
+}
+
+impl Provenance {
+    pub const fn new(format: &'static str, tool: &'static str, execution: Execution) -> Self {
+        Self { format, saved_from: None, tool: Cow::Borrowed(tool), execution, has_copies: false }
+    }
+}
