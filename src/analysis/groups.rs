@@ -16,8 +16,11 @@ use crate::profile::{Digest, Id, Kernel, Profile};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "id", rename_all = "camelCase")]
 pub enum Subject {
+    /// All launches of one name.
     Kernel(usize),
+    /// The launches of a kernel with one shape on one model of GPU.
     Configuration(usize),
+    /// One launch.
     Launch(usize),
 }
 

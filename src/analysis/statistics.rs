@@ -8,12 +8,17 @@ use crate::profile::{Aggregate, Launches};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Timing {
+    /// How many launches there are.
     pub launch_count: u64,
+    /// The sum of their durations.
     pub total_duration_ns: Option<f64>,
     /// Of the time of all kernels.
     pub share_pct: Option<f64>,
+    /// Their mean duration.
     pub mean_duration_ns: Option<f64>,
+    /// The shortest launch.
     pub min_duration_ns: Option<f64>,
+    /// The longest launch.
     pub max_duration_ns: Option<f64>,
     /// The sample standard deviation; `null` for one launch, or where the tool wrote only a summary.
     pub std_dev_duration_ns: Option<f64>,

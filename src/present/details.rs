@@ -15,6 +15,7 @@ use crate::device::Terminology;
 use crate::profile::Configuration;
 use crate::section::{Renderer, SectionView};
 
+/// How to show the sections of a launch.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -28,25 +29,35 @@ pub struct SectionOptions {
     pub baseline: Option<usize>,
 }
 
+/// Everything that the detail pane shows for one row of the kernel table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Details {
+    /// The row.
     pub subject: Subject,
     /// The rows that must be open for it to show in the table.
     pub ancestors: Vec<Subject>,
     /// The launch that the sections show: for a group, the median of its costliest configuration.
     pub launch: Option<usize>,
+    /// The kernel's readable name.
     pub name: String,
+    /// Its name as the table has it.
     pub short_name: String,
+    /// What it costs and what limits its occupancy.
     pub sentence: String,
+    /// Its operator, launches, grid and GPU.
     pub facts: Vec<Fact>,
+    /// `null` without an architecture or a block size.
     pub occupancy: Option<OccupancyView>,
     /// Caveats, and what would supply the values that are missing.
     pub notes: Vec<String>,
+    /// The sections that have data for the launch.
     pub sections: Vec<SectionView>,
+    /// Every finding of the configuration that is shown, however small.
     pub findings: Vec<Finding>,
+    /// `null` without counters for both arithmetic and memory traffic.
     pub roofline: Option<Roofline>,
     /// Against the pinned launch, or else against the baseline profile's kernel.
     pub comparison: Option<KernelComparison>,

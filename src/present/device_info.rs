@@ -9,20 +9,27 @@ use crate::device::capabilities::{Capability, Instruction, ScaleType};
 use crate::device::{Agprs, Architecture, Catalogue, Hardware, Product, Terminology, Vendor, ocloc};
 use crate::text::{grouped, listed, trimmed};
 
+/// What a GPU is and what it can do.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DeviceInfo {
+    /// The product's name, or else the architecture's.
     pub name: String,
+    /// The architecture, such as `sm_90`.
     pub arch: String,
+    /// Who makes it.
     pub vendor: Vendor,
     /// `null` where the name means only an architecture.
     pub product: Option<Product>,
     /// The product's figures and the limits of one multiprocessor, in the vendor's terms.
     pub facts: Vec<DeviceFact>,
+    /// What its instruction set offers.
     pub capabilities: Vec<Capability>,
+    /// The block sizes that its scaled matrix instructions take.
     pub scale_block_sizes: Vec<u32>,
+    /// The types that those instructions take for the scale.
     pub scale_types: Vec<ScaleType>,
     /// The entries of Intel's catalogue that the name stands for.
     pub intel_devices: Vec<ocloc::Device>,
@@ -30,12 +37,14 @@ pub struct DeviceInfo {
     pub notes: Vec<String>,
 }
 
+/// One figure of a device.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct DeviceFact {
     /// The same for the same figure in any vendor's terms.
     pub id: &'static str,
+    /// Its label and its value.
     #[serde(flatten)]
     pub fact: Fact,
 }
@@ -45,20 +54,28 @@ pub struct DeviceFact {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct DeviceTable {
+    /// The devices, one for each column.
     pub names: Vec<String>,
+    /// The figures of the products and the limits of one multiprocessor.
     pub limits: Vec<DeviceRow>,
+    /// What their instruction sets offer.
     pub capabilities: Vec<DeviceRow>,
+    /// Caveats and sources.
     pub notes: Vec<String>,
 }
 
+/// One figure or capability of several devices.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct DeviceRow {
+    /// Its name.
     pub label: String,
+    /// What it means.
     pub description: Option<&'static str>,
     /// One for each device; `null` where it has none, or it is not known.
     pub cells: Vec<Option<String>>,
+    /// Whether the devices differ in it.
     pub differs: bool,
 }
 
@@ -69,10 +86,13 @@ pub struct DeviceRow {
 pub struct DeviceEntry {
     /// The same as `arch` for an architecture.
     pub name: String,
+    /// Its architecture.
     pub arch: String,
+    /// Who makes it.
     pub vendor: Vendor,
 }
 
+/// The products and architectures whose name fits `query`. An empty query lists them all.
 pub fn list_devices(catalogue: &Catalogue, query: &str) -> Vec<DeviceEntry> {
     let entry = |(name, architecture): (&str, &Architecture)| DeviceEntry {
         name: name.to_owned(),
@@ -85,6 +105,7 @@ pub fn list_devices(catalogue: &Catalogue, query: &str) -> Vec<DeviceEntry> {
 type Figure = (&'static str, &'static str, Option<String>);
 
 impl DeviceInfo {
+    /// Looks a device up by the name of its product or architecture.
     pub fn of(catalogue: &Catalogue, name: &str) -> Result<Self> {
         let (architecture, product) = catalogue.resolve(name)?;
         let abilities = capabilities_of(catalogue, name, architecture);

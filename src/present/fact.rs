@@ -5,7 +5,9 @@ use serde::Serialize;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Fact {
+    /// What the figure is.
     pub label: String,
+    /// Its value, with the unit.
     pub text: String,
 }
 

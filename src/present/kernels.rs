@@ -24,7 +24,9 @@ pub struct KernelQuery {
     pub ascending: Option<bool>,
     /// Counts only the launches that overlap this range, on the clock of `launch.startNs`.
     pub range_ns: Option<[f64; 2]>,
+    /// How many rows to skip.
     pub offset: Option<usize>,
+    /// The most rows to give. Default: all.
     pub limit: Option<usize>,
     /// Gives one row for each configuration, over all GPUs of its model. Default: one row for each GPU that ran it.
     pub pool_gpus: Option<bool>,
@@ -36,11 +38,15 @@ pub struct KernelQuery {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct KernelTotals {
+    /// Its id, which is the same for every query.
     pub id: usize,
+    /// The readable name.
     pub name: String,
+    /// The file's own spelling of the name.
     pub raw_name: String,
     /// Unique within the profile.
     pub short_name: String,
+    /// The durations of all its launches.
     #[serde(flatten)]
     pub timing: Timing,
     /// Costliest first.
@@ -61,8 +67,10 @@ pub struct ConfigurationTotals {
     pub device_count: usize,
     /// The index of its first launch.
     pub first_launch: Option<u32>,
+    /// The durations of its launches.
     #[serde(flatten)]
     pub timing: Timing,
+    /// Its sizes, resources and occupancy.
     #[serde(flatten)]
     pub shape: LaunchShape,
     /// For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.

@@ -18,10 +18,13 @@ pub struct LaunchShape {
     pub device: usize,
     /// In blocks.
     pub grid: Option<[u32; 3]>,
+    /// In threads.
     pub block: Option<[u32; 3]>,
     /// As recorded; corrections go into `occupancy`.
     pub registers_per_thread: Option<u32>,
+    /// AMD: the AGPRs of a work-item.
     pub accum_registers: Option<u32>,
+    /// AMD: the SGPRs of a wavefront.
     pub scalar_registers: Option<u32>,
     /// Private memory: per work-item on AMD, per hardware thread on Intel.
     pub scratch_bytes: Option<u32>,
@@ -29,10 +32,13 @@ pub struct LaunchShape {
     pub spill_bytes: Option<u32>,
     /// Static plus dynamic.
     pub shared_memory_bytes: Option<u32>,
+    /// The part that the compiler fixes, where the profile has the split.
     pub static_shared_memory_bytes: Option<u32>,
+    /// The part that the launch adds, where the profile has the split.
     pub dynamic_shared_memory_bytes: Option<u32>,
     /// Spills and more, from a compiler's log.
     pub compiled: Option<Compiled>,
+    /// `null` without an architecture or a block size.
     pub occupancy: Option<Occupancy>,
     /// What `occupancy()` takes to give the same result.
     pub occupancy_config: Option<OccupancyConfig>,
@@ -40,23 +46,31 @@ pub struct LaunchShape {
     pub framework_estimate_pct: Option<u32>,
 }
 
+/// One launch, or one row of a tool's summary that stands for many.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Launch"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LaunchRecord {
+    /// Its position in the profile, from 0.
     pub index: usize,
+    /// The kernel's readable name.
     pub name: String,
+    /// The file's own spelling of the name.
     pub raw_name: String,
+    /// The name as the kernel table has it.
     pub short_name: String,
     /// The framework's operator that launched it.
     pub operator: Option<String>,
+    /// The stream or queue that it ran on.
     pub stream: Option<u32>,
     /// From the start of the profile's first launch.
     pub start_ns: Option<f64>,
     /// The mean, where `aggregateOf` is set.
     pub duration_ns: Option<f64>,
+    /// Set where this record stands for many launches.
     pub aggregate_of: Option<Aggregate>,
+    /// Its GPU, sizes, resources and occupancy.
     #[serde(flatten)]
     pub shape: LaunchShape,
     /// A theoretical occupancy that the vendor's tool wrote.

@@ -11,31 +11,40 @@ use crate::text::{capitalised, percent};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OccupancyView {
+    /// The inputs.
     pub config: OccupancyConfig,
+    /// The occupancy.
     pub result: Occupancy,
+    /// What to change, and what it would bring.
     pub advice: Advice,
     /// Ours, and beside it the framework's or the compiler's.
     pub figures: Vec<Fact>,
     /// Why a figure beside ours differs.
     pub explanation: Option<String>,
+    /// The heading of the bars.
     pub bars_title: String,
+    /// One bar for each resource.
     pub bars: Vec<LimitBar>,
 }
 
+/// How many blocks one resource leaves room for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LimitBar {
+    /// The resource.
     pub label: String,
     /// `null` where the kernel's use of the resource is unknown.
     pub blocks: Option<u32>,
     /// The length, from 0 to 1.
     pub fraction: f64,
+    /// Whether it is what keeps occupancy from being higher.
     pub is_limiting: bool,
 }
 
 impl OccupancyView {
+    /// `calculator` must have been made from `config`.
     pub fn new(calculator: &Calculator, config: OccupancyConfig, terms: &Terminology) -> Self {
         let terms = &calculator.terms(terms);
         let result = calculator.occupancy(terms);

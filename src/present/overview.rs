@@ -15,37 +15,47 @@ use crate::text::{capitalised, counted, duration, percent};
 
 const COSTLIEST: usize = 8;
 
+/// The first thing shown of a profile: where the time went, and what to fix.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Overview {
+    /// How busy the GPUs were.
     pub sentence: String,
     /// Empty where the profile has no timeline.
     pub gpus: Vec<GpuTime>,
     /// The two parts of the kernel time, overlapped or not; `null` without durations.
     pub compute_ns: Option<f64>,
+    /// The time of the collectives; `null` without durations.
     pub communication_ns: Option<f64>,
     /// The costliest, most time first.
     pub kernels: Vec<Cost>,
+    /// The operators that launched the most kernel time, costliest first.
     pub operators: Vec<Cost>,
+    /// What to fix, most time at stake first.
     pub findings: Vec<Finding>,
     /// What to make of the list of findings, and what would add to it.
     pub findings_note: String,
 }
 
+/// How one GPU spent its time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct GpuTime {
+    /// Its rank and number.
     pub label: String,
+    /// The figures.
     pub activity: Activity,
     /// Whether the others wait for it.
     pub is_lagging: bool,
+    /// The same, ready to draw as one bar.
     pub parts: Vec<TimePart>,
 }
 
+/// One part of a GPU's bar.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
@@ -54,9 +64,11 @@ pub struct TimePart {
     pub label: &'static str,
     /// Of the longest span of any GPU, from 0 to 1.
     pub fraction: f64,
+    /// Its time and its share of the span.
     pub text: String,
 }
 
+/// The time of one kernel or operator.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -64,11 +76,15 @@ pub struct TimePart {
 pub struct Cost {
     /// A kernel's short name, or an operator's.
     pub name: String,
+    /// For a kernel, its row of the table.
     pub subject: Option<Subject>,
+    /// How many launches it covers.
     pub launch_count: u64,
+    /// The time of those launches.
     pub total_duration_ns: f64,
     /// Of the time of all kernels.
     pub share_pct: f64,
+    /// The time and the share in words.
     pub text: String,
 }
 

@@ -12,16 +12,21 @@ use crate::text::{percent, prefixed, significant};
 /// A precision with less of the arithmetic than this would only stretch the axes.
 const LEAST_SHARE: f64 = 0.01;
 
+/// A kernel's arithmetic rate against the most that its memory traffic and the GPU allow.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Roofline {
+    /// The bandwidth of device memory.
     pub peak_bytes_per_second: f64,
+    /// One for each precision that the kernel uses.
     pub series: Vec<RooflineSeries>,
     /// What the plot leaves out.
     pub note: String,
+    /// Arithmetic per byte.
     pub x_axis: PlotAxis,
+    /// Arithmetic per second.
     pub y_axis: PlotAxis,
 }
 
@@ -31,20 +36,30 @@ pub struct Roofline {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RooflineSeries {
+    /// The precision, such as `FP32`.
     pub label: String,
+    /// The rate that the kernel reaches.
     pub flops_per_second: f64,
+    /// The most that the GPU can do.
     pub peak_flops_per_second: f64,
+    /// The arithmetic for each byte of device memory.
     pub flops_per_byte: f64,
+    /// The figures in words.
     pub sentence: String,
+    /// Where the kernel lies.
     pub point: [f64; 2],
+    /// The start, the corner and the end of the roof.
     pub roof: [[f64; 2]; 3],
 }
 
+/// One axis of a plot.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct PlotAxis {
+    /// What it measures.
     pub label: String,
+    /// Each tick's position, from 0 to 1, and its text.
     pub ticks: Vec<(f64, String)>,
 }
 

@@ -6,17 +6,21 @@ use crate::device::{Terminology, Vendor};
 use crate::profile::{Execution, Gpu, GpuOrigin, Tally, Warning, WarningCode};
 use crate::text::{counted, duration, listed};
 
+/// What a profile holds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Summary {
+    /// The format of the file, such as `kineto`.
     pub format: &'static str,
     /// For a saved report, the format of the profile that it was made from.
     pub source_format: Option<String>,
+    /// How many kernel launches it records.
     pub launch_count: u64,
     /// The indexes that `launch` takes: fewer than `launchCount` where one record stands for many launches.
     pub record_count: usize,
+    /// How many different kernel names it has.
     pub kernel_count: usize,
     /// The sum over all kernels, so time on parallel streams and GPUs counts in full.
     pub total_duration_ns: Option<f64>,
@@ -26,20 +30,27 @@ pub struct Summary {
     pub terminology: &'static str,
     /// All of the above in one line.
     pub headline: String,
+    /// What the reader of its numbers should know.
     pub warnings: Vec<Warning>,
 }
 
+/// One GPU of a profile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "DeviceSummary"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct GpuSummary {
+    /// The product's name.
     pub name: Option<String>,
+    /// The architecture, such as `sm_90`.
     pub arch: Option<String>,
+    /// Who makes it.
     pub vendor: Option<Vendor>,
     /// SMs, CUs or Xe-cores.
     pub units: Option<u32>,
+    /// Its number on its host.
     pub index: Option<u32>,
+    /// The process of a distributed job that used it.
     pub rank: Option<u32>,
     /// `null` while the GPU is unknown.
     pub origin: Option<GpuOrigin>,

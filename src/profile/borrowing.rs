@@ -21,8 +21,11 @@ pub struct Borrowed {
     pub record: usize,
     /// The time that it took there, which its rates refer to.
     pub duration_ns: Option<f64>,
+    /// Whether it took counters.
     pub counters: bool,
+    /// Whether it took the number of registers.
     pub registers: bool,
+    /// Whether it took the size of shared memory.
     pub shared_memory: bool,
     /// One of the two has no launch shape.
     pub is_by_name_alone: bool,
@@ -34,10 +37,13 @@ pub struct Borrowed {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Attachment {
+    /// The launches that found a record.
     pub matched_launches: u64,
+    /// The launches that found none.
     pub unmatched_launches: u64,
     /// Records of the attached profile whose kernel and shape match no launch.
     pub unused_records: u64,
+    /// The result in words.
     pub message: String,
 }
 

@@ -59,10 +59,15 @@ pub(crate) struct Shape {
 pub struct Compiled {
     /// Per thread: the stack frame, or AMD's scratch.
     pub stack_bytes: Option<u32>,
+    /// NVIDIA: the bytes that a thread stores to spill registers.
     pub spill_store_bytes: Option<u32>,
+    /// NVIDIA: the bytes that a thread loads back.
     pub spill_load_bytes: Option<u32>,
+    /// AMD: the vector registers that were spilled.
     pub spilled_vgprs: Option<u32>,
+    /// AMD: the scalar registers that were spilled.
     pub spilled_sgprs: Option<u32>,
+    /// AMD: the occupancy that the compiler printed.
     pub waves_per_simd: Option<u32>,
 }
 

@@ -12,10 +12,15 @@ use crate::limits::LAUNCHES;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Aggregate {
+    /// How many launches there were.
     pub count: u32,
+    /// The sum of their durations.
     pub total_duration_ns: Option<f64>,
+    /// The shortest launch.
     pub min_duration_ns: Option<f64>,
+    /// The longest launch.
     pub max_duration_ns: Option<f64>,
+    /// The sample standard deviation of their durations.
     pub std_dev_duration_ns: Option<f64>,
 }
 

@@ -2,11 +2,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::counted;
 
+/// The kind of a warning, for programs to branch on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum WarningCode {
+    /// The file is valid, but has no GPU kernels.
     NoKernels,
     /// The file ends too early.
     Truncated,
@@ -20,8 +22,11 @@ pub enum WarningCode {
     NoDuration,
     /// Launches whose sizes are unknown.
     NoLaunchShape,
+    /// The profile does not say which GPU ran it.
     UnknownDevice,
+    /// The GPU was not named for these launches, but the profile lists only one model.
     AssumedDevice,
+    /// The user chose a GPU, but the profile names its own.
     DeviceIgnored,
     /// Files that may not belong together were added up.
     RepeatedRank,
@@ -36,7 +41,9 @@ pub enum WarningCode {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Warning {
+    /// Its kind.
     pub code: WarningCode,
+    /// What happened, and what it means for the numbers.
     pub message: String,
     /// How many records, launches or devices it concerns.
     pub count: u64,

@@ -9,12 +9,15 @@ use crate::analysis::IndexedProfile;
 use crate::profile::Signature;
 use crate::{Error, Result};
 
+/// How a kernel of one run was found in the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum MatchedBy {
+    /// The user paired them.
     User,
+    /// They have the same name.
     Name,
     /// The same function as two tools print it.
     Spelling,

@@ -17,7 +17,9 @@ const NAMES_IN_A_MESSAGE: usize = 5;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged, expecting = "expected a kernel's name or a launch's index")]
 pub enum KernelChoice {
+    /// The index of a launch.
     Launch(usize),
+    /// A kernel's name, or a part of it.
     Name(String),
 }
 

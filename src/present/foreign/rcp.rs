@@ -7,12 +7,15 @@ use crate::analysis::within;
 use crate::profile::{OccupancyRecord, Profile};
 use crate::{Error, Result};
 
+/// A host thread of a CodeXL or RCP file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OccupancyThread {
+    /// The id that the file gives it.
     pub thread_id: u64,
+    /// How many kernels it launched.
     pub record_count: usize,
 }
 

@@ -11,6 +11,7 @@ const RIGHT: f64 = 344.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = 162.0;
 
+/// One calculation as a page of HTML, with its curves and limits.
 pub fn occupancy_chart(
     title: &str,
     view: &OccupancyView,

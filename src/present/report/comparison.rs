@@ -12,6 +12,7 @@ use crate::present::foreign::trueno_report;
 use crate::present::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, Winner};
 use crate::text::{capitalised, counted};
 
+/// How to write a comparison.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -37,6 +38,7 @@ pub fn comparison_report(comparison: &Comparison, options: &ComparisonFormat) ->
     }
 }
 
+/// Two kernels as text, JSON, Markdown, CSV or HTML.
 pub fn kernel_comparison_report(pair: &KernelComparison, options: &ComparisonFormat) -> String {
     match options.format.unwrap_or_default() {
         ReportFormat::Text if pair.is_static => trueno_report::text(pair),

@@ -4,16 +4,22 @@ use super::document::Block;
 use super::{html, markdown, plain_text, terminal};
 use crate::json::SCHEMA_VERSION;
 
+/// The form of a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ReportFormat {
+    /// For a terminal.
     #[default]
     Text,
+    /// For programs, and to keep as a baseline.
     Json,
+    /// For a pull request.
     Markdown,
+    /// For a spreadsheet.
     Csv,
+    /// One file with no script and nothing to fetch.
     Html,
 }
 

@@ -7,15 +7,20 @@ use crate::occupancy::{Advice, Occupancy, OccupancyConfig};
 use crate::present::OccupancyView;
 use crate::text::{counted, grouped, listed, trimmed};
 
+/// One calculation as JSON to keep.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OccupancyReport {
+    /// The version of this form.
     pub schema_version: u32,
+    /// The inputs.
     pub config: OccupancyConfig,
+    /// The occupancy.
     #[serde(flatten)]
     pub result: Occupancy,
+    /// What to change, and what it would bring.
     pub advice: Advice,
 }
 

@@ -22,6 +22,7 @@ use crate::{Error, Result};
 const FINDINGS_SHOWN: usize = 10;
 const ROOFLINES_SHOWN: usize = 6;
 
+/// How to write the report on a profile.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -29,7 +30,9 @@ const ROOFLINES_SHOWN: usize = 6;
 pub struct ReportOptions {
     /// Default: `text`.
     pub format: Option<ReportFormat>,
+    /// Which kernels to list. Default: all.
     pub kernels: Option<KernelQuery>,
+    /// An id such as `hip`. Default: that of the GPU's vendor.
     pub terminology: Option<String>,
 }
 
@@ -39,11 +42,15 @@ pub struct ReportOptions {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
+    /// The version of this form.
     pub schema_version: u32,
+    /// The format, the GPUs, the totals and the warnings.
     pub summary: Summary,
+    /// Where the time went, and what to fix.
     pub overview: Overview,
     /// From a trueno-explain report.
     pub static_estimate: Option<StaticEstimate>,
+    /// The kernels, with each configuration pooled over the GPUs of its model.
     pub kernels: Vec<KernelTotals>,
 }
 

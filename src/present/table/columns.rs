@@ -5,28 +5,47 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::tallies::{COMPUTE_THROUGHPUT, MEMORY_THROUGHPUT};
 use crate::present::Context;
 
+/// A column of the kernel table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Column {
+    /// The short name.
     Name,
+    /// The operator that launched it.
     Operator,
+    /// Its share of the time of all kernels.
     Share,
+    /// The time of all its launches.
     Total,
+    /// The number of launches.
     Count,
+    /// The mean time of a launch.
     Mean,
+    /// The standard deviation, relative to the mean.
     Spread,
+    /// Blocks in the grid.
     Grid,
+    /// Threads in a block.
     Block,
+    /// Registers per thread.
     Registers,
+    /// Shared memory per block.
     SharedMemory,
+    /// What the compiler moved from registers to memory.
     Spills,
+    /// Theoretical occupancy.
     Occupancy,
+    /// What keeps occupancy from being higher.
     Limiter,
+    /// Compute throughput, as a share of the peak.
     ComputeThroughput,
+    /// Memory throughput, as a share of the peak.
     MemoryThroughput,
+    /// Its total time in the baseline.
     Baseline,
+    /// The change of its total time since the baseline.
     Change,
 }
 
@@ -70,14 +89,19 @@ impl Column {
     }
 }
 
+/// The head of a column.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ColumnHeader {
+    /// Which column it is.
     pub id: Column,
+    /// Its title.
     pub label: String,
+    /// What it shows.
     pub description: String,
+    /// Whether it holds text, and not numbers.
     pub is_text: bool,
 }
 

@@ -16,6 +16,7 @@ use crate::analysis::groups::{Subject, Totals};
 pub use columns::{Column, ColumnHeader};
 pub(super) use order::Order;
 
+/// Which page of the kernel table to give.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
@@ -23,37 +24,51 @@ pub(super) use order::Order;
 pub struct TableQuery {
     /// Its `offset` and `limit` count rows of any level.
     pub rows: Option<KernelQuery>,
+    /// The rows that are open.
     pub expanded: Option<Vec<Subject>>,
     /// A row whose position is wanted.
     pub locate: Option<Subject>,
+    /// An id such as `hip`. Default: that of the GPU's vendor.
     pub terminology: Option<String>,
 }
 
+/// Some rows of the kernel table, ready to draw.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TablePage {
+    /// The columns that this profile has data for.
     pub columns: Vec<ColumnHeader>,
+    /// The column that the rows are sorted by.
     pub sort_by: Column,
+    /// Whether the smallest comes first.
     pub ascending: bool,
     /// On all pages together.
     pub row_count: usize,
+    /// The position of the first of `rows`.
     pub offset: usize,
+    /// The rows of this page.
     pub rows: Vec<TableRow>,
+    /// The position of the row that `locate` asked for.
     pub located: Option<usize>,
 }
 
+/// One row of the kernel table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TableRow {
+    /// The kernel, configuration or launch that it shows.
     pub subject: Subject,
+    /// How many rows it lies under.
     pub depth: u8,
+    /// The row that it lies under.
     pub parent: Option<Subject>,
     /// `null` for a row with nothing under it.
     pub is_expanded: Option<bool>,
+    /// The kernel's whole readable name.
     pub full_name: String,
     /// The end of the name cell, which tells it from its namesakes and should never be cut.
     pub name_tail: String,
