@@ -2037,7 +2037,7 @@ export type Warning = { code: WarningCode, message: string,
  */
 count: number, };
 
-export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused";
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused" | "impossible-times";
 
 export type Winner = "base" | "new" | "tie";
 

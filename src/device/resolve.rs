@@ -1,5 +1,6 @@
 //! Takes any name for a GPU to what it means. Readers, the calculator, the API and the command all come here.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -9,8 +10,23 @@ use crate::text::listed;
 use crate::{Error, ErrorCode, Result};
 
 /// With and without one of these, a name means two different GPUs.
-const MODEL_SUFFIXES: [&str; 5] = ["ti", "super", "xt", "xtx", "ada"];
+const MODEL_SUFFIXES: [&str; 7] = ["ti", "super", "xt", "xtx", "ada", "laptop", "d"];
+/// Other names for a product, as their model words joined.
+const PRODUCT_ALIASES: [(&str, &str); 1] = [("dgxspark", "NVIDIA GB10")];
+/// Names that several boards share. They tell the architecture, but not the number of SMs or the bandwidth.
+/// Every Jetson module with one chip reports that chip's name.
+const FAMILIES: [(&[&str], &str); 7] = [
+    (&["tegrax1"], "sm_53"),
+    (&["tegrax2"], "sm_62"),
+    (&["xavier"], "sm_72"),
+    (&["a800"], "sm_80"),
+    (&["orin", "jetsonorin", "agxorin", "jetsonagxorin"], "sm_87"),
+    (&["gh200"], "sm_90"),
+    (&["thor", "jetsonthor", "agxthor", "jetsonagxthor"], "sm_110"),
+];
 const SUGGESTIONS: usize = 3;
+/// A name is suggested if at most about one letter in four differs.
+const LEAST_SIMILARITY: f64 = 0.74;
 
 fn words(name: &str) -> impl Iterator<Item = String> {
     name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
@@ -94,11 +110,22 @@ impl Catalogue {
     /// The product that a driver calls `name`, and no other. Some tools remove the spaces.
     pub(crate) fn product(&self, name: &str) -> Option<&Product> {
         let (words, letters) = (model_words(name).concat(), squashed(name));
+        let alias = PRODUCT_ALIASES.iter().find(|(alias, _)| *alias == words);
         let is_same = |product: &&Product| {
             squashed(&product.name) == letters
+                || alias.is_some_and(|(_, meant)| *meant == product.name)
                 || (model_words(&product.name).concat() == words && self.fits_brand(product, name))
         };
         if words.is_empty() { None } else { self.products.iter().rfind(is_same) }
+    }
+
+    /// The architecture of the product or the family of boards that a driver calls `name`.
+    pub(crate) fn architecture_of_product(&self, name: &str) -> Option<&Arc<Architecture>> {
+        let by_family = || {
+            let words = model_words(name).concat();
+            FAMILIES.iter().find(|(names, _)| names.contains(&words.as_str())).map(|&(_, arch)| arch)
+        };
+        self.architecture(self.product(name).map(|product| product.arch.as_str()).or_else(by_family)?).ok()
     }
 
     /// Those that a user could mean by part of a name, which must have the model number.
@@ -117,7 +144,16 @@ impl Catalogue {
             model_words(&product.name).iter().any(is_left_out)
         };
         let like: Vec<_> = self.products.iter().filter(is_like).collect();
-        if matches!(like[..], [only] if lacks_suffix(only)) { Vec::new() } else { like }
+        let plain: Vec<_> = like.iter().copied().filter(|product| !lacks_suffix(product)).collect();
+        // "4090" is the RTX 4090 and not its laptop part, but "RTX 6000" is no single model without a suffix.
+        let is_base_model = |base: &Product| {
+            like.iter().all(|product| model_words(&product.name).starts_with(&model_words(&base.name)))
+        };
+        match plain[..] {
+            [base] if is_base_model(base) => plain,
+            [] if like.len() == 1 => plain,
+            _ => like,
+        }
     }
 
     /// Vendors share model numbers: an AMD A10 is not NVIDIA's.
@@ -132,10 +168,20 @@ impl Catalogue {
         if let Ok(architecture) = self.architecture(name) {
             return Ok((architecture, None));
         }
-        let products = self.product(name).map_or_else(|| self.products_like(name), |exact| vec![exact]);
+        if let Some(architecture) = self.architecture_of_product(name) {
+            return Ok((architecture, self.product(name)));
+        }
+        let products = self.products_like(name);
         let fault = match (products.as_slice(), self.intel_architectures(name).as_slice()) {
             ([product], _) => return Ok((self.architecture(&product.arch)?, Some(product))),
-            ([], []) => format!("is not known. The nearest are {}", listed(self.nearest(name), "and")),
+            ([], []) => match self.nearest(name).as_slice() {
+                [] => {
+                    "is not known. Give its architecture, such as sm_90 or gfx942, or add it in a device file"
+                        .into()
+                }
+                [only] => format!("is not known. The nearest is {only}"),
+                several => format!("is not known. The nearest are {}", listed(several, "and")),
+            },
             ([], [None]) => {
                 "is an Intel GPU whose limits are not known. A device file can add them".to_owned()
             }
@@ -157,12 +203,18 @@ impl Catalogue {
 
     fn nearest(&self, name: &str) -> Vec<&str> {
         let wanted: String = model_words(name).concat().chars().take(64).collect();
-        let distance =
-            |known: &&str| (1e6 * (1.0 - strsim::jaro_winkler(&wanted, &model_words(known).concat()))) as u64;
-        let mut names: Vec<&str> = self.names().collect();
-        names.sort_by_cached_key(distance);
-        names.truncate(SUGGESTIONS);
-        names
+        // The name may leave out the end, as "A100-SXM" does, or the front, as "4091" does.
+        let similarity = |known: &str| {
+            let words = model_words(known);
+            let parts = (0..words.len()).flat_map(|from| (from + 1..=words.len()).map(move |to| from..to));
+            let of_part =
+                |part: Range<usize>| strsim::normalized_damerau_levenshtein(&wanted, &words[part].concat());
+            parts.filter(|part| part.start <= 1).map(of_part).fold(0.0, f64::max)
+        };
+        let mut names: Vec<_> = self.names().map(|known| (similarity(known), known)).collect();
+        names.retain(|&(similarity, _)| similarity >= LEAST_SIMILARITY);
+        names.sort_by_key(|&(similarity, _)| (1e6 * (1.0 - similarity)) as u64);
+        names.into_iter().take(SUGGESTIONS).map(|(_, known)| known).collect()
     }
 
     /// The products and architectures that hold every word of `query` or that it stands for; all for an empty one.

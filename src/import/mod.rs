@@ -1,5 +1,6 @@
 //! Bytes in, a profile out. A format is recognised by its content, and any chunking gives the same result.
 
+mod commands;
 mod compiler;
 mod counter_rules;
 mod detect;
@@ -20,6 +21,7 @@ pub mod sql;
 mod sqlite;
 
 mod text;
+mod times;
 mod trace_json;
 mod trueno;
 mod unitrace;
@@ -146,10 +148,12 @@ impl Importer {
     /// Gives the bytes back if the file is an SQLite database. Open them, and `answer` each `next_query`.
     pub fn end_file(&mut self) -> Result<Option<Vec<u8>>> {
         let Some((source, reader)) = self.open.take() else { return Ok(None) };
-        let profile = match reader.finish().and_then(|profile| profile.metrics.check().map(|()| profile)) {
+        let mut profile = match reader.finish().and_then(|profile| profile.metrics.check().map(|()| profile))
+        {
             Ok(profile) => profile,
             Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
         };
+        times::check(&mut profile);
         self.files.push(run::File { name: source.name.clone(), profile });
         let bytes = source.database().take();
         self.conversation =
@@ -171,6 +175,7 @@ impl Importer {
             }
             Ok(Step::Done(profile)) => {
                 let wrappers = std::mem::replace(&mut file.profile, *profile);
+                times::check(&mut file.profile);
                 file.profile.warnings.append(wrappers.warnings);
                 self.conversation = None;
                 Ok(None)

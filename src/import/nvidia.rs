@@ -16,16 +16,16 @@ impl RecordedGpu {
     /// A known product fills in what the file leaves out.
     pub fn gpu(&self, catalogue: &Catalogue) -> Gpu {
         let product = self.name.as_deref().and_then(|name| catalogue.product(name));
-        let arch = match self.capability {
-            Some((major, minor)) => Some(format!("sm_{major}{minor}")),
-            None => product.map(|product| product.arch.clone()),
+        let architecture = match self.capability {
+            Some((major, minor)) => catalogue.architecture(&format!("sm_{major}{minor}")).ok(),
+            None => self.name.as_deref().and_then(|name| catalogue.architecture_of_product(name)),
         };
         let known_units = product.map(|product| product.units_per_device());
         Gpu {
             index: self.index,
             name: self.name.clone(),
             vendor: Some(Vendor::Nvidia),
-            architecture: arch.and_then(|arch| catalogue.architecture(&arch).ok().cloned()),
+            architecture: architecture.cloned(),
             units: self.sm_count.filter(|&count| count > 0).or(known_units),
             ..Gpu::default()
         }

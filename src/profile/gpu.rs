@@ -64,8 +64,11 @@ impl Gpu {
     pub fn describe(&mut self, catalogue: &Catalogue, name: &str, arch: &str) {
         let product = catalogue.product(name);
         let known = |arch: &str| catalogue.architecture(arch).ok().cloned();
-        self.architecture =
-            self.architecture.take().or_else(|| known(arch)).or_else(|| known(&product?.arch));
+        self.architecture = self
+            .architecture
+            .take()
+            .or_else(|| known(arch))
+            .or_else(|| catalogue.architecture_of_product(name).cloned());
         self.vendor = self.architecture.as_ref().map(|architecture| architecture.vendor()).or(self.vendor);
         self.units = self.units.or(product.map(Product::units_per_device));
         self.name = self.name.take().or_else(|| (!name.is_empty()).then(|| name.to_owned()));

@@ -34,6 +34,8 @@ pub enum WarningCode {
     Joined,
     /// Files or records that were left out.
     Unused,
+    /// Times that cannot be true were made unknown or cut short, or are in doubt.
+    ImpossibleTimes,
 }
 
 /// Something that the reader of the numbers should know.

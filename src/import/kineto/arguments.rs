@@ -45,7 +45,7 @@ impl Arguments {
         match key {
             b"device" => self.device = unsigned(value),
             b"stream" => self.stream = unsigned(value),
-            b"correlation" => self.correlation = unsigned(value),
+            b"correlation" | b"correlation id" => self.correlation = unsigned(value),
             b"External id" | b"external id" => self.external_id = unsigned(value),
             b"grid" => self.shape().grid = triple(value),
             b"block" => self.shape().block = triple(value),

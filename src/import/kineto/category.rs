@@ -28,9 +28,8 @@ impl Category {
         match raw {
             b"kernel" | b"Kernel" => Some(Self::Kernel),
             b"cuda_profiler_range" => Some(Self::Range),
-            b"cuda_runtime" | b"cuda_driver" | b"xpu_runtime" | b"xpu_driver" | b"Runtime" => {
-                Some(Self::OtherCall)
-            }
+            b"cuda_runtime" | b"cuda_driver" | b"xpu_runtime" | b"xpu_driver" | b"Runtime"
+            | b"CudaRuntime" => Some(Self::OtherCall),
             b"cpu_op" | b"user_annotation" | b"Operator" => Some(Self::Operator),
             b"gpu_memcpy" | b"gpu_memset" | b"Memcpy" | b"Memset" => Some(Self::Transfer),
             _ => None,

@@ -67,8 +67,9 @@ impl Host {
         }
     }
 
-    pub fn gpu(&self, index: Option<u32>, catalogue: &Catalogue) -> Gpu {
-        let unlisted = Gpu { index, rank: self.rank, vendor: self.vendor, ..Gpu::default() };
+    /// `merged_rank` is the rank within a trace that was merged from several.
+    pub fn gpu(&self, index: Option<u32>, merged_rank: Option<u32>, catalogue: &Catalogue) -> Gpu {
+        let unlisted = Gpu { index, rank: merged_rank.or(self.rank), vendor: self.vendor, ..Gpu::default() };
         let (listed, origin) = match self.listed.iter().find(|listed| index.is_some() && listed.id == index) {
             Some(listed) => (listed, GpuOrigin::Recorded),
             None if self.is_one_model() => (&self.listed[0], GpuOrigin::Assumed),
@@ -86,7 +87,7 @@ impl Host {
             None => Vendor::Nvidia,
         };
         let product = catalogue.product(&listed.name);
-        let by_name = product.and_then(|product| catalogue.architecture(&product.arch).ok());
+        let by_name = catalogue.architecture_of_product(&listed.name);
         let architecture = match (vendor, listed.compute_major.zip(listed.compute_minor)) {
             (Vendor::Nvidia, Some((major, minor))) => {
                 catalogue.architecture(&format!("sm_{major}{minor}")).ok()

@@ -5,13 +5,18 @@
 mod arguments;
 mod category;
 mod devices;
+mod merged;
 mod operators;
+mod paddle;
+mod xpu;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap as HashMap;
 
+use super::commands::Command;
 use super::reader::{Format, RECORDING_IN_PYTORCH};
+use super::times;
 use super::trace_json::{
     Dialect, Event, Fields, RawTexts, TraceReader, is_same, microseconds_as_ns, number, recognises, text,
     unsigned,
@@ -27,6 +32,7 @@ use crate::text::counted;
 use arguments::Arguments;
 use category::Category;
 use devices::Host;
+use merged::{Label, Ranks};
 use operators::{Moment, Operators, Origin};
 
 pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
@@ -47,10 +53,13 @@ fn holds_torn_kernel(bytes: &[u8]) -> bool {
         && memchr::memmem::find(bytes, b"occupancy %\"").is_some()
 }
 
+/// A GPU's number, with the label of its rank in a merged trace.
+type Device = (Option<u32>, Option<Label>);
+
 struct KernelEvent {
     name: Id<Vec<u8>>,
     shape: Id<Shape>,
-    device: Option<u32>,
+    device: Device,
     stream: Option<u32>,
     start_ns: Option<i64>,
     duration_ns: Option<i64>,
@@ -59,7 +68,7 @@ struct KernelEvent {
 }
 
 struct TransferEvent {
-    device: Option<u32>,
+    device: Device,
     kind: TransferKind,
     start_ns: i64,
     duration_ns: i64,
@@ -83,6 +92,10 @@ fn position_of(calls: &[(u64, LaunchCall)], correlation: u64, likely: usize) -> 
 pub(super) struct Trace {
     profile: Profile,
     host: Host,
+    ranks: Ranks,
+    /// The `merged::id_scope` of each label.
+    id_scopes: HashMap<Label, u64>,
+    xpu_counters: xpu::Counters,
     names: RawTexts,
     /// The arguments of kernels from their registers on, and the shape in each.
     tails: RawTexts,
@@ -104,6 +117,9 @@ impl Trace {
         Self {
             profile: Profile::new(PROVENANCE, catalogue),
             host: Host::default(),
+            ranks: Ranks::default(),
+            id_scopes: HashMap::default(),
+            xpu_counters: xpu::Counters::default(),
             names: RawTexts::default(),
             tails: RawTexts::default(),
             shape_of_tail: Vec::new(),
@@ -122,8 +138,11 @@ impl Trace {
     fn add_kernel(&mut self, event: &Event, is_range: bool) -> Result<()> {
         NAME_BYTES.check(event.name.len())?;
         LAUNCHES.check(self.kernels.len() + 1)?;
+        if xpu::Counters::are_in(event) {
+            return self.xpu_counters.add(event, &mut self.profile.metrics);
+        }
         let (mut arguments, mut fields, mut counters) = (Arguments::default(), event.args(), Vec::new());
-        let (mut tail, mut known_shape) = (None, None);
+        let (mut tail, mut known_shape, mut kernel_id) = (None, None, None);
         if !is_range {
             arguments.take_usual_ids(&mut fields);
         }
@@ -139,6 +158,9 @@ impl Trace {
             let Some(value) = fields.value() else { break };
             if matches!(key, b"sycl queue") {
                 self.host.vendor = Some(Vendor::Intel);
+                arguments.stream = unsigned(value).or(arguments.stream);
+            } else if matches!(key, b"kernel_id") {
+                kernel_id = unsigned(value);
             } else if !arguments.take(key, value) && is_range {
                 counters.extend(number(value).map(|value| (key, MetricValue::Number(value))));
             }
@@ -149,6 +171,16 @@ impl Trace {
         if !is_intact || (duration_ns.is_none() && !is_range) {
             self.unreadable_kernels += 1;
             return Ok(());
+        }
+        // A kernel of the user's own may have such a name too, but then it has sizes.
+        let has_sizes = known_shape.is_some() || arguments.shape.as_ref().is_some_and(|it| it.grid.is_some());
+        match Command::named(event.name).filter(|_| !has_sizes && !is_range) {
+            Some(Command::Marker) => return Ok(()),
+            Some(Command::Transfer) => return self.add_transfer(event),
+            None => {}
+        }
+        if let Some(kernel_id) = kernel_id {
+            self.xpu_counters.note_launch(kernel_id, self.kernels.len());
         }
         for (id, value) in counters {
             self.profile.metrics.set(self.kernels.len(), &text(id), &value);
@@ -162,10 +194,12 @@ impl Trace {
             self.shape_of_tail.resize(self.tails.len(), None);
             self.shape_of_tail[tail] = Some(shape);
         }
+        let label = self.ranks.label(event)?;
+        self.id_scopes.extend(label.map(|label| (label, merged::id_scope(event))));
         self.kernels.push(KernelEvent {
             name: self.names.intern(event.name),
             shape,
-            device: arguments.device,
+            device: (arguments.device, label),
             stream: arguments.stream,
             start_ns: microseconds_as_ns(event.start).filter(|_| !is_range),
             duration_ns,
@@ -181,8 +215,9 @@ impl Trace {
         let (mut arguments, mut fields) = (Arguments::default(), event.args());
         arguments.take_usual_ids(&mut fields);
         let anywhere = || unsigned(fields.find(|(key, _)| key == b"device")?.1);
+        let label = self.ranks.label(event)?;
         self.transfers.extend(times.map(|(start_ns, duration_ns)| TransferEvent {
-            device: arguments.device.or_else(anywhere),
+            device: (arguments.device.or_else(anywhere), label),
             kind: TransferKind::described_as(event.name),
             start_ns,
             duration_ns,
@@ -208,7 +243,10 @@ impl Trace {
             let counts_work_items =
                 matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
             let shape = arguments.shape.map(|shape| self.shapes.intern(&*shape));
-            self.calls.push((correlation, LaunchCall { at: Moment::of(event), shape, counts_work_items }));
+            self.calls.push((
+                correlation ^ merged::id_scope(event),
+                LaunchCall { at: Moment::of(event), shape, counts_work_items },
+            ));
         }
         Ok(())
     }
@@ -250,6 +288,9 @@ impl Trace {
                 "None of this trace's GPU kernels could be read. Copy or export it again."
             };
             warnings.add(WarningCode::NoKernels, message, 1);
+        } else if self.kernels.is_empty() && self.profile.provenance == paddle::PROVENANCE {
+            let message = "This PaddlePaddle trace has no GPU kernels. Add ProfilerTarget.GPU to the profiler's targets.";
+            warnings.add(WarningCode::NoKernels, message, 1);
         } else if self.kernels.is_empty() {
             let events = counted(self.events, "event", "events");
             let what = if self.operators.is_empty() {
@@ -279,6 +320,11 @@ impl Dialect for Trace {
             category = Category::of(&event);
         }
         self.events += u64::from(!event.phase.is_empty());
+        if let (Some(name), Some(b'A'..=b'Z')) =
+            (paddle::without_duration(event.name), event.category.first())
+        {
+            (event.name, self.profile.provenance) = (name, paddle::PROVENANCE);
+        }
         match (category, event.is_complete()) {
             (Some(Category::Operator), true) => return self.operators.add(&event),
             (Some(Category::Kernel), true) => return self.add_kernel(&event, false),
@@ -317,11 +363,15 @@ impl Dialect for Trace {
         let mut origins = Vec::with_capacity(self.kernels.len());
         let mut next_call = 0;
         for kernel in &self.kernels {
-            let call = kernel.correlation.and_then(|wanted| position_of(&self.calls, wanted, next_call));
+            let (index, label) = kernel.device;
+            let scope = label.map_or(0, |label| self.id_scopes[&label]);
+            let call =
+                kernel.correlation.and_then(|wanted| position_of(&self.calls, wanted ^ scope, next_call));
             next_call = call.map_or(next_call, |at| at + 1);
             let call = call.map(|at| &self.calls[at].1);
             let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
-                let gpu = self.host.gpu(kernel.device, &self.profile.catalogue);
+                let gpu =
+                    self.host.gpu(index, label.map(|label| self.ranks.rank(label)), &self.profile.catalogue);
                 self.profile.add_gpu(gpu)
             });
             DEVICES.check(gpus.len())?;
@@ -340,12 +390,20 @@ impl Dialect for Trace {
             })?;
             // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
             let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
-            origins.push(Origin { external_id, called_at: call.map(|call| call.at) });
+            origins.push(Origin {
+                external_id: external_id.map(|id| id ^ scope),
+                called_at: call.map(|call| call.at),
+            });
         }
         let placed = |&TransferEvent { device, kind, start_ns, duration_ns }: &TransferEvent| {
             Some(Transfer { gpu: *gpus.get(&device)?, kind, start_ns, duration_ns })
         };
         self.profile.set_transfers(self.transfers.iter().filter_map(placed).collect());
+        self.xpu_counters.join(&mut self.profile.metrics);
+        times::check_against_calls(
+            &mut self.profile,
+            origins.iter().map(|origin| Some(origin.called_at?.ns)),
+        );
         // Memory peaks here.
         drop((self.kernels, self.calls));
         self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap as HashMap;
 
+use super::merged;
 use crate::Result;
 use crate::import::trace_json::{Event, RawTexts, is_at, microseconds_as_ns, text, unsigned};
 use crate::limits::{NAME_BYTES, OPERATORS};
@@ -16,13 +17,13 @@ const BLOCK_LENGTH: usize = 1 << 14;
 pub(super) struct Moment {
     /// Hashed, as old traces name threads by strings.
     thread: u32,
-    ns: i64,
+    pub ns: i64,
 }
 
 impl Moment {
     #[inline(always)]
     pub fn of(event: &Event) -> Self {
-        let mut thread = 0_u32;
+        let mut thread = (merged::id_scope(event) >> 32) as u32;
         for &byte in event.thread {
             thread = (thread ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         }
@@ -82,7 +83,10 @@ impl Operators {
             thread: start.thread,
             start_ns: start.ns,
             end_ns: start.ns + microseconds_as_ns(event.duration).unwrap_or(0),
-            external_id: first.or_else(anywhere).and_then(unsigned).unwrap_or(0),
+            external_id: first
+                .or_else(anywhere)
+                .and_then(unsigned)
+                .map_or(0, |id: u64| id ^ merged::id_scope(event)),
             name: self.names.intern(event.name),
         });
         Ok(())
