@@ -12,11 +12,12 @@ const GENERATED = join(ROOT, 'pkg/generated');
 // What rustc emits. Named here because stripping a module removes its own list.
 const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
 
-const FULL = { profile: 'release', features: ['--features', 'wasm'], wasmOpt: '-O1' };
+const FULL = { profile: 'release', features: ['--features', 'wasm'], wasmOpt: ['-O1'] };
 const CALCULATOR = {
   profile: 'small',
   features: ['--no-default-features', '--features', 'wasm'],
-  wasmOpt: '-Oz',
+  // Inlining gives fewer bytes that compress to more. The second round works on simplified control flow.
+  wasmOpt: ['--no-inline=*', '-Oz', '--flatten', '--rereloop', '-Oz'],
 };
 const CALCULATOR_BUDGET_BYTES = 200_000;
 
@@ -79,18 +80,18 @@ function compile(profile, features) {
 }
 
 /** Returns the path of an optimised copy of `module`, reusing the last one if nothing has changed. */
-function optimised(module, level) {
+function optimised(module, passes) {
   const wasmOpt = createRequire(import.meta.url).resolve('binaryen/bin/wasm-opt');
   const output = `${module}.opt`;
   const stamp = `${output}.sha256`;
-  const inputs = [readFileSync(module), readFileSync(wasmOpt), level];
+  const inputs = [readFileSync(module), readFileSync(wasmOpt), passes.join(' ')];
   const digest = inputs.reduce((hash, input) => hash.update(input), createHash('sha256')).digest('hex');
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return output;
 
   console.error('Running wasm-opt (WARPLENS_FAST=1 skips it)');
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   rmSync(stamp, { force: true });
-  run(process.execPath, [wasmOpt, ...features, level, module, '--output', output]);
+  run(process.execPath, [wasmOpt, ...features, ...passes, module, '--output', output]);
   writeFileSync(stamp, digest);
   return output;
 }

@@ -18,16 +18,20 @@ pub(crate) fn parse<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
 }
 
 fn explain(what: &str, text: &str, key: Option<String>, error: &serde_json::Error) -> Error {
-    let key = key.as_deref().unwrap_or(what);
-    let message = if error.is_data() {
-        format!("{key}: {}", cause_of(error))
-    } else if serde_json::from_str::<serde_json::Value>(text).is_ok() {
-        // serde_json calls it a syntax error when something else stands in the place of an enum.
-        format!("{key}: expected a name")
-    } else {
-        format!("{what}: {error}")
+    let message = match reason_in(text, error) {
+        Some(reason) => format!("{}: {reason}", key.as_deref().unwrap_or(what)),
+        None => format!("{what}: {error}"),
     };
     Error::new(ErrorCode::InvalidInput, message)
+}
+
+/// What is wrong with the value at which reading `text` failed. `None` if the text is not JSON at all.
+pub(crate) fn reason_in(text: &str, error: &serde_json::Error) -> Option<String> {
+    if error.is_data() {
+        return Some(cause_of(error));
+    }
+    // serde_json calls it a syntax error when something else stands in the place of an enum.
+    serde_json::from_slice::<serde_json::Value>(text.as_bytes()).ok().map(|_| "expected a name".into())
 }
 
 /// What is wrong, without the line and column.

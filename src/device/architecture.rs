@@ -78,7 +78,7 @@ impl Architecture {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "vendor", rename_all = "lowercase")]
 pub(crate) enum Hardware {
     Nvidia(NvidiaHardware),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::architecture::{Architecture, Declared, DeclaredCapability, Hardware};
+use super::architecture::{Architecture, Declared, DeclaredCapability, Hardware, Vendor};
 use super::product::Product;
 use crate::json;
 
@@ -14,9 +14,9 @@ const SCHEMA_VERSION: u32 = 1;
 
 pub(super) static BUILTIN: LazyLock<Devices> = LazyLock::new(|| {
     let read =
-        |text| json::parse::<DeviceFile>("devices", text).expect("the built-in devices have the right form");
-    let products = read(include_str!("data/products.json")).products;
-    let file = DeviceFile { products, ..read(include_str!("data/architectures.json")) };
+        |text| serde_json::from_slice::<DeviceFile>(text).expect("the built-in devices have the right form");
+    let products = read(include_bytes!("data/products.json")).products;
+    let file = DeviceFile { products, ..read(include_bytes!("data/architectures.json")) };
     file.check(|_| None).expect("the built-in devices are valid")
 });
 
@@ -93,6 +93,7 @@ impl DeviceFile {
             let architectures = row.into_architectures(like).map_err(|cause| fault(None, cause))?;
             own.extend(architectures.into_iter().map(|each| (each.name.clone(), each)));
         }
+        #[cfg(feature = "catalogue-files")]
         for (index, product) in self.products.iter().enumerate() {
             let is_known =
                 own.contains_key(&product.arch.to_ascii_lowercase()) || known(&product.arch).is_some();
@@ -127,16 +128,32 @@ impl Row {
 }
 
 fn hardware(stated: Map<String, Value>, like: Option<&Architecture>) -> Result<Hardware, String> {
+    // Without catalogue files only the built-in rows come here, and every other build has checked those.
+    #[cfg(feature = "catalogue-files")]
     stated.iter().try_for_each(|(key, value)| check(key, value))?;
-    let mut limits = match like.map(|like| serde_json::to_value(&like.hardware)) {
+    let inherited = match like.map(|like| serde_json::to_value(&like.hardware)) {
         Some(Ok(Value::Object(limits))) => limits,
         _ => Map::new(),
     };
-    limits.extend(stated);
-    if let Some(Value::String(vendor)) = limits.get_mut("vendor") {
-        vendor.make_ascii_lowercase();
+    let (mut vendor, mut limits) = (None, Map::new());
+    for (key, value) in inherited.into_iter().chain(stated) {
+        if key == "vendor" {
+            vendor = Some(value);
+        } else {
+            limits.insert(key, value);
+        }
     }
-    let hardware = Hardware::deserialize(Value::Object(limits)).map_err(|error| json::cause_of(&error))?;
+    let mut vendor = vendor.ok_or("missing field `vendor`")?;
+    if let Value::String(name) = &mut vendor {
+        name.make_ascii_lowercase();
+    }
+    let limits = Value::Object(limits);
+    let hardware = Vendor::deserialize(vendor).and_then(|vendor| match vendor {
+        Vendor::Nvidia => Deserialize::deserialize(limits).map(Hardware::Nvidia),
+        Vendor::Amd => Deserialize::deserialize(limits).map(Hardware::Amd),
+        Vendor::Intel => Deserialize::deserialize(limits).map(Hardware::Intel),
+    });
+    let hardware = hardware.map_err(|error| json::cause_of(&error))?;
     if let Hardware::Nvidia(sm) = &hardware
         && sm.shared_memory_steps_kib.last().is_some_and(|&last| last != sm.shared_memory_kib)
     {

@@ -1,5 +1,7 @@
 //! Takes any name for a GPU to what it means. Readers, the calculator, the API and the command all come here.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,7 +31,7 @@ const SUGGESTIONS: usize = 3;
 const LEAST_SIMILARITY: f64 = 0.74;
 
 fn words(name: &str) -> impl Iterator<Item = String> {
-    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase)
 }
 
 fn brand_of(word: &str) -> Option<Vendor> {
@@ -49,7 +51,7 @@ fn model_words(name: &str) -> Vec<String> {
 }
 
 fn squashed(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 /// `sm_90` for `CC_90`, `compute_90a`, `sm90` and `9.0`; `gfx90a` for `gfx90a:xnack-`.
@@ -211,10 +213,12 @@ impl Catalogue {
                 |part: Range<usize>| strsim::normalized_damerau_levenshtein(&wanted, &words[part].concat());
             parts.filter(|part| part.start <= 1).map(of_part).fold(0.0, f64::max)
         };
-        let mut names: Vec<_> = self.names().map(|known| (similarity(known), known)).collect();
-        names.retain(|&(similarity, _)| similarity >= LEAST_SIMILARITY);
-        names.sort_by_key(|&(similarity, _)| (1e6 * (1.0 - similarity)) as u64);
-        names.into_iter().take(SUGGESTIONS).map(|(_, known)| known).collect()
+        let near = self.names().enumerate().filter_map(|(at, known)| {
+            let similarity = similarity(known);
+            (similarity >= LEAST_SIMILARITY).then_some(((1e6 * similarity) as u32, Reverse(at), known))
+        });
+        let mut near: BinaryHeap<_> = near.collect();
+        (0..SUGGESTIONS).map_while(|_| near.pop()).map(|(_, _, known)| known).collect()
     }
 
     /// The products and architectures that hold every word of `query` or that it stands for; all for an empty one.

@@ -48,6 +48,8 @@ impl Engine {
             Request::Reading(request) => Response::Reading(request.answer(state, buffers)?),
             #[cfg(feature = "profiles")]
             Request::Profiles(request) => Response::Profiles(request.answer(state)?),
+            #[cfg(feature = "profiles")]
+            Request::Reports(request) => Response::Reports(request.answer(state)?),
         })
     }
 }

@@ -23,8 +23,10 @@ use super::requests::registry::{RegistryRequest, RegistryResponse};
 use super::requests::{
     profiles::{ProfileRequest, ProfileResponse},
     reading::{ReadingRequest, ReadingResponse},
+    reports::{ReportRequest, ReportResponse},
 };
 use crate::Failure;
+use crate::json::reason_in;
 
 /// Anything that can be asked of the engine, by topic.
 #[derive(Deserialize)]
@@ -41,6 +43,8 @@ pub(crate) enum Request {
     Reading(ReadingRequest),
     #[cfg(feature = "profiles")]
     Profiles(ProfileRequest),
+    #[cfg(feature = "profiles")]
+    Reports(ReportRequest),
 }
 
 /// The result of a request, under the same two names as the request.
@@ -59,6 +63,8 @@ pub(crate) enum Response {
     Reading(ReadingResponse),
     #[cfg(feature = "profiles")]
     Profiles(ProfileResponse),
+    #[cfg(feature = "profiles")]
+    Reports(ReportResponse),
 }
 
 requests! {
@@ -71,8 +77,11 @@ requests! {
 impl Request {
     /// Reads a request. A failure names the argument or the field at fault, as its caller spelled it.
     pub fn parse(json: &str) -> Result<Self, Failure> {
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json))
-            .map_err(|error| Failure::in_field(&field_at(error.path()), crate::json::cause_of(error.inner())))
+        let mut reader = serde_json::Deserializer::from_slice(json.as_bytes());
+        serde_path_to_error::deserialize(&mut reader).map_err(|error| match reason_in(json, error.inner()) {
+            Some(reason) => Failure::in_field(&field_at(error.path()), reason),
+            None => Failure::in_field("request", error.inner().to_string()),
+        })
     }
 }
 

@@ -71,13 +71,12 @@ impl Calculator {
     /// On every product, those of this kernel's vendor first.
     pub fn on_other_devices(&self, config: &OccupancyConfig, catalogue: &Catalogue) -> Vec<PortedKernel> {
         let port = |device: &str| Calculator::new(catalogue, &self.config_for(config, catalogue, device)?);
-        let mut ported: Vec<_> = catalogue
+        let (same_vendor, others): (Vec<_>, Vec<_>) = catalogue
             .products()
             .iter()
             .filter_map(|product| Some((&product.name, port(&product.name).ok()?)))
-            .collect();
-        ported.sort_by_key(|(_, other)| other.vendor() != self.vendor());
-        ported.into_iter().map(|(device, other)| other.row(device)).collect()
+            .partition(|(_, other)| other.vendor() == self.vendor());
+        same_vendor.into_iter().chain(others).map(|(device, other)| other.row(device)).collect()
     }
 
     fn row(&self, device: &str) -> PortedKernel {

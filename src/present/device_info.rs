@@ -169,9 +169,9 @@ fn capabilities_of<'a>(
 /// A device's instructions whose name holds every word of `query`.
 pub fn find_instructions(catalogue: &Catalogue, device: &str, query: &str) -> Result<Vec<Instruction>> {
     let known = capabilities_of(catalogue, device, catalogue.resolve(device)?.0);
-    let query = query.to_lowercase();
+    let query = query.to_ascii_lowercase();
     let fits = |instruction: &Instruction| {
-        query.split_whitespace().all(|word| instruction.name.to_lowercase().contains(word))
+        query.split_whitespace().all(|word| instruction.name.to_ascii_lowercase().contains(word))
     };
     Ok(known.into_iter().flat_map(|known| known.instructions()).filter(fits).collect())
 }

@@ -27,6 +27,7 @@ mod occupancy_view;
 mod overview;
 #[cfg(feature = "profiles")]
 mod readings;
+#[cfg(feature = "profiles")]
 pub mod report;
 #[cfg(feature = "profiles")]
 mod roofline;

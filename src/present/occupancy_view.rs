@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::Fact;
 use crate::device::Terminology;
 use crate::occupancy::{Advice, Calculator, Limiter, MissingInput, Occupancy, OccupancyConfig};
-use crate::text::{capitalised, percent};
+use crate::text::percent;
 
 /// One calculation, with all that it takes to draw it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -77,7 +77,7 @@ fn bars(result: &Occupancy, terms: &Terminology) -> Vec<LimitBar> {
         result.limits.each().map(|(_, blocks)| blocks).max().unwrap_or(0).min(2 * result.limits.warps).max(1);
     let is_short = result.active_warps < result.max_warps && !result.is_upper_bound;
     let known = result.limits.each().map(|(limiter, blocks)| LimitBar {
-        label: capitalised(&limiter.label(terms)),
+        label: heading(limiter, terms),
         blocks: Some(blocks),
         fraction: (f64::from(blocks) / f64::from(longest)).min(1.0),
         is_limiting: is_short && result.limiters.contains(&limiter),
@@ -90,12 +90,16 @@ fn bars(result: &Occupancy, terms: &Terminology) -> Vec<LimitBar> {
     });
     let unknown =
         unknown.filter(|limiter| result.limits.each().all(|(known, _)| known != *limiter)).map(|limiter| {
-            LimitBar {
-                label: capitalised(&limiter.label(terms)),
-                blocks: None,
-                fraction: 0.0,
-                is_limiting: false,
-            }
+            LimitBar { label: heading(limiter, terms), blocks: None, fraction: 0.0, is_limiting: false }
         });
     unknown.chain(known).collect()
+}
+
+/// Only an ASCII letter is raised, because Unicode's table of capitals would add 6 KB to the calculator's module.
+fn heading(limiter: Limiter, terms: &Terminology) -> String {
+    let mut label = limiter.label(terms);
+    if let Some(first) = label.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    label
 }

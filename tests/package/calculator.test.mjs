@@ -12,9 +12,7 @@ const CONFIG = { device: 'H100 PCIe', blockSize: 256, registersPerThread: 88 };
 
 function answersOf({ describeDevice, findInstructions, occupancyBatch, SectionRegistry, ...api }) {
   return [
-    ...['occupancy', 'occupancyAdvice', 'occupancyChart', 'occupancyOnDevices'].map((name) =>
-      api[name](CONFIG),
-    ),
+    ...['occupancy', 'occupancyAdvice', 'occupancyOnDevices'].map((name) => api[name](CONFIG)),
     occupancyBatch(CONFIG, { registersPerThread: [32, 88] }),
     ['H100 PCIe', 'gfx942', '0x56a0'].map((name) => describeDevice(name)),
     findInstructions('gfx942', 'mfma bf16'),

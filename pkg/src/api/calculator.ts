@@ -18,7 +18,6 @@ export {
   occupancy,
   occupancyAdvice,
   occupancyBatch,
-  occupancyChart,
   occupancyOnDevices,
   type OccupancyBatch,
   type WordingOptions,

@@ -32,5 +32,6 @@ export type {
 export * from './calculator.js';
 export { ArchitectureCatalogue, IntelCatalogue, loadCatalogue } from './catalogues.js';
 export { compare, compareKernels, comparisonReport, kernelComparisonReport } from './compare.js';
+export { occupancyChart } from './occupancy.js';
 export { openProfile, openRows, type OpenOptions } from './open.js';
 export type { Profile } from './profile.js';

@@ -1,7 +1,7 @@
 import { failure } from '../engine/errors.js';
 import type { Advice, BatchInput, Occupancy, OccupancyConfig, PortedKernel, Words } from '../model.js';
 import { handleOf, type SectionRegistry } from './registry.js';
-import { engine } from './shared-engine.js';
+import { engine, fullEngine } from './shared-engine.js';
 
 export interface WordingOptions {
   /** The id of the terminology for messages. Default: that of the GPU's vendor. */
@@ -66,7 +66,7 @@ export function occupancyChart(
   config: OccupancyConfig,
   options?: WordingOptions & { title?: string },
 ): string {
-  return engine().call('calculator', 'chart', { config, words: wordsOf(options), title: options?.title });
+  return fullEngine().call('reports', 'chart', { config, words: wordsOf(options), title: options?.title });
 }
 
 function wordsOf(options: WordingOptions | undefined): Words {

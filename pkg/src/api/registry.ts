@@ -57,7 +57,7 @@ export class SectionRegistry {
 
   /** @internal Makes a copy from `state()`. */
   static restore(state: string): SectionRegistry {
-    return holding((engine) => engine.call('registry', 'restore', { state }));
+    return holding((engine) => engine.call('profiles', 'restoreRegistry', { state }));
   }
 
   /** If a section with this id is registered already, that one stays. */
@@ -131,7 +131,7 @@ export class SectionRegistry {
 
   /** @internal */
   state(): string {
-    return engine().call('registry', 'state', this.#own);
+    return JSON.stringify(engine().call('registry', 'state', this.#own));
   }
 
   /** @internal Returns the function that stops the calls. */

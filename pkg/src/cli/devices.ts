@@ -31,7 +31,7 @@ merge and concat combine the YAML files of "ocloc query SUPPORTED_DEVICES", and 
       process.stdout.write(IntelCatalogue[verb](...catalogues).toYaml());
     } else {
       const request = { devices: positionals, query: values.search ?? '', asJson: values.json ?? false };
-      process.stdout.write(engine().call('devices', 'report', request));
+      process.stdout.write(engine().call('reports', 'devices', request));
     }
     return 0;
   },

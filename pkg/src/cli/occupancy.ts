@@ -71,8 +71,8 @@ ${NUMBER_FLAGS.map(([flag, , help]) => `  ${`--${flag} N`.padEnd(30)}${help}`).j
     try {
       process.stdout.write(
         values.html
-          ? engine().call('calculator', 'chart', { ...request, title: launch?.name })
-          : engine().call('calculator', values.json ? 'json' : 'text', request),
+          ? engine().call('reports', 'chart', { ...request, title: launch?.name })
+          : engine().call('reports', 'occupancy', { ...request, asJson: values.json ?? false }),
       );
     } catch (cause) {
       const { field, reason } = cause as WarplensError;

@@ -2,12 +2,20 @@ import m from 'mithril';
 import { searchDevices } from '../api/devices.js';
 import { occupancyChart, occupancyOnDevices } from '../api/occupancy.js';
 import { engine } from '../api/shared-engine.js';
+import { messageOf } from '../engine/errors.js';
 import type { Control, OccupancyConfig } from '../model.js';
 import { download } from '../viewer/files.js';
 import { gpuOptions } from '../viewer/views/gpu-options.js';
 import { valueOf } from '../viewer/views/input.js';
 import { occupancyView } from '../viewer/views/occupancy.js';
-import { mountTool, orError, type SetState, type Tool, type ToolOptions } from './frame.js';
+import {
+  mountTool,
+  orError,
+  type LoadFullModule,
+  type SetState,
+  type Tool,
+  type ToolOptions,
+} from './frame.js';
 
 const FIRST_EXAMPLE =
   'device=NVIDIA H100 80GB HBM3&blockSize=256&registersPerThread=88&sharedMemoryBytes=16384';
@@ -24,9 +32,31 @@ function stateOf(params: URLSearchParams): { config: OccupancyConfig; kernel: st
   return { config: Object.fromEntries(Object.entries(texts).map(parse)), kernel };
 }
 
-/** Draws the occupancy calculator into `element`, which should have a height. */
-export function mountCalculator(element: HTMLElement, options: ToolOptions = {}): Tool {
-  return mountTool(element, options, calculatorView);
+/** @internal */
+export function mountCalculatorWith(
+  loadFullModule: LoadFullModule,
+  element: HTMLElement,
+  options: ToolOptions,
+): Tool {
+  const chart: Chart = {
+    async save(config, title) {
+      try {
+        await loadFullModule();
+        download('occupancy.html', occupancyChart(config, { title }));
+        chart.error = undefined;
+      } catch (error) {
+        chart.error = `The chart could not be saved. ${messageOf(error)}`;
+      }
+      m.redraw();
+    },
+  };
+  return mountTool(element, options, (query, setState) => calculatorView(query, setState, chart));
+}
+
+interface Chart {
+  save(config: OccupancyConfig, title: string | undefined): Promise<void>;
+  /** Why the last attempt failed. */
+  error?: string;
 }
 
 /** Asks about the config or, if that has a value such as -1 that no request takes, about its GPU alone. */
@@ -41,7 +71,7 @@ function withConfigOrGpu<T>(config: OccupancyConfig, ask: (config: OccupancyConf
   return undefined;
 }
 
-function calculatorView(params: URLSearchParams, setState: SetState): m.Children {
+function calculatorView(params: URLSearchParams, setState: SetState, chart: Chart): m.Children {
   const { config, kernel } = stateOf(params);
   const change = (changes: object): void => setState({ ...config, kernel, ...changes });
   // The driver sized a profile's pool for the inputs as they were; held fixed, it would hide a gain.
@@ -92,14 +122,8 @@ function calculatorView(params: URLSearchParams, setState: SetState): m.Children
           { 'aria-label': 'Result' },
           occupancyView(view),
           view.result.notes.map((note) => m('p.pf-wl-note', note)),
-          m(
-            'p',
-            m(
-              'button',
-              { onclick: () => download('occupancy.html', occupancyChart(config, { title: kernel })) },
-              'Save the chart as HTML',
-            ),
-          ),
+          m('p', m('button', { onclick: () => void chart.save(config, kernel) }, 'Save the chart as HTML')),
+          chart.error && m('p.pf-wl-notice.pf-wl-notice--error', { role: 'alert' }, chart.error),
         ),
         otherGpusView(config, moveTo),
       ];

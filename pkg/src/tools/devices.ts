@@ -8,7 +8,14 @@ import { pickFiles } from '../viewer/files.js';
 import { queryOf } from '../viewer/query.js';
 import { gpuOptions } from '../viewer/views/gpu-options.js';
 import { valueOf } from '../viewer/views/input.js';
-import { mountTool, orError, type SetState, type Tool, type ToolOptions } from './frame.js';
+import {
+  mountTool,
+  orError,
+  type LoadFullModule,
+  type SetState,
+  type Tool,
+  type ToolOptions,
+} from './frame.js';
 
 const FIRST_EXAMPLE = 'NVIDIA H100 80GB HBM3';
 const SHOWN_INSTRUCTIONS = 100;
@@ -28,9 +35,9 @@ export interface DevicesTool extends Tool {
 /** What became of the last catalogue files. Like the files' GPUs, it outlasts a mount. */
 let outcomes: { text: string; isError: boolean }[] = [];
 
-/** @internal Only the full module reads catalogue files, so it is loaded when the user has chosen one. */
+/** @internal */
 export function mountDevicesWith(
-  loadFullModule: () => Promise<void>,
+  loadFullModule: LoadFullModule,
   element: HTMLElement,
   options: DevicesOptions,
 ): DevicesTool {

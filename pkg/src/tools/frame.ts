@@ -19,6 +19,9 @@ export interface Tool {
   destroy(): void;
 }
 
+/** @internal Only the full module reads catalogue files and writes charts, so it is loaded when the user asks for one. */
+export type LoadFullModule = () => Promise<void>;
+
 /** @internal Replaces the whole state. */
 export type SetState = (state: object) => void;
 

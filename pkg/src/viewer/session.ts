@@ -114,7 +114,7 @@ export class Session implements Caller {
 
   async #learn({ catalogues, registryState: state }: Knowledge): Promise<void> {
     for (const file of catalogues) await this.call('catalogues', 'load', { file: bytesOfText(file) });
-    if (state !== undefined) this.#registry = await this.call('registry', 'restore', { state });
+    if (state !== undefined) this.#registry = await this.call('profiles', 'restoreRegistry', { state });
   }
 
   #read(files: Source, onProgress?: OnProgress): Promise<Handle> {

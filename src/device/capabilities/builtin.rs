@@ -13,7 +13,7 @@ use crate::Result;
 use crate::device::file;
 
 /// Written by `scripts/probe-amd-targets.mjs`.
-const AMD_TARGETS: &str = include_str!("data/amd.json");
+const AMD_TARGETS: &[u8] = include_bytes!("data/amd.json");
 const HEADLINES: &str = include_str!("data/headlines.tsv");
 
 #[derive(Deserialize)]
@@ -45,7 +45,9 @@ impl ArchitectureCatalogue {
 }
 
 fn add_amd_targets(catalogue: &mut ArchitectureCatalogue) -> Result<()> {
-    for (id, probed) in crate::json::parse::<IndexMap<String, ProbedTarget>>("targets", AMD_TARGETS)? {
+    let targets: IndexMap<String, ProbedTarget> =
+        serde_json::from_slice(AMD_TARGETS).expect("the built-in AMD targets have the right form");
+    for (id, probed) in targets {
         let mut entry = TargetCapabilities {
             capabilities: probed.capabilities,
             ..TargetCapabilities::new(Target::bare(&id))

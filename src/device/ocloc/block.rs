@@ -102,8 +102,9 @@ fn collect_groups(memberships: Vec<(&str, IpVersion)>) -> Vec<Group> {
     groups.into_iter().map(|(name, members)| (name.to_owned(), sorted_set(members))).collect()
 }
 
-pub(super) fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort();
+/// A heap sorts these short lists with far less code for each type, which counts in the calculator's module.
+pub(super) fn sorted_set<T: Ord>(items: Vec<T>) -> Vec<T> {
+    let mut items = std::collections::BinaryHeap::from(items).into_sorted_vec();
     items.dedup();
     items
 }

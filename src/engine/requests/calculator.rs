@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Failure;
 use crate::device::{Catalogue, Terminology};
 use crate::engine::bulk::{Attached, Buffers, Bulk};
 use crate::engine::objects::Handle;
@@ -11,9 +12,7 @@ use crate::engine::state::State;
 use crate::occupancy::{
     Advice, BatchInput, Calculator, Control, Occupancy, OccupancyBatch, OccupancyConfig, PortedKernel,
 };
-use crate::present::report::{OccupancyReport, occupancy_chart, occupancy_text};
-use crate::present::{DeviceInfo, OccupancyView};
-use crate::{Failure, json};
+use crate::present::OccupancyView;
 
 requests! {
     CalculatorRequest -> CalculatorResponse;
@@ -22,10 +21,6 @@ requests! {
     Advice { config: OccupancyConfig, words: Words } -> Advice;
     /// The result and the advice, ready to draw.
     View { config: OccupancyConfig, words: Words } -> OccupancyView;
-    Text { config: OccupancyConfig, words: Words } -> String;
-    Json { config: OccupancyConfig, words: Words } -> String;
-    /// One self-contained HTML file.
-    Chart { config: OccupancyConfig, words: Words, title: Option<String> } -> String;
     /// Many kernels at once. Each column holds 64-bit reals, and takes the place of that input of `config`.
     Batch { config: OccupancyConfig, columns: Vec<(BatchInput, Attached)> } -> BatchColumns;
     OnOtherDevices { config: OccupancyConfig } -> Vec<PortedKernel>;
@@ -79,23 +74,6 @@ impl CalculatorRequest {
                 let (calculator, terms) = worded(state, &config, &words)?;
                 Response::View(OccupancyView::new(&calculator, config, &terms))
             }
-            Self::Text { config, words } => {
-                let (calculator, terms) = worded(state, &config, &words)?;
-                Response::Text(occupancy_text(&OccupancyView::new(&calculator, config, &terms), &terms))
-            }
-            Self::Json { config, words } => {
-                let (calculator, terms) = worded(state, &config, &words)?;
-                let view = OccupancyView::new(&calculator, config, &terms);
-                Response::Json(json::pretty(&OccupancyReport::from(view)))
-            }
-            Self::Chart { config, words, title } => {
-                let (calculator, terms) = worded(state, &config, &words)?;
-                let name = config.device.as_deref().or(config.arch.as_deref());
-                let device = DeviceInfo::of(catalogue, name.unwrap_or_default())?;
-                let view = OccupancyView::new(&calculator, config, &terms);
-                let title = title.as_deref().unwrap_or("Occupancy");
-                Response::Chart(occupancy_chart(title, &view, &calculator.controls(&terms), &device))
-            }
             Self::Batch { config, columns } => Response::Batch(batch(catalogue, &config, &columns, buffers)?),
             Self::OnOtherDevices { config } => {
                 let calculator = Calculator::checked(catalogue, &config)?;
@@ -107,7 +85,8 @@ impl CalculatorRequest {
     }
 }
 
-fn worded<'a>(
+/// The checked kernel, and the terminology to answer in.
+pub(super) fn worded<'a>(
     state: &'a State,
     config: &OccupancyConfig,
     words: &Words,

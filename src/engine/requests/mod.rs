@@ -12,3 +12,5 @@ mod questions;
 #[cfg(feature = "profiles")]
 pub(super) mod reading;
 pub(super) mod registry;
+#[cfg(feature = "profiles")]
+pub(super) mod reports;

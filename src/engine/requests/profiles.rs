@@ -1,5 +1,7 @@
 //! Requests about open profiles. Those that need only one profile and nothing else are in `questions.rs`.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::questions::{Answer, Question};
@@ -11,13 +13,16 @@ use crate::present::report::{ComparisonFormat, comparison_report, kernel_compari
 use crate::present::{CompareOptions, Comparison, Gate, KernelComparison, KernelPairOptions, Summary};
 use crate::present::{DeviceEntry, list_devices};
 use crate::profile::Attachment;
-use crate::{Failure, import};
+use crate::section::SectionRegistry;
+use crate::{Failure, import, json};
 
 requests! {
     ProfileRequest -> ProfileResponse;
 
     Ask { profile: Handle, question: Question } -> Answer;
     Outline { profile: Handle } -> Outline;
+    /// Copies the registry of another engine, from the JSON of its `registry.state`, to open profiles with.
+    RestoreRegistry { state: String } -> Handle;
     /// Gives the profile's launches the counters of `other`, which is freed.
     Attach { profile: Handle, other: Handle } -> Attachment;
     /// The profile takes `baseline` over, and its handle is freed. Without one, the baseline is removed.
@@ -58,6 +63,10 @@ impl ProfileRequest {
         Ok(match self {
             Self::Ask { profile, question } => Response::Ask(question.answer(state.session(profile)?)?),
             Self::Outline { profile } => Response::Outline(outline(state, profile)?),
+            Self::RestoreRegistry { state: text } => {
+                let registry: SectionRegistry = json::parse("registry", &text)?;
+                Response::RestoreRegistry(state.objects.add(Arc::new(registry)))
+            }
             Self::Attach { profile, other } => {
                 let other = state.take_session(other)?.into_profile();
                 Response::Attach(state.session(profile)?.attach(other)?)

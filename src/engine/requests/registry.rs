@@ -1,22 +1,20 @@
 //! Requests about registries of sections, well-known metrics and terminologies.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::Failure;
 use crate::device::Terminology;
 use crate::engine::objects::Handle;
 use crate::engine::state::State;
 use crate::section::{Aggregation, Section, SectionRegistry, Table};
-use crate::{Failure, json};
 
 requests! {
     RegistryRequest -> RegistryResponse;
 
     /// A new registry has our terminologies and nothing else, unless it starts from the built-in sections.
     Create { is_builtin: bool } -> Handle;
-    /// The registry as text, from which `Restore` makes a copy in another engine.
-    State { registry: Handle } -> String;
-    Restore { state: String } -> Handle;
+    /// All that the registry holds. From its JSON, `profiles.restoreRegistry` makes a copy in another engine.
+    State { registry: Handle } -> RegistryState;
     /// Takes the text of a section file. Returns false if there is a section with that id already, which stays.
     RegisterSection { registry: Handle, section: String } -> bool;
     /// Replaces the section with the same id, to give it words in a terminology that came later.
@@ -28,11 +26,15 @@ requests! {
     SystemPrompt { registry: Handle, title: String } -> Option<String>;
     RegisterWellKnownMetric { registry: Handle, role: String, ids: Vec<String> } -> ();
     WellKnownMetricIds { registry: Handle, role: String } -> Vec<String>;
-    WellKnownMetricId { registry: Handle, role: String, available: HashSet<String> } -> Option<String>;
+    WellKnownMetricId { registry: Handle, role: String, available: Vec<String> } -> Option<String>;
     RegisterTerminology { registry: Handle, id: String, terminology: Terminology } -> ();
     Terminologies { registry: Handle } -> Vec<(String, Terminology)>;
-    IsTableVisible { table: Table, available: HashSet<String> } -> bool;
+    IsTableVisible { table: Table, available: Vec<String> } -> bool;
 }
+
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "object"))]
+pub(crate) struct RegistryState(SectionRegistry);
 
 impl RegistryRequest {
     pub(in crate::engine) fn answer(self, state: &mut State) -> Result<RegistryResponse, Failure> {
@@ -42,11 +44,7 @@ impl RegistryRequest {
                 let registry = if is_builtin { state.registry(None)?.clone() } else { Arc::default() };
                 Response::Create(state.objects.add(registry))
             }
-            Self::State { registry } => Response::State(json::pretty(read(state, registry)?)),
-            Self::Restore { state: text } => {
-                let registry: SectionRegistry = json::parse("registry", &text)?;
-                Response::Restore(state.objects.add(Arc::new(registry)))
-            }
+            Self::State { registry } => Response::State(RegistryState(read(state, registry)?.clone())),
             Self::RegisterSection { registry, section } => {
                 let section = Section::from_json(&section)?;
                 Response::RegisterSection(change(state, registry)?.register_section(section))
@@ -79,7 +77,8 @@ impl RegistryRequest {
                 Response::WellKnownMetricIds(owned(read(state, registry)?.well_known_metric_ids(&role)))
             }
             Self::WellKnownMetricId { registry, role, available } => {
-                let id = read(state, registry)?.well_known_metric_id(&role, |id| available.contains(id));
+                let id = read(state, registry)?
+                    .well_known_metric_id(&role, |id| available.iter().any(|it| it == id));
                 Response::WellKnownMetricId(id.map(str::to_owned))
             }
             Self::RegisterTerminology { registry, id, terminology } => {
@@ -91,7 +90,7 @@ impl RegistryRequest {
                 Response::Terminologies(all.map(|(id, terms)| (id.to_owned(), terms.clone())).collect())
             }
             Self::IsTableVisible { table, available } => {
-                Response::IsTableVisible(table.is_visible(|id| available.contains(id)))
+                Response::IsTableVisible(table.is_visible(|id| available.iter().any(|it| it == id)))
             }
         })
     }
