@@ -4,7 +4,6 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSyn
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gzipSync } from 'node:zlib';
 import { ROOT, run, runAsCommand } from './process.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
 
@@ -19,7 +18,6 @@ const CALCULATOR = {
   // Inlining gives fewer bytes that compress to more. The second round works on simplified control flow.
   wasmOpt: ['--no-inline=*', '-Oz', '--flatten', '--rereloop', '-Oz'],
 };
-const CALCULATOR_BUDGET_BYTES = 200_000;
 
 export function buildWasm() {
   if (process.env.WARPLENS_FAST === '1') {
@@ -30,7 +28,7 @@ export function buildWasm() {
     return;
   }
   publish(build(FULL), 'core');
-  publish(withinBudget(build(CALCULATOR)), 'calculator');
+  publish(build(CALCULATOR), 'calculator');
 }
 
 /** Returns the paths of the module and its glue, by file extension. */
@@ -44,15 +42,6 @@ function build({ profile, features, wasmOpt }) {
     js: join(staging, 'core.js'),
     'd.ts': join(staging, 'core.d.ts'),
   };
-}
-
-function withinBudget(files) {
-  const bytes = gzipSync(readFileSync(files.wasm), { level: 9 }).length;
-  if (bytes <= CALCULATOR_BUDGET_BYTES) return files;
-  throw new Error(
-    `The calculator's module is ${bytes} bytes gzipped, and its budget is ${CALCULATOR_BUDGET_BYTES}. ` +
-      'Put what the calculator does not need behind a Cargo feature.',
-  );
 }
 
 /** Returns the module's path as cargo reports it, since users can move the target folder. */

@@ -8,11 +8,31 @@ export type Activity = {
 /**
  * An index into the summary's `devices`.
  */
-device: number, spanNs: number, busyNs: number, computeNs: number, communicationNs: number,
+device: number,
+/**
+ * From the start of the first work to the end of the last.
+ */
+spanNs: number,
+/**
+ * The time in which any work ran.
+ */
+busyNs: number,
+/**
+ * The time in which a kernel ran that is not a collective.
+ */
+computeNs: number,
+/**
+ * The time in which a collective ran, with no compute beside it.
+ */
+communicationNs: number,
 /**
  * Copies and fills; `null` where the format has none, so that they count as idle.
  */
-copyNs: number | null, idleNs: number,
+copyNs: number | null,
+/**
+ * The time in which nothing ran.
+ */
+idleNs: number,
 /**
  * Communication that ran beside compute, and so counts as that.
  */
@@ -28,7 +48,11 @@ concurrency: number,
 /**
  * Idle stretches under 100 µs.
  */
-shortGaps: Gaps, longGaps: Gaps, };
+shortGaps: Gaps,
+/**
+ * Idle stretches of 100 µs or more.
+ */
+longGaps: Gaps, };
 
 /**
  * What to change, and what it would bring.
@@ -62,7 +86,27 @@ isUpperBound: boolean, };
 /**
  * The launches that one row of a tool's summary stands for.
  */
-export type Aggregate = { count: number, totalDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null, stdDevDurationNs: number | null, };
+export type Aggregate = {
+/**
+ * How many launches there were.
+ */
+count: number,
+/**
+ * The sum of their durations.
+ */
+totalDurationNs: number | null,
+/**
+ * The shortest launch.
+ */
+minDurationNs: number | null,
+/**
+ * The longest launch.
+ */
+maxDurationNs: number | null,
+/**
+ * The sample standard deviation of their durations.
+ */
+stdDevDurationNs: number | null, };
 
 /**
  * How several samples of a counter within one kernel become one value.
@@ -97,11 +141,23 @@ export type Attached = ArrayBufferView;
 /**
  * How well an attached profile fitted.
  */
-export type Attachment = { matchedLaunches: number, unmatchedLaunches: number,
+export type Attachment = {
+/**
+ * The launches that found a record.
+ */
+matchedLaunches: number,
+/**
+ * The launches that found none.
+ */
+unmatchedLaunches: number,
 /**
  * Records of the attached profile whose kernel and shape match no launch.
  */
-unusedRecords: number, message: string, };
+unusedRecords: number,
+/**
+ * The result in words.
+ */
+message: string, };
 
 /**
  * An input that the author of a kernel can change.
@@ -118,6 +174,9 @@ export type BatchColumns = { activeBlocks: Uint8Array, activeWarps: Uint8Array, 
  */
 export type BatchInput = "blockSize" | "registersPerThread" | "accumRegisters" | "scalarRegisters" | "sharedMemoryBytes" | "dynamicSharedMemoryBytes" | "barriers" | "warpSize" | "carveoutPct";
 
+/**
+ * Which way a measure improves.
+ */
 export type Better = "lower" | "higher";
 
 /**
@@ -131,7 +190,19 @@ record: number,
 /**
  * The time that it took there, which its rates refer to.
  */
-durationNs: number | null, counters: boolean, registers: boolean, sharedMemory: boolean,
+durationNs: number | null,
+/**
+ * Whether it took counters.
+ */
+counters: boolean,
+/**
+ * Whether it took the number of registers.
+ */
+registers: boolean,
+/**
+ * Whether it took the size of shared memory.
+ */
+sharedMemory: boolean,
 /**
  * One of the two has no launch shape.
  */
@@ -140,9 +211,6 @@ isByNameAlone: boolean, };
 export type CalculatorRequest = { "occupancy": { config: OccupancyConfig, words: Words, } }
   | { "advice": { config: OccupancyConfig, words: Words, } }
   | { "view": { config: OccupancyConfig, words: Words, } }
-  | { "text": { config: OccupancyConfig, words: Words, } }
-  | { "json": { config: OccupancyConfig, words: Words, } }
-  | { "chart": { config: OccupancyConfig, words: Words, title?: string | null, } }
   | { "batch": { config: OccupancyConfig, columns: Array<[BatchInput, Attached]>, } }
   | { "onOtherDevices": { config: OccupancyConfig, } }
   | { "controls": { config: OccupancyConfig, } }
@@ -151,9 +219,6 @@ export type CalculatorRequest = { "occupancy": { config: OccupancyConfig, words:
 export type CalculatorResponse = { "occupancy": Occupancy }
   | { "advice": Advice }
   | { "view": OccupancyView }
-  | { "text": string }
-  | { "json": string }
-  | { "chart": string }
   | { "batch": BatchColumns }
   | { "onOtherDevices": Array<PortedKernel> }
   | { "controls": Array<Control> }
@@ -260,15 +325,40 @@ message: string, };
  */
 export type CliffKind = "gain" | "loss";
 
+/**
+ * A column of the kernel table.
+ */
 export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput" | "baseline" | "change";
 
-export type ColumnHeader = { id: Column, label: string, description: string, isText: boolean, };
+/**
+ * The head of a column.
+ */
+export type ColumnHeader = {
+/**
+ * Which column it is.
+ */
+id: Column,
+/**
+ * Its title.
+ */
+label: string,
+/**
+ * What it shows.
+ */
+description: string,
+/**
+ * Whether it holds text, and not numbers.
+ */
+isText: boolean, };
 
 /**
  * The type in which a reader wants one column of a result.
  */
 export type ColumnKind = "integer" | "real" | "text";
 
+/**
+ * How to compare two runs, and what fails the gate.
+ */
 export type CompareOptions = {
 /**
  * Kernels to match whatever their names: each the base's and the new one's, whole or a part that no other has.
@@ -281,15 +371,42 @@ failAbovePct?: number,
 /**
  * The same for the time of any one kernel.
  */
-failKernelAbovePct?: number, terminology?: string, };
-
-export type Comparison = { base: RunSide, new: RunSide,
+failKernelAbovePct?: number,
 /**
- * Of all kernel time.
+ * An id such as `hip`. Default: that of the new run's vendor.
  */
-total: TimeChange, sentence: string, isWorkDifferent: boolean, warnings: Array<string>,
+terminology?: string, };
+
 /**
- * Most time gained or lost first.
+ * What changed from one run to the next.
+ */
+export type Comparison = {
+/**
+ * The run that is compared against.
+ */
+base: RunSide,
+/**
+ * The run that is compared with it.
+ */
+new: RunSide,
+/**
+ * The change of all kernel time.
+ */
+total: TimeChange,
+/**
+ * The result in a sentence or two.
+ */
+sentence: string,
+/**
+ * Whether the runs did different amounts of work. A warning then says how.
+ */
+isWorkDifferent: boolean,
+/**
+ * Why the two may not be comparable.
+ */
+warnings: Array<string>,
+/**
+ * The kernels that changed, most time gained or lost first.
  */
 changes: Array<KernelChange>,
 /**
@@ -303,8 +420,15 @@ onlyPair: KernelComparison | null,
 /**
  * `null` without a threshold.
  */
-gate: Gate | null, noiseRule: string, };
+gate: Gate | null,
+/**
+ * How a change is told from noise, in a sentence.
+ */
+noiseRule: string, };
 
+/**
+ * How to write a comparison.
+ */
 export type ComparisonFormat = {
 /**
  * Default: `text`.
@@ -322,7 +446,27 @@ export type Compiled = {
 /**
  * Per thread: the stack frame, or AMD's scratch.
  */
-stackBytes: number | null, spillStoreBytes: number | null, spillLoadBytes: number | null, spilledVgprs: number | null, spilledSgprs: number | null, wavesPerSimd: number | null, };
+stackBytes: number | null,
+/**
+ * NVIDIA: the bytes that a thread stores to spill registers.
+ */
+spillStoreBytes: number | null,
+/**
+ * NVIDIA: the bytes that a thread loads back.
+ */
+spillLoadBytes: number | null,
+/**
+ * AMD: the vector registers that were spilled.
+ */
+spilledVgprs: number | null,
+/**
+ * AMD: the scalar registers that were spilled.
+ */
+spilledSgprs: number | null,
+/**
+ * AMD: the occupancy that the compiler printed.
+ */
+wavesPerSimd: number | null, };
 
 /**
  * The waves per SIMD that the compiler reckons each resource allows; `null` is unlimited.
@@ -346,9 +490,17 @@ lds: number | null,
 workGroupSize: number, };
 
 /**
- * The launches of one kernel with one shape on one GPU.
+ * The launches of one kernel with one shape on one GPU, or pooled over several GPUs of one model.
  */
-export type Configuration = { id: number,
+export type Configuration = {
+/**
+ * The rows of one configuration on different GPUs have the same id.
+ */
+id: number,
+/**
+ * How many GPUs this row covers. With more than one, `device` is the first of them.
+ */
+deviceCount: number,
 /**
  * The index of its first launch.
  */
@@ -364,11 +516,31 @@ quartilesNs?: [number, number, number],
 /**
  * In a saved report: those of the median launch's metrics that findings and comparisons read.
  */
-metrics?: { [key in string]: MetricValue }, launchCount: number, totalDurationNs: number | null,
+metrics?: { [key in string]: MetricValue },
+/**
+ * How many launches there are.
+ */
+launchCount: number,
+/**
+ * The sum of their durations.
+ */
+totalDurationNs: number | null,
 /**
  * Of the time of all kernels.
  */
-sharePct: number | null, meanDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null,
+sharePct: number | null,
+/**
+ * Their mean duration.
+ */
+meanDurationNs: number | null,
+/**
+ * The shortest launch.
+ */
+minDurationNs: number | null,
+/**
+ * The longest launch.
+ */
+maxDurationNs: number | null,
 /**
  * The sample standard deviation; `null` for one launch, or where the tool wrote only a summary.
  */
@@ -380,11 +552,23 @@ device: number,
 /**
  * In blocks.
  */
-grid: [number, number, number] | null, block: [number, number, number] | null,
+grid: [number, number, number] | null,
+/**
+ * In threads.
+ */
+block: [number, number, number] | null,
 /**
  * As recorded; corrections go into `occupancy`.
  */
-registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
+registersPerThread: number | null,
+/**
+ * AMD: the AGPRs of a work-item.
+ */
+accumRegisters: number | null,
+/**
+ * AMD: the SGPRs of a wavefront.
+ */
+scalarRegisters: number | null,
 /**
  * Private memory: per work-item on AMD, per hardware thread on Intel.
  */
@@ -396,11 +580,23 @@ spillBytes: number | null,
 /**
  * Static plus dynamic.
  */
-sharedMemoryBytes: number | null, staticSharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null,
+sharedMemoryBytes: number | null,
+/**
+ * The part that the compiler fixes, where the profile has the split.
+ */
+staticSharedMemoryBytes: number | null,
+/**
+ * The part that the launch adds, where the profile has the split.
+ */
+dynamicSharedMemoryBytes: number | null,
 /**
  * Spills and more, from a compiler's log.
  */
-compiled: Compiled | null, occupancy: Occupancy | null,
+compiled: Compiled | null,
+/**
+ * `null` without an architecture or a block size.
+ */
+occupancy: Occupancy | null,
 /**
  * What `occupancy()` takes to give the same result.
  */
@@ -455,15 +651,34 @@ step: number,
  */
 choices: Array<number>, };
 
+/**
+ * The time of one kernel or operator.
+ */
 export type Cost = {
 /**
  * A kernel's short name, or an operator's.
  */
-name: string, subject: Subject | null, launchCount: number, totalDurationNs: number,
+name: string,
+/**
+ * For a kernel, its row of the table.
+ */
+subject: Subject | null,
+/**
+ * How many launches it covers.
+ */
+launchCount: number,
+/**
+ * The time of those launches.
+ */
+totalDurationNs: number,
 /**
  * Of the time of all kernels.
  */
-sharePct: number, text: string, };
+sharePct: number,
+/**
+ * The time and the share in words.
+ */
+text: string, };
 
 /**
  * How far counters from a timeline can be trusted to be one launch's own.
@@ -524,9 +739,19 @@ activeWarps: number,
  */
 occupancyPct: number, };
 
+/**
+ * How the better of two kernels was chosen.
+ */
 export type DecidedBy = "time" | "votes";
 
-export type Details = { subject: Subject,
+/**
+ * Everything that the detail pane shows for one row of the kernel table.
+ */
+export type Details = {
+/**
+ * The row.
+ */
+subject: Subject,
 /**
  * The rows that must be open for it to show in the table.
  */
@@ -534,11 +759,43 @@ ancestors: Array<Subject>,
 /**
  * The launch that the sections show: for a group, the median of its costliest configuration.
  */
-launch: number | null, name: string, shortName: string, sentence: string, facts: Array<Fact>, occupancy: OccupancyView | null,
+launch: number | null,
+/**
+ * The kernel's readable name.
+ */
+name: string,
+/**
+ * Its name as the table has it.
+ */
+shortName: string,
+/**
+ * What it costs and what limits its occupancy.
+ */
+sentence: string,
+/**
+ * Its operator, launches, grid and GPU.
+ */
+facts: Array<Fact>,
+/**
+ * `null` without an architecture or a block size.
+ */
+occupancy: OccupancyView | null,
 /**
  * Caveats, and what would supply the values that are missing.
  */
-notes: Array<string>, sections: Array<SectionView>, findings: Array<Finding>, roofline: Roofline | null,
+notes: Array<string>,
+/**
+ * The sections that have data for the launch.
+ */
+sections: Array<SectionView>,
+/**
+ * Every finding of the configuration that is shown, however small.
+ */
+findings: Array<Finding>,
+/**
+ * `null` without counters for both arithmetic and memory traffic.
+ */
+roofline: Roofline | null,
 /**
  * Against the pinned launch, or else against the baseline profile's kernel.
  */
@@ -551,15 +808,49 @@ export type DeviceEntry = {
 /**
  * The same as `arch` for an architecture.
  */
-name: string, arch: string, vendor: Vendor, };
+name: string,
+/**
+ * Its architecture.
+ */
+arch: string,
+/**
+ * Who makes it.
+ */
+vendor: Vendor, };
 
+/**
+ * One figure of a device.
+ */
 export type DeviceFact = {
 /**
  * The same for the same figure in any vendor's terms.
  */
-id: string, label: string, text: string, };
+id: string,
+/**
+ * What the figure is.
+ */
+label: string,
+/**
+ * Its value, with the unit.
+ */
+text: string, };
 
-export type DeviceInfo = { name: string, arch: string, vendor: Vendor,
+/**
+ * What a GPU is and what it can do.
+ */
+export type DeviceInfo = {
+/**
+ * The product's name, or else the architecture's.
+ */
+name: string,
+/**
+ * The architecture, such as `sm_90`.
+ */
+arch: string,
+/**
+ * Who makes it.
+ */
+vendor: Vendor,
 /**
  * `null` where the name means only an architecture.
  */
@@ -567,7 +858,19 @@ product: Product | null,
 /**
  * The product's figures and the limits of one multiprocessor, in the vendor's terms.
  */
-facts: Array<DeviceFact>, capabilities: Array<Capability>, scaleBlockSizes: Array<number>, scaleTypes: Array<ScaleType>,
+facts: Array<DeviceFact>,
+/**
+ * What its instruction set offers.
+ */
+capabilities: Array<Capability>,
+/**
+ * The block sizes that its scaled matrix instructions take.
+ */
+scaleBlockSizes: Array<number>,
+/**
+ * The types that those instructions take for the scale.
+ */
+scaleTypes: Array<ScaleType>,
 /**
  * The entries of Intel's catalogue that the name stands for.
  */
@@ -585,26 +888,62 @@ export type DeviceOrigin = "recorded" | "assumed" | "chosen" | "attached";
 export type DeviceRequest = { "describe": { device: string, } }
   | { "search": { query: string, } }
   | { "table": { devices: Array<string>, } }
-  | { "findInstructions": { device: string, query: string, } }
-  | { "report": { devices: Array<string>, query: string, asJson: boolean, } };
+  | { "findInstructions": { device: string, query: string, } };
 
 export type DeviceResponse = { "describe": DeviceInfo }
   | { "search": Array<DeviceEntry> }
   | { "table": DeviceTable }
-  | { "findInstructions": Array<Instruction> }
-  | { "report": string };
+  | { "findInstructions": Array<Instruction> };
 
-export type DeviceRow = { label: string, description: string | null,
+/**
+ * One figure or capability of several devices.
+ */
+export type DeviceRow = {
+/**
+ * Its name.
+ */
+label: string,
+/**
+ * What it means.
+ */
+description: string | null,
 /**
  * One for each device; `null` where it has none, or it is not known.
  */
-cells: Array<string | null>, differs: boolean, };
+cells: Array<string | null>,
+/**
+ * Whether the devices differ in it.
+ */
+differs: boolean, };
 
-export type DeviceSummary = { name: string | null, arch: string | null, vendor: Vendor | null,
+/**
+ * One GPU of a profile.
+ */
+export type DeviceSummary = {
+/**
+ * The product's name.
+ */
+name: string | null,
+/**
+ * The architecture, such as `sm_90`.
+ */
+arch: string | null,
+/**
+ * Who makes it.
+ */
+vendor: Vendor | null,
 /**
  * SMs, CUs or Xe-cores.
  */
-units: number | null, index: number | null, rank: number | null,
+units: number | null,
+/**
+ * Its number on its host.
+ */
+index: number | null,
+/**
+ * The process of a distributed job that used it.
+ */
+rank: number | null,
 /**
  * `null` while the GPU is unknown.
  */
@@ -612,12 +951,36 @@ origin: DeviceOrigin | null,
 /**
  * Whether `setDevice` applies to it.
  */
-canBeChosen: boolean, };
+canBeChosen: boolean,
+/**
+ * The kernel launches that it ran.
+ */
+launchCount: number,
+/**
+ * The time of those launches.
+ */
+totalDurationNs: number | null, };
 
 /**
  * Devices side by side.
  */
-export type DeviceTable = { names: Array<string>, limits: Array<DeviceRow>, capabilities: Array<DeviceRow>, notes: Array<string>, };
+export type DeviceTable = {
+/**
+ * The devices, one for each column.
+ */
+names: Array<string>,
+/**
+ * The figures of the products and the limits of one multiprocessor.
+ */
+limits: Array<DeviceRow>,
+/**
+ * What their instruction sets offer.
+ */
+capabilities: Array<DeviceRow>,
+/**
+ * Caveats and sources.
+ */
+notes: Array<string>, };
 
 /**
  * A row against the same metric of the baseline kernel, in the row's unit.
@@ -653,7 +1016,8 @@ export type EngineRequest = { "objects": ObjectRequest }
   | { "registry": RegistryRequest }
   | { "catalogues": CatalogueRequest }
   | { "reading": ReadingRequest }
-  | { "profiles": ProfileRequest };
+  | { "profiles": ProfileRequest }
+  | { "reports": ReportRequest };
 
 /**
  * The result of a request, under the same two names as the request.
@@ -664,21 +1028,48 @@ export type EngineResponse = { "objects": ObjectResponse }
   | { "registry": RegistryResponse }
   | { "catalogues": CatalogueResponse }
   | { "reading": ReadingResponse }
-  | { "profiles": ProfileResponse };
+  | { "profiles": ProfileResponse }
+  | { "reports": ReportResponse };
 
 /**
  * The kind of a failure, for programs to branch on.
  */
 export type ErrorCode = "invalid-input" | "unknown-architecture" | "unknown-device" | "not-a-profile" | "malformed" | "too-large" | "mixed-runs";
 
-export type Estimate = { pct: number, scope: EstimateScope, text: string, };
+/**
+ * What fixing a problem might gain.
+ */
+export type Estimate = {
+/**
+ * The gain, from 0 to 100.
+ */
+pct: number,
+/**
+ * What `pct` is a share of.
+ */
+scope: EstimateScope,
+/**
+ * Both in a sentence.
+ */
+text: string, };
 
+/**
+ * What an estimate is a share of.
+ */
 export type EstimateScope = "global" | "local" | "run";
 
 /**
  * One line of a list of figures.
  */
-export type Fact = { label: string, text: string, };
+export type Fact = {
+/**
+ * What the figure is.
+ */
+label: string,
+/**
+ * Its value, with the unit.
+ */
+text: string, };
 
 /**
  * An [`Error`] as the engine reports it. If one input is at fault, it names that input apart from the message, so
@@ -702,9 +1093,20 @@ field: string | null,
  */
 reason: string | null, };
 
-export type Finding = { rule: Rule, title: string,
 /**
- * Its readable name; `null` for a finding about the whole run.
+ * One thing to fix, with its evidence and what it is worth.
+ */
+export type Finding = {
+/**
+ * The rule that found it. Branch on this, since the wording may change.
+ */
+rule: Rule,
+/**
+ * The problem in a few words.
+ */
+title: string,
+/**
+ * The kernel's readable name; `null` for a finding about the whole run.
  */
 kernel: string | null,
 /**
@@ -714,11 +1116,27 @@ place: string | null,
 /**
  * The row of the kernel table that the evidence is from.
  */
-subject: Subject | null, launch: number | null,
+subject: Subject | null,
+/**
+ * The launch whose counters the evidence is from.
+ */
+launch: number | null,
 /**
  * The id of the section that shows the figures behind it.
  */
-section: string | null, evidence: string, nextStep: string, estimate: Estimate | null,
+section: string | null,
+/**
+ * The figures that show the problem.
+ */
+evidence: string,
+/**
+ * What to change.
+ */
+nextStep: string,
+/**
+ * What the change might gain.
+ */
+estimate: Estimate | null,
 /**
  * The estimate over all launches that it covers; `null` for a local one. Findings overlap, so never add these.
  */
@@ -728,19 +1146,52 @@ timeAtStakeNs: number | null,
  */
 stake: string | null, };
 
+/**
+ * Which findings to give, and in what words.
+ */
 export type FindingOptions = {
 /**
  * Gives all findings of one launch, however small, rather than those that matter to the run.
  */
-launch?: number, terminology?: string, };
+launch?: number,
+/**
+ * An id such as `hip`. Default: that of the GPU's vendor.
+ */
+terminology?: string, };
 
-export type Gaps = { count: number, totalNs: number, longestNs: number,
+/**
+ * The stretches in which a GPU was idle.
+ */
+export type Gaps = {
+/**
+ * How many there are.
+ */
+count: number,
+/**
+ * Their total length.
+ */
+totalNs: number,
+/**
+ * The length of the longest.
+ */
+longestNs: number,
 /**
  * The operator, kernel or copy that ended the longest.
  */
 longestBefore: string | null, };
 
-export type Gate = { hasFailed: boolean, message: string,
+/**
+ * The decision of a CI job.
+ */
+export type Gate = {
+/**
+ * Whether any threshold was passed.
+ */
+hasFailed: boolean,
+/**
+ * The decision and its reasons in a sentence.
+ */
+message: string,
 /**
  * The labels of the kernels past their threshold.
  */
@@ -751,11 +1202,26 @@ failedKernels: Array<string>, };
  */
 export type GatedReport = { text: string, gate: Gate | null, };
 
-export type GpuTime = { label: string, activity: Activity,
+/**
+ * How one GPU spent its time.
+ */
+export type GpuTime = {
+/**
+ * Its rank and number.
+ */
+label: string,
+/**
+ * The figures.
+ */
+activity: Activity,
 /**
  * Whether the others wait for it.
  */
-isLagging: boolean, parts: Array<TimePart>, };
+isLagging: boolean,
+/**
+ * The same, ready to draw as one bar.
+ */
+parts: Array<TimePart>, };
 
 /**
  * How a grid fills a device.
@@ -864,6 +1330,9 @@ architecture: string | null, };
  */
 export type IpVersion = string;
 
+/**
+ * What became of one kernel.
+ */
 export type KernelChange = {
 /**
  * The readable name in the new run, or in the base if it is gone.
@@ -874,49 +1343,143 @@ name: string,
  */
 label: string,
 /**
- * Ids as in `kernels()`. Variants that cannot be told apart are several.
+ * Its ids in the base, as in `kernels()`. Variants that cannot be told apart are several.
  */
-baseKernels: Array<number>, newKernels: Array<number>, matchedBy: MatchedBy | null,
+baseKernels: Array<number>,
 /**
- * The likeliest first.
+ * Its ids in the new run.
  */
-causes: Array<string>, isWorkDifferent: boolean,
+newKernels: Array<number>,
+/**
+ * How the two were matched; `null` for a kernel that is new or gone.
+ */
+matchedBy: MatchedBy | null,
+/**
+ * What could explain the change, the likeliest first.
+ */
+causes: Array<string>,
+/**
+ * Whether its launches do another amount of work, so that their times cannot be compared.
+ */
+isWorkDifferent: boolean,
 /**
  * Launch counts, time per launch and the likeliest cause, in words.
  */
-explanation: string, status: Status, baseLaunchCount: number, newLaunchCount: number, baseDurationNs: number | null, newDurationNs: number | null, deltaNs: number | null, deltaPct: number | null,
+explanation: string,
 /**
- * The two parts of `deltaNs`: from launches that take longer, and from more of them.
+ * What became of the time.
  */
-deltaByDurationNs: number | null, deltaByCountNs: number | null, noiseNs: number | null,
+status: Status,
+/**
+ * The launches in the base.
+ */
+baseLaunchCount: number,
+/**
+ * The launches in the new run.
+ */
+newLaunchCount: number,
+/**
+ * The total time in the base.
+ */
+baseDurationNs: number | null,
+/**
+ * The total time in the new run.
+ */
+newDurationNs: number | null,
+/**
+ * The difference of the two.
+ */
+deltaNs: number | null,
+/**
+ * The difference, relative to the base.
+ */
+deltaPct: number | null,
+/**
+ * The part of `deltaNs` that comes from launches taking longer.
+ */
+deltaByDurationNs: number | null,
+/**
+ * The part of `deltaNs` that comes from there being more launches.
+ */
+deltaByCountNs: number | null,
+/**
+ * How far the time could move by chance.
+ */
+noiseNs: number | null,
 /**
  * Whether `deltaNs` is more than noise.
  */
 isBeyondNoise: boolean,
 /**
- * The status as a word, the two times, and their difference.
+ * The status in words.
  */
-statusText: string, baseText: string, newText: string, deltaText: string, };
+statusText: string,
+/**
+ * The base's time in words.
+ */
+baseText: string,
+/**
+ * The new time in words.
+ */
+newText: string,
+/**
+ * The difference in words.
+ */
+deltaText: string, };
 
 /**
  * The index of a launch, or a kernel's name or a part of it that no other has.
  */
 export type KernelChoice = number | string;
 
-export type KernelComparison = { base: KernelSide, new: KernelSide, metrics: Array<MetricComparison>, decidedBy: DecidedBy,
+/**
+ * Two kernels or launches, measure by measure.
+ */
+export type KernelComparison = {
+/**
+ * The one that is compared against.
+ */
+base: KernelSide,
+/**
+ * The one that is compared with it.
+ */
+new: KernelSide,
+/**
+ * The measures, with the duration first.
+ */
+metrics: Array<MetricComparison>,
+/**
+ * How the winner was chosen.
+ */
+decidedBy: DecidedBy,
 /**
  * `null` where nothing is known of both.
  */
 winner: Winner | null,
 /**
- * The likeliest first.
+ * What could explain the difference, the likeliest first.
  */
-causes: Array<string>, isWorkDifferent: boolean,
+causes: Array<string>,
+/**
+ * Whether they do different amounts of work, so that their times cannot be compared.
+ */
+isWorkDifferent: boolean,
 /**
  * Whether both are a tool's reading of code that never ran.
  */
-isStatic: boolean, recommendation: string, warnings: Array<string>, };
+isStatic: boolean,
+/**
+ * Which to prefer, and why.
+ */
+recommendation: string,
+/**
+ * Why the two profiles may not be comparable.
+ */
+warnings: Array<string>, };
 
+/**
+ * Which two kernels or launches to compare.
+ */
 export type KernelPairOptions = {
 /**
  * Default: the only kernel.
@@ -925,7 +1488,11 @@ base?: KernelChoice,
 /**
  * Default: as `base`.
  */
-new?: KernelChoice, terminology?: string, };
+new?: KernelChoice,
+/**
+ * An id such as `hip`. Default: that of the new profile's vendor.
+ */
+terminology?: string, };
 
 /**
  * Which kernels to list, and in what order.
@@ -946,9 +1513,32 @@ ascending?: boolean,
 /**
  * Counts only the launches that overlap this range, on the clock of `launch.startNs`.
  */
-rangeNs?: [number, number], offset?: number, limit?: number, };
+rangeNs?: [number, number],
+/**
+ * How many rows to skip.
+ */
+offset?: number,
+/**
+ * The most rows to give. Default: all.
+ */
+limit?: number,
+/**
+ * Gives one row for each configuration, over all GPUs of its model. Default: one row for each GPU that ran it.
+ */
+poolGpus?: boolean, };
 
-export type KernelSide = { name: string, shortName: string,
+/**
+ * One of two compared kernels.
+ */
+export type KernelSide = {
+/**
+ * Its readable name.
+ */
+name: string,
+/**
+ * Enough of the name to tell it from the other.
+ */
+shortName: string,
 /**
  * The launch whose sizes and counters are compared.
  */
@@ -957,7 +1547,19 @@ launch: number | null, };
 /**
  * All launches of one name.
  */
-export type KernelTotals = { id: number, name: string, rawName: string,
+export type KernelTotals = {
+/**
+ * Its id, which is the same for every query.
+ */
+id: number,
+/**
+ * The readable name.
+ */
+name: string,
+/**
+ * The file's own spelling of the name.
+ */
+rawName: string,
 /**
  * Unique within the profile.
  */
@@ -969,21 +1571,64 @@ operators: Array<string>,
 /**
  * Costliest first.
  */
-configurations: Array<Configuration>, launchCount: number, totalDurationNs: number | null,
+configurations: Array<Configuration>,
+/**
+ * How many launches there are.
+ */
+launchCount: number,
+/**
+ * The sum of their durations.
+ */
+totalDurationNs: number | null,
 /**
  * Of the time of all kernels.
  */
-sharePct: number | null, meanDurationNs: number | null, minDurationNs: number | null, maxDurationNs: number | null,
+sharePct: number | null,
+/**
+ * Their mean duration.
+ */
+meanDurationNs: number | null,
+/**
+ * The shortest launch.
+ */
+minDurationNs: number | null,
+/**
+ * The longest launch.
+ */
+maxDurationNs: number | null,
 /**
  * The sample standard deviation; `null` for one launch, or where the tool wrote only a summary.
  */
 stdDevDurationNs: number | null, };
 
-export type Launch = { index: number, name: string, rawName: string, shortName: string,
+/**
+ * One launch, or one row of a tool's summary that stands for many.
+ */
+export type Launch = {
+/**
+ * Its position in the profile, from 0.
+ */
+index: number,
+/**
+ * The kernel's readable name.
+ */
+name: string,
+/**
+ * The file's own spelling of the name.
+ */
+rawName: string,
+/**
+ * The name as the kernel table has it.
+ */
+shortName: string,
 /**
  * The framework's operator that launched it.
  */
-operator: string | null, stream: number | null,
+operator: string | null,
+/**
+ * The stream or queue that it ran on.
+ */
+stream: number | null,
 /**
  * From the start of the profile's first launch.
  */
@@ -991,7 +1636,11 @@ startNs: number | null,
 /**
  * The mean, where `aggregateOf` is set.
  */
-durationNs: number | null, aggregateOf: Aggregate | null,
+durationNs: number | null,
+/**
+ * Set where this record stands for many launches.
+ */
+aggregateOf: Aggregate | null,
 /**
  * A theoretical occupancy that the vendor's tool wrote.
  */
@@ -1019,11 +1668,23 @@ device: number,
 /**
  * In blocks.
  */
-grid: [number, number, number] | null, block: [number, number, number] | null,
+grid: [number, number, number] | null,
+/**
+ * In threads.
+ */
+block: [number, number, number] | null,
 /**
  * As recorded; corrections go into `occupancy`.
  */
-registersPerThread: number | null, accumRegisters: number | null, scalarRegisters: number | null,
+registersPerThread: number | null,
+/**
+ * AMD: the AGPRs of a work-item.
+ */
+accumRegisters: number | null,
+/**
+ * AMD: the SGPRs of a wavefront.
+ */
+scalarRegisters: number | null,
 /**
  * Private memory: per work-item on AMD, per hardware thread on Intel.
  */
@@ -1035,11 +1696,23 @@ spillBytes: number | null,
 /**
  * Static plus dynamic.
  */
-sharedMemoryBytes: number | null, staticSharedMemoryBytes: number | null, dynamicSharedMemoryBytes: number | null,
+sharedMemoryBytes: number | null,
+/**
+ * The part that the compiler fixes, where the profile has the split.
+ */
+staticSharedMemoryBytes: number | null,
+/**
+ * The part that the launch adds, where the profile has the split.
+ */
+dynamicSharedMemoryBytes: number | null,
 /**
  * Spills and more, from a compiler's log.
  */
-compiled: Compiled | null, occupancy: Occupancy | null,
+compiled: Compiled | null,
+/**
+ * `null` without an architecture or a block size.
+ */
+occupancy: Occupancy | null,
 /**
  * What `occupancy()` takes to give the same result.
  */
@@ -1111,7 +1784,14 @@ device?: string,
  */
 launches: Array<LaunchRow>, };
 
-export type LimitBar = { label: string,
+/**
+ * How many blocks one resource leaves room for.
+ */
+export type LimitBar = {
+/**
+ * The resource.
+ */
+label: string,
 /**
  * `null` where the kernel's use of the resource is unknown.
  */
@@ -1119,7 +1799,11 @@ blocks: number | null,
 /**
  * The length, from 0 to 1.
  */
-fraction: number, isLimiting: boolean, };
+fraction: number,
+/**
+ * Whether it is what keeps occupancy from being higher.
+ */
+isLimiting: boolean, };
 
 /**
  * A resource of the multiprocessor that blocks compete for.
@@ -1155,15 +1839,56 @@ blocks: number | null,
  */
 barriers: number | null, };
 
+/**
+ * How a kernel of one run was found in the other.
+ */
 export type MatchedBy = "user" | "name" | "spelling" | "variant" | "onlyKernel";
 
+/**
+ * A figure that two kernels are compared by.
+ */
 export type Measure = "durationNs" | "registers" | "instructions" | "occupancyPct" | "findings" | "coalescingPct" | "bankConflictsPct" | "spilledBytes";
 
-export type MetricComparison = { id: Measure, label: string, base: number | null, new: number | null, baseText: string, newText: string, better: Better,
 /**
- * `null` where either value is unknown.
+ * One row of the table that sets two kernels side by side.
  */
-winner: Winner | null, note: string, };
+export type MetricComparison = {
+/**
+ * What is compared.
+ */
+id: Measure,
+/**
+ * The same in words.
+ */
+label: string,
+/**
+ * The base's value.
+ */
+base: number | null,
+/**
+ * The new one's value.
+ */
+new: number | null,
+/**
+ * The base's value with its unit.
+ */
+baseText: string,
+/**
+ * The new one's value with its unit.
+ */
+newText: string,
+/**
+ * Which way the measure improves.
+ */
+better: Better,
+/**
+ * `null` where the two cannot be compared.
+ */
+winner: Winner | null,
+/**
+ * Why that way is better, or why there is no winner.
+ */
+note: string, };
 
 /**
  * A number in base units (nanoseconds, bytes, hertz, percent), or text.
@@ -1312,7 +2037,99 @@ export type OccupancyRecord = {
 /**
  * Its index among all launches.
  */
-launch: number, threadId: number, kernelName: string, deviceName: string, computeUnits: number, maxWavesPerComputeUnit: number, maxWorkGroupsPerComputeUnit: number, maxVgprs: number, maxSgprs: number, maxLdsBytes: number, usedVgprs: number, usedSgprs: number, usedLdsBytes: number, wavefrontSize: number, workGroupSize: number, wavesPerWorkGroup: number, maxWorkGroupSize: number, maxWavesPerWorkGroup: number, globalWorkSize: number, maxGlobalWorkSize: number, wavesLimitedByVgprs: number, wavesLimitedBySgprs: number, wavesLimitedByLds: number, wavesLimitedByWorkGroup: number,
+launch: number,
+/**
+ * The host thread that launched the kernel.
+ */
+threadId: number,
+/**
+ * The kernel's name.
+ */
+kernelName: string,
+/**
+ * The GPU's name, such as `gfx900`.
+ */
+deviceName: string,
+/**
+ * The CUs of the GPU.
+ */
+computeUnits: number,
+/**
+ * The wavefronts that a CU can hold.
+ */
+maxWavesPerComputeUnit: number,
+/**
+ * The work-groups that a CU can hold.
+ */
+maxWorkGroupsPerComputeUnit: number,
+/**
+ * The most VGPRs that a kernel may use.
+ */
+maxVgprs: number,
+/**
+ * The most SGPRs that a kernel may use.
+ */
+maxSgprs: number,
+/**
+ * The most LDS that a work-group may use.
+ */
+maxLdsBytes: number,
+/**
+ * The VGPRs that the kernel uses.
+ */
+usedVgprs: number,
+/**
+ * The SGPRs that the kernel uses.
+ */
+usedSgprs: number,
+/**
+ * The LDS that a work-group uses.
+ */
+usedLdsBytes: number,
+/**
+ * The work-items in a wavefront.
+ */
+wavefrontSize: number,
+/**
+ * The work-items in a work-group.
+ */
+workGroupSize: number,
+/**
+ * The wavefronts in a work-group.
+ */
+wavesPerWorkGroup: number,
+/**
+ * The largest work-group that the GPU allows.
+ */
+maxWorkGroupSize: number,
+/**
+ * The wavefronts in that largest work-group.
+ */
+maxWavesPerWorkGroup: number,
+/**
+ * The work-items of the whole launch.
+ */
+globalWorkSize: number,
+/**
+ * The largest launch that the GPU allows.
+ */
+maxGlobalWorkSize: number,
+/**
+ * The wavefronts that the VGPRs leave room for.
+ */
+wavesLimitedByVgprs: number,
+/**
+ * The wavefronts that the SGPRs leave room for.
+ */
+wavesLimitedBySgprs: number,
+/**
+ * The wavefronts that the LDS leaves room for.
+ */
+wavesLimitedByLds: number,
+/**
+ * The wavefronts that the size of the work-group leaves room for.
+ */
+wavesLimitedByWorkGroup: number,
 /**
  * `null` where the tool could not tell.
  */
@@ -1320,13 +2137,32 @@ occupancyPct: number | null,
 /**
  * `null` in old files.
  */
-graphicsIpVersion: number | null, simdsPerComputeUnit: number,
+graphicsIpVersion: number | null,
+/**
+ * The SIMDs in a CU.
+ */
+simdsPerComputeUnit: number,
 /**
  * The 7 of gfx7: the IP version, or else what the device's name implies.
  */
 generation: number | null, };
 
-export type OccupancyReport = { schemaVersion: number, config: OccupancyConfig, advice: Advice,
+/**
+ * One calculation as JSON to keep.
+ */
+export type OccupancyReport = {
+/**
+ * The version of this form.
+ */
+schemaVersion: number,
+/**
+ * The inputs.
+ */
+config: OccupancyConfig,
+/**
+ * What to change, and what it would bring.
+ */
+advice: Advice,
 /**
  * The architecture that the figures are for.
  */
@@ -1384,12 +2220,35 @@ missing: Array<MissingInput>,
  */
 notes: Array<string>, };
 
-export type OccupancyThread = { threadId: number, recordCount: number, };
+/**
+ * A host thread of a CodeXL or RCP file.
+ */
+export type OccupancyThread = {
+/**
+ * The id that the file gives it.
+ */
+threadId: number,
+/**
+ * How many kernels it launched.
+ */
+recordCount: number, };
 
 /**
  * One calculation, with all that it takes to draw it.
  */
-export type OccupancyView = { config: OccupancyConfig, result: Occupancy, advice: Advice,
+export type OccupancyView = {
+/**
+ * The inputs.
+ */
+config: OccupancyConfig,
+/**
+ * The occupancy.
+ */
+result: Occupancy,
+/**
+ * What to change, and what it would bring.
+ */
+advice: Advice,
 /**
  * Ours, and beside it the framework's or the compiler's.
  */
@@ -1397,7 +2256,15 @@ figures: Array<Fact>,
 /**
  * Why a figure beside ours differs.
  */
-explanation: string | null, barsTitle: string, bars: Array<LimitBar>, };
+explanation: string | null,
+/**
+ * The heading of the bars.
+ */
+barsTitle: string,
+/**
+ * One bar for each resource.
+ */
+bars: Array<LimitBar>, };
 
 /**
  * What the views show and offer around an open profile.
@@ -1416,7 +2283,14 @@ gpus: Array<DeviceEntry> | null,
  */
 prompts: Array<[string, string]>, };
 
-export type Overview = { sentence: string,
+/**
+ * The first thing shown of a profile: where the time went, and what to fix.
+ */
+export type Overview = {
+/**
+ * How busy the GPUs were.
+ */
+sentence: string,
 /**
  * Empty where the profile has no timeline.
  */
@@ -1424,17 +2298,40 @@ gpus: Array<GpuTime>,
 /**
  * The two parts of the kernel time, overlapped or not; `null` without durations.
  */
-computeNs: number | null, communicationNs: number | null,
+computeNs: number | null,
+/**
+ * The time of the collectives; `null` without durations.
+ */
+communicationNs: number | null,
 /**
  * The costliest, most time first.
  */
-kernels: Array<Cost>, operators: Array<Cost>, findings: Array<Finding>,
+kernels: Array<Cost>,
+/**
+ * The operators that launched the most kernel time, costliest first.
+ */
+operators: Array<Cost>,
+/**
+ * What to fix, most time at stake first.
+ */
+findings: Array<Finding>,
 /**
  * What to make of the list of findings, and what would add to it.
  */
 findingsNote: string, };
 
-export type PlotAxis = { label: string, ticks: Array<[number, string]>, };
+/**
+ * One axis of a plot.
+ */
+export type PlotAxis = {
+/**
+ * What it measures.
+ */
+label: string,
+/**
+ * Each tick's position, from 0 to 1, and its text.
+ */
+ticks: Array<[number, string]>, };
 
 /**
  * One row of "this kernel on other GPUs".
@@ -1512,6 +2409,7 @@ note: string | null, };
 
 export type ProfileRequest = { "ask": { profile: Handle, question: Question, } }
   | { "outline": { profile: Handle, } }
+  | { "restoreRegistry": { state: string, } }
   | { "attach": { profile: Handle, other: Handle, } }
   | { "setBaseline": { profile: Handle, baseline?: Handle | null, } }
   | { "compare": { base: Handle, next: Handle, options: CompareOptions, } }
@@ -1522,6 +2420,7 @@ export type ProfileRequest = { "ask": { profile: Handle, question: Question, } }
 
 export type ProfileResponse = { "ask": Answer }
   | { "outline": Outline }
+  | { "restoreRegistry": Handle }
   | { "attach": Attachment }
   | { "setBaseline": null }
   | { "compare": Comparison }
@@ -1576,7 +2475,6 @@ export type ReadingResponse = { "beginFiles": Handle }
 
 export type RegistryRequest = { "create": { isBuiltin: boolean, } }
   | { "state": { registry: Handle, } }
-  | { "restore": { state: string, } }
   | { "registerSection": { registry: Handle, section: string, } }
   | { "rewordSection": { registry: Handle, section: string, } }
   | { "sections": { registry: Handle, } }
@@ -1592,8 +2490,7 @@ export type RegistryRequest = { "create": { isBuiltin: boolean, } }
   | { "isTableVisible": { table: TableData, available: Array<string>, } };
 
 export type RegistryResponse = { "create": Handle }
-  | { "state": string }
-  | { "restore": Handle }
+  | { "state": RegistryState }
   | { "registerSection": boolean }
   | { "rewordSection": null }
   | { "sections": Array<SectionData> }
@@ -1608,38 +2505,137 @@ export type RegistryResponse = { "create": Handle }
   | { "terminologies": Array<[string, Terminology]> }
   | { "isTableVisible": boolean };
 
+export type RegistryState = object;
+
 /**
  * A warning in the tool's own words.
  */
-export type Remark = { description: string, impact: string, suggestion: string | null, };
+export type Remark = {
+/**
+ * What the tool found.
+ */
+description: string,
+/**
+ * What that may cost.
+ */
+impact: string,
+/**
+ * What the tool advises.
+ */
+suggestion: string | null, };
 
 /**
  * It opens as a profile, and serves as the base of a comparison.
  */
-export type Report = { schemaVersion: number, summary: Summary, overview: Overview,
+export type Report = {
+/**
+ * The version of this form.
+ */
+schemaVersion: number,
+/**
+ * The format, the GPUs, the totals and the warnings.
+ */
+summary: Summary,
+/**
+ * Where the time went, and what to fix.
+ */
+overview: Overview,
 /**
  * From a trueno-explain report.
  */
-staticEstimate: StaticEstimate | null, kernels: Array<KernelTotals>, };
+staticEstimate: StaticEstimate | null,
+/**
+ * The kernels, with each configuration pooled over the GPUs of its model.
+ */
+kernels: Array<KernelTotals>, };
 
+/**
+ * The form of a report.
+ */
 export type ReportFormat = "text" | "json" | "markdown" | "csv" | "html";
 
+/**
+ * How to write the report on a profile.
+ */
 export type ReportOptions = {
 /**
  * Default: `text`.
  */
-format?: ReportFormat, kernels?: KernelQuery, terminology?: string, };
+format?: ReportFormat,
+/**
+ * Which kernels to list. Default: all.
+ */
+kernels?: KernelQuery,
+/**
+ * An id such as `hip`. Default: that of the GPU's vendor.
+ */
+terminology?: string, };
 
-export type Roofline = { peakBytesPerSecond: number, series: Array<RooflineSeries>,
+export type ReportRequest = { "occupancy": { config: OccupancyConfig, words: Words, asJson: boolean, } }
+  | { "chart": { config: OccupancyConfig, words: Words, title?: string | null, } }
+  | { "devices": { devices: Array<string>, query: string, asJson: boolean, } };
+
+export type ReportResponse = { "occupancy": string }
+  | { "chart": string }
+  | { "devices": string };
+
+/**
+ * A kernel's arithmetic rate against the most that its memory traffic and the GPU allow.
+ */
+export type Roofline = {
+/**
+ * The bandwidth of device memory.
+ */
+peakBytesPerSecond: number,
+/**
+ * One for each precision that the kernel uses.
+ */
+series: Array<RooflineSeries>,
 /**
  * What the plot leaves out.
  */
-note: string, xAxis: PlotAxis, yAxis: PlotAxis, };
+note: string,
+/**
+ * Arithmetic per byte.
+ */
+xAxis: PlotAxis,
+/**
+ * Arithmetic per second.
+ */
+yAxis: PlotAxis, };
 
 /**
  * One precision. Positions run from 0 to 1, rightwards and upwards.
  */
-export type RooflineSeries = { label: string, flopsPerSecond: number, peakFlopsPerSecond: number, flopsPerByte: number, sentence: string, point: [number, number], roof: [[number, number], [number, number], [number, number]], };
+export type RooflineSeries = {
+/**
+ * The precision, such as `FP32`.
+ */
+label: string,
+/**
+ * The rate that the kernel reaches.
+ */
+flopsPerSecond: number,
+/**
+ * The most that the GPU can do.
+ */
+peakFlopsPerSecond: number,
+/**
+ * The arithmetic for each byte of device memory.
+ */
+flopsPerByte: number,
+/**
+ * The figures in words.
+ */
+sentence: string,
+/**
+ * Where the kernel lies.
+ */
+point: [number, number],
+/**
+ * The start, the corner and the end of the roof.
+ */
+roof: [[number, number], [number, number], [number, number]], };
 
 /**
  * One metric of a table.
@@ -1707,9 +2703,19 @@ note: string | null,
  */
 baseline: Difference | null, };
 
+/**
+ * The kind of a finding.
+ */
 export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
 
-export type RunSide = { headline: string, };
+/**
+ * One of two compared runs.
+ */
+export type RunSide = {
+/**
+ * Its GPUs, kernels and time in one line.
+ */
+headline: string, };
 
 /**
  * The number format of the factor that a block of narrow values shares.
@@ -1753,6 +2759,9 @@ counterMetrics: Array<string>,
  */
 tables: Array<TableData>, };
 
+/**
+ * How to show the sections of a launch.
+ */
 export type SectionOptions = {
 /**
  * An id such as `hip`. Default: that of the GPU's vendor.
@@ -1813,10 +2822,29 @@ columns: Array<ColumnKind>, };
  */
 export type StaticEstimate = {
 /**
- * Virtual ones, as declared.
+ * The virtual registers that the code declares.
  */
-registers: number, instructions: number, occupancyPct: number | null, coalescingPct: number | null, remarks: Array<Remark>, };
+registers: number,
+/**
+ * The instructions in the kernel's text.
+ */
+instructions: number,
+/**
+ * The tool's guess at the occupancy.
+ */
+occupancyPct: number | null,
+/**
+ * The tool's guess at how much of the global access is coalesced.
+ */
+coalescingPct: number | null,
+/**
+ * The tool's warnings.
+ */
+remarks: Array<Remark>, };
 
+/**
+ * What became of a kernel's time, or of the time of all kernels.
+ */
 export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "uncertain" | "unchanged" | "untimed";
 
 /**
@@ -1826,15 +2854,30 @@ export type Subject = { "kind": "kernel", "id": number }
   | { "kind": "configuration", "id": number }
   | { "kind": "launch", "id": number };
 
-export type Summary = { format: string,
+/**
+ * What a profile holds.
+ */
+export type Summary = {
+/**
+ * The format of the file, such as `kineto`.
+ */
+format: string,
 /**
  * For a saved report, the format of the profile that it was made from.
  */
-sourceFormat: string | null, launchCount: number,
+sourceFormat: string | null,
+/**
+ * How many kernel launches it records.
+ */
+launchCount: number,
 /**
  * The indexes that `launch` takes: fewer than `launchCount` where one record stands for many launches.
  */
-recordCount: number, kernelCount: number,
+recordCount: number,
+/**
+ * How many different kernel names it has.
+ */
+kernelCount: number,
 /**
  * The sum over all kernels, so time on parallel streams and GPUs counts in full.
  */
@@ -1850,7 +2893,11 @@ terminology: string,
 /**
  * All of the above in one line.
  */
-headline: string, warnings: Array<Warning>, };
+headline: string,
+/**
+ * What the reader of its numbers should know.
+ */
+warnings: Array<Warning>, };
 
 /**
  * One table of a section. It is shown when all its required rows have data.
@@ -1865,27 +2912,84 @@ description: TextData,
  */
 rows: Array<RowData>, };
 
-export type TablePage = { columns: Array<ColumnHeader>, sortBy: Column, ascending: boolean,
+/**
+ * Some rows of the kernel table, ready to draw.
+ */
+export type TablePage = {
+/**
+ * The columns that this profile has data for.
+ */
+columns: Array<ColumnHeader>,
+/**
+ * The column that the rows are sorted by.
+ */
+sortBy: Column,
+/**
+ * Whether the smallest comes first.
+ */
+ascending: boolean,
 /**
  * On all pages together.
  */
-rowCount: number, offset: number, rows: Array<TableRow>, located: number | null, };
+rowCount: number,
+/**
+ * The position of the first of `rows`.
+ */
+offset: number,
+/**
+ * The rows of this page.
+ */
+rows: Array<TableRow>,
+/**
+ * The position of the row that `locate` asked for.
+ */
+located: number | null, };
 
+/**
+ * Which page of the kernel table to give.
+ */
 export type TableQuery = {
 /**
  * Its `offset` and `limit` count rows of any level.
  */
-rows?: KernelQuery, expanded?: Array<Subject>,
+rows?: KernelQuery,
+/**
+ * The rows that are open.
+ */
+expanded?: Array<Subject>,
 /**
  * A row whose position is wanted.
  */
-locate?: Subject, terminology?: string, };
+locate?: Subject,
+/**
+ * An id such as `hip`. Default: that of the GPU's vendor.
+ */
+terminology?: string, };
 
-export type TableRow = { subject: Subject, depth: number, parent: Subject | null,
+/**
+ * One row of the kernel table.
+ */
+export type TableRow = {
+/**
+ * The kernel, configuration or launch that it shows.
+ */
+subject: Subject,
+/**
+ * How many rows it lies under.
+ */
+depth: number,
+/**
+ * The row that it lies under.
+ */
+parent: Subject | null,
 /**
  * `null` for a row with nothing under it.
  */
-isExpanded: boolean | null, fullName: string,
+isExpanded: boolean | null,
+/**
+ * The kernel's whole readable name.
+ */
+fullName: string,
 /**
  * The end of the name cell, which tells it from its namesakes and should never be cut.
  */
@@ -1992,22 +3096,73 @@ register: Term, };
 export type TextData = string | { [key in string]: string };
 
 /**
- * Differences are new minus base, and `null` where a time is unknown.
+ * A change of time. Differences are new minus base, and `null` where a time is unknown.
  */
-export type TimeChange = { status: Status, baseLaunchCount: number, newLaunchCount: number, baseDurationNs: number | null, newDurationNs: number | null, deltaNs: number | null, deltaPct: number | null,
+export type TimeChange = {
 /**
- * The two parts of `deltaNs`: from launches that take longer, and from more of them.
+ * What became of the time.
  */
-deltaByDurationNs: number | null, deltaByCountNs: number | null, noiseNs: number | null,
+status: Status,
+/**
+ * The launches in the base.
+ */
+baseLaunchCount: number,
+/**
+ * The launches in the new run.
+ */
+newLaunchCount: number,
+/**
+ * The total time in the base.
+ */
+baseDurationNs: number | null,
+/**
+ * The total time in the new run.
+ */
+newDurationNs: number | null,
+/**
+ * The difference of the two.
+ */
+deltaNs: number | null,
+/**
+ * The difference, relative to the base.
+ */
+deltaPct: number | null,
+/**
+ * The part of `deltaNs` that comes from launches taking longer.
+ */
+deltaByDurationNs: number | null,
+/**
+ * The part of `deltaNs` that comes from there being more launches.
+ */
+deltaByCountNs: number | null,
+/**
+ * How far the time could move by chance.
+ */
+noiseNs: number | null,
 /**
  * Whether `deltaNs` is more than noise.
  */
 isBeyondNoise: boolean,
 /**
- * The status as a word, the two times, and their difference.
+ * The status in words.
  */
-statusText: string, baseText: string, newText: string, deltaText: string, };
+statusText: string,
+/**
+ * The base's time in words.
+ */
+baseText: string,
+/**
+ * The new time in words.
+ */
+newText: string,
+/**
+ * The difference in words.
+ */
+deltaText: string, };
 
+/**
+ * One part of a GPU's bar.
+ */
 export type TimePart = {
 /**
  * `Compute`, `Communication`, `Copies` or `Idle`.
@@ -2016,7 +3171,11 @@ label: string,
 /**
  * Of the longest span of any GPU, from 0 to 1.
  */
-fraction: number, text: string, };
+fraction: number,
+/**
+ * Its time and its share of the span.
+ */
+text: string, };
 
 /**
  * Where a value comes from.
@@ -2031,14 +3190,28 @@ export type Vendor = "nvidia" | "amd" | "intel";
 /**
  * Something that the reader of the numbers should know.
  */
-export type Warning = { code: WarningCode, message: string,
+export type Warning = {
+/**
+ * Its kind.
+ */
+code: WarningCode,
+/**
+ * What happened, and what it means for the numbers.
+ */
+message: string,
 /**
  * How many records, launches or devices it concerns.
  */
 count: number, };
 
+/**
+ * The kind of a warning, for programs to branch on.
+ */
 export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused" | "impossible-times";
 
+/**
+ * The better side of a comparison.
+ */
 export type Winner = "base" | "new" | "tie";
 
 /**

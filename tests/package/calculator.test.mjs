@@ -1,6 +1,7 @@
 // `warplens/calculator` and its small module. The tests run in order: the full module is imported only by the last.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
 import { CUSTOM, CUSTOM_SECTION } from '../support/compute-trace.mjs';
@@ -8,6 +9,7 @@ import { FILES } from '../support/formats.mjs';
 
 const instantiate = vi.spyOn(WebAssembly, 'instantiate');
 const calculator = await import('warplens/calculator');
+const MODULE = readFileSync(join(ROOT, 'pkg/dist/warplens-calculator.wasm'));
 const CONFIG = { device: 'H100 PCIe', blockSize: 256, registersPerThread: 88 };
 
 function answersOf({ describeDevice, findInstructions, occupancyBatch, SectionRegistry, ...api }) {
@@ -21,10 +23,14 @@ function answersOf({ describeDevice, findInstructions, occupancyBatch, SectionRe
 }
 
 test('it loads the small module alone', () => {
-  const size = readFileSync(join(ROOT, 'pkg/dist/warplens-calculator.wasm')).length;
   // Node instantiates a module of its own too, which it has already compiled.
-  expect(instantiate.mock.calls.flatMap(([bytes]) => bytes.byteLength ?? [])).toEqual([size]);
+  expect(instantiate.mock.calls.flatMap(([bytes]) => bytes.byteLength ?? [])).toEqual([MODULE.length]);
   expect(calculator.occupancy(CONFIG)).toMatchObject({ activeBlocks: 2, limiters: ['registers'] });
+});
+
+// In the quick build for development, a copy of the full module stands in for it.
+test.skipIf(process.env.WARPLENS_FAST === '1')('that module is at most 200 KB gzipped', () => {
+  expect(gzipSync(MODULE, { level: 9 }).length).toBeLessThanOrEqual(200_000);
 });
 
 test.each([
