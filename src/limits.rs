@@ -24,8 +24,8 @@ pub(crate) const METRIC_VALUES: Limit = Limit { most: 100_000_000, what: "metric
 pub(crate) const NCU_METRIC_VALUES: Limit =
     Limit { most: 30_000_000, what: "metric values from Nsight Compute" };
 pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
-pub(crate) const REPORT_BYTES: Limit = Limit { most: 500 << 20, what: "bytes in one JSON report" };
-pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 5_000_000, what: "objects in one JSON report" };
+pub(crate) const REPORT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in one JSON report" };
+pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 2_000_000, what: "objects in one JSON report" };
 pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
 pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
 pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };

@@ -17,7 +17,7 @@ test('report prints a table, with escape codes made harmless', () => {
 test('--json has a schema version', () => {
   const report = JSON.parse(warplens('report', TRACE, '--json').stdout);
   expect(report).toMatchObject({
-    schemaVersion: 1,
+    schemaVersion: 2,
     summary: { launchCount: 4 },
     kernels: [{ launchCount: 2 }, {}, {}],
   });

@@ -84,7 +84,7 @@ describe('a saved report', () => {
     const profile = await openProfile(FILES['pytorch.json']);
     const partial = await saved(profile, { kernels: { limit: 1 } });
     expect(() => compare(partial, profile, { failAbovePct: 5 })).toThrow(/saved with a filter/);
-    const later = profile.report({ format: 'json' }).replace('"schemaVersion": 1', '"schemaVersion": 99');
+    const later = profile.report({ format: 'json' }).replace('"schemaVersion": 2', '"schemaVersion": 99');
     await expect(openProfile(Buffer.from(later))).rejects.toThrow(/needs a later warplens/);
   });
 });
