@@ -81,7 +81,7 @@ describe('a saved report', () => {
   });
 
   test('is refused if it could not be opened again', () => {
-    const profile = profileOf([0, 1, 2, 3, 4].map((id) => ({ name: `k${id}${'{'.repeat(200_000)}` })));
+    const profile = profileOf([0, 1, 2, 3, 4].map((id) => ({ name: `k${id}${'{'.repeat(250_000)}` })));
     expect(() => json(profile)).toThrow(
       expect.objectContaining({ code: 'too-large', message: expect.stringMatching(/opened again/) }),
     );
