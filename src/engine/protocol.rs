@@ -32,6 +32,7 @@ use crate::json::reason_in;
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "EngineRequest"))]
 #[serde(rename_all = "camelCase")]
+#[allow(clippy::large_enum_variant, reason = "a request is made once and never stored")]
 pub(crate) enum Request {
     Objects(ObjectRequest),
     Calculator(CalculatorRequest),

@@ -56,7 +56,6 @@ impl WholeJson for SavedReport {
 
 /// A PyTorch trace as bytes that are quick to read again. It is `None` for a trace that is too large for that, and
 /// for any other format, whose files may need each other. Whoever joins the run then reads the file itself.
-
 pub(crate) fn pack(profile: Profile) -> Option<Vec<u8>> {
     let run = (profile.provenance.format == kineto::PROVENANCE.format).then(|| profile.into())?;
     let bytes =

@@ -1,5 +1,5 @@
 import m from 'mithril';
-import type { Details, Finding, Launch, SectionView } from '../../model.js';
+import type { Details, Finding, SectionView } from '../../model.js';
 import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
 import type { ViewerOptions } from '../options.js';
 import { queryOf } from '../query.js';
