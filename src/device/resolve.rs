@@ -209,8 +209,11 @@ impl Catalogue {
         let similarity = |known: &str| {
             let words = model_words(known);
             let parts = (0..words.len()).flat_map(|from| (from + 1..=words.len()).map(move |to| from..to));
-            let of_part =
-                |part: Range<usize>| strsim::normalized_damerau_levenshtein(&wanted, &words[part].concat());
+            let of_part = |part: Range<usize>| {
+                let part = words[part].concat();
+                let length = wanted.chars().count().max(part.chars().count());
+                1.0 - strsim::osa_distance(&wanted, &part) as f64 / length as f64
+            };
             parts.filter(|part| part.start <= 1).map(of_part).fold(0.0, f64::max)
         };
         let near = self.names().enumerate().filter_map(|(at, known)| {

@@ -1,5 +1,7 @@
 //! Bytes and long lists of numbers, which would be slow as JSON. Numbers are little-endian, as typed arrays are.
 
+use std::borrow::Cow;
+
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -22,13 +24,15 @@ impl Buffers {
         self.0.get(buffer).map(Vec::as_slice).ok_or_else(missing)
     }
 
-    pub fn numbers<T: Pod>(&self, attached: Attached) -> Result<Vec<T>, Failure> {
+    pub fn numbers<T: Pod>(&self, attached: Attached) -> Result<Cow<'_, [T]>, Failure> {
         let bytes = self.bytes(attached)?;
         if !bytes.len().is_multiple_of(size_of::<T>()) {
             let accepted = format!("a multiple of {}", size_of::<T>());
             return Err(Failure::invalid("buffer", format!("{} bytes", bytes.len()), accepted));
         }
-        Ok(bytemuck::pod_collect_to_vec(bytes))
+        // The bytes are copied only if they are not aligned for `T`.
+        Ok(bytemuck::try_cast_slice(bytes)
+            .map_or_else(|_| bytemuck::pod_collect_to_vec(bytes).into(), Cow::from))
     }
 }
 

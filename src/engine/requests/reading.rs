@@ -108,9 +108,11 @@ impl ReadingRequest {
 impl SqlColumn {
     fn read(self, buffers: &Buffers) -> Result<Column, Failure> {
         Ok(match self {
-            Self::Integers(values) => Column::Integers(buffers.numbers(values)?),
-            Self::Reals(values) => Column::Reals(buffers.numbers(values)?),
-            Self::Texts { texts, indexes } => Column::Texts { texts, indexes: buffers.numbers(indexes)? },
+            Self::Integers(values) => Column::Integers(buffers.numbers(values)?.into_owned()),
+            Self::Reals(values) => Column::Reals(buffers.numbers(values)?.into_owned()),
+            Self::Texts { texts, indexes } => {
+                Column::Texts { texts, indexes: buffers.numbers(indexes)?.into_owned() }
+            }
         })
     }
 }
