@@ -8,10 +8,10 @@ export interface Connection {
   /** Requests are answered in the order in which they were sent. */
   send(request: EngineRequest): Promise<EngineResponse>;
   /**
-   * Reads files where the engine is, which keeps that work off this thread. Without it, the views read the files here
-   * and `send` their bytes.
+   * Opens files in that engine. A Worker reads them itself, off this thread. Any other connection can hand this to
+   * `readFiles` of reading.ts, which sends their bytes as requests.
    */
-  readFiles?(source: Source, options: Pick<ReadOptions, 'registry' | 'onProgress'>): Promise<Handle>;
+  readFiles(source: Source, options: Pick<ReadOptions, 'registry' | 'onProgress'>): Promise<Handle>;
   /** Rejects if the other end cannot start, or dies. */
   failure?: Promise<never>;
   /** Frees all that the engine holds. Requests that are under way may never be answered. */

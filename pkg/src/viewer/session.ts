@@ -15,7 +15,7 @@ import {
   type Topic,
 } from '../engine/protocol.js';
 import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
-import { readFiles, readPerfetto, unlessAborted } from '../engine/reading.js';
+import { readPerfetto, unlessAborted } from '../engine/reading.js';
 import { bytesOfText, filesOf, type NamedFile, type Progress, type Source } from '../engine/source.js';
 import type { Attachment, Handle, LaunchRows, Outline } from '../model.js';
 
@@ -118,11 +118,8 @@ export class Session implements Caller {
   }
 
   #read(files: Source, onProgress?: OnProgress): Promise<Handle> {
-    const options = { registry: this.#registry, onProgress };
-    return this.#unlessEnded(
-      () =>
-        this.#connection.readFiles?.(files, options) ??
-        readFiles(this, files, { ...options, signal: this.#ending.signal }),
+    return this.#unlessEnded(() =>
+      this.#connection.readFiles(files, { registry: this.#registry, onProgress }),
     );
   }
 
