@@ -5,31 +5,43 @@ use crate::{Error, ErrorCode, Result};
 
 pub(crate) struct Limit {
     pub most: usize,
+    unit: Unit,
+    /// What follows the amount in a message.
     what: &'static str,
 }
 
-pub(crate) const RECORD_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in one record" };
-pub(crate) const NAME_BYTES: Limit = Limit { most: 256 << 10, what: "bytes in one name" };
-pub(crate) const LAUNCHES: Limit = Limit { most: 10_000_000, what: "launches" };
-pub(crate) const OPERATORS: Limit = Limit { most: 30_000_000, what: "operator events" };
-pub(crate) const SAMPLES: Limit = Limit { most: 50_000_000, what: "counter samples" };
-pub(crate) const DEVICES: Limit = Limit { most: 4096, what: "GPUs in one file" };
-pub(crate) const PREAMBLE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes of other text above the data" };
-pub(crate) const COLUMNS: Limit = Limit { most: 100_000, what: "columns in one table" };
-pub(crate) const QUOTED_LINES: Limit = Limit { most: 256, what: "lines with quotes in one row" };
+enum Unit {
+    Count,
+    Bytes,
+}
+
+pub(crate) const RECORD_BYTES: Limit = Limit::bytes(64 << 20, "in one record");
+pub(crate) const NAME_BYTES: Limit = Limit::bytes(256 << 10, "in one name");
+pub(crate) const LAUNCHES: Limit = Limit::count(10_000_000, "launches");
+pub(crate) const OPERATORS: Limit = Limit::count(30_000_000, "operator events");
+pub(crate) const SAMPLES: Limit = Limit::count(50_000_000, "counter samples");
+pub(crate) const DEVICES: Limit = Limit::count(4096, "GPUs in one file");
+pub(crate) const PREAMBLE_BYTES: Limit = Limit::bytes(16 << 20, "of other text above the data");
+pub(crate) const COLUMNS: Limit = Limit::count(100_000, "columns in one table");
+pub(crate) const QUOTED_LINES: Limit = Limit::count(256, "lines with quotes in one row");
 pub(crate) const REPORT_RESULT_BYTES: Limit =
-    Limit { most: 512 << 20, what: "bytes for one kernel of an Nsight Compute report" };
-pub(crate) const METRICS: Limit = Limit { most: 100_000, what: "different metrics" };
-pub(crate) const METRIC_VALUES: Limit = Limit { most: 100_000_000, what: "metric values" };
-pub(crate) const NCU_METRIC_VALUES: Limit =
-    Limit { most: 30_000_000, what: "metric values from Nsight Compute" };
-pub(crate) const DATABASE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one SQLite database" };
-pub(crate) const REPORT_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in one JSON report" };
-pub(crate) const REPORT_OBJECTS: Limit = Limit { most: 2_000_000, what: "objects in one JSON report" };
-pub(crate) const CATALOGUE_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in one catalogue file" };
-pub(crate) const JSON_DEPTH: Limit = Limit { most: 128, what: "levels of nesting in JSON" };
-pub(crate) const WRAPPERS: Limit = Limit { most: 4, what: "layers of compression" };
-pub(crate) const EXPANSION: Limit = Limit { most: 500, what: "bytes unpacked for each byte of the file" };
+    Limit::bytes(512 << 20, "for one kernel of an Nsight Compute report");
+pub(crate) const METRICS: Limit = Limit::count(100_000, "different metrics");
+pub(crate) const METRIC_VALUES: Limit = Limit::count(100_000_000, "metric values");
+pub(crate) const NCU_METRIC_VALUES: Limit = Limit::count(30_000_000, "metric values from Nsight Compute");
+pub(crate) const DATABASE_BYTES: Limit =
+    Limit::bytes(1 << 30, "of SQLite databases that are compressed, archived or piped");
+pub(crate) const PLANE_BYTES: Limit = Limit::bytes(1 << 30, "for one GPU of an XLA profile");
+pub(crate) const MEMBERS: Limit = Limit::count(100_000, "files in one archive");
+pub(crate) const TABLES: Limit = Limit::count(4096, "tables of kernels in one log");
+pub(crate) const TASKS: Limit = Limit::count(4096, "labelled tasks in one log");
+pub(crate) const TREE_DEPTH: Limit = Limit::count(256, "levels in a Proton tree");
+pub(crate) const REPORT_BYTES: Limit = Limit::bytes(256 << 20, "in one JSON report");
+pub(crate) const REPORT_OBJECTS: Limit = Limit::count(2_000_000, "objects in one JSON report");
+pub(crate) const CATALOGUE_BYTES: Limit = Limit::bytes(32 << 20, "in one catalogue file");
+pub(crate) const JSON_DEPTH: Limit = Limit::count(128, "levels of nesting in JSON");
+pub(crate) const WRAPPERS: Limit = Limit::count(4, "layers of compression or archives");
+pub(crate) const EXPANSION: Limit = Limit::count(500, "bytes unpacked for each byte of the file");
 /// Up to here, any ratio will do.
 pub(crate) const FREELY_UNPACKED_BYTES: u64 = 256 << 20;
 
@@ -40,6 +52,14 @@ pub(crate) fn check_report(json: &[u8]) -> Result<()> {
 }
 
 impl Limit {
+    const fn count(most: usize, what: &'static str) -> Self {
+        Self { most, unit: Unit::Count, what }
+    }
+
+    const fn bytes(most: usize, what: &'static str) -> Self {
+        Self { most, unit: Unit::Bytes, what }
+    }
+
     #[inline]
     pub fn check(&self, count: usize) -> Result<()> {
         if count <= self.most { Ok(()) } else { self.refuse() }
@@ -47,12 +67,13 @@ impl Limit {
 
     #[cold]
     fn refuse(&self) -> Result<()> {
-        let amount = match self.what.strip_prefix("bytes") {
-            Some(rest) if self.most >= 1 << 20 => format!("{} MiB{rest}", grouped(self.most as u64 >> 20)),
-            Some(rest) if self.most >= 1 << 10 => format!("{} KiB{rest}", self.most >> 10),
-            _ => format!("{} {}", grouped(self.most as u64), self.what),
+        let most = self.most as u64;
+        let amount = match self.unit {
+            Unit::Count => grouped(most),
+            Unit::Bytes if most >= 1 << 20 => format!("{} MiB", grouped(most >> 20)),
+            Unit::Bytes => format!("{} KiB", most >> 10),
         };
-        let message = format!("more than {amount}, which is the limit");
+        let message = format!("more than {amount} {}, which is the limit", self.what);
         Err(Error::new(ErrorCode::TooLarge, message))
     }
 }

@@ -7,8 +7,8 @@ const LONG_PIECE_BYTES: usize = 20;
 const MAX_MARKS: usize = 5;
 
 /// Words of a C++ signature that say nothing about what a kernel does.
-const FILLER: [&str; 8] =
-    ["void", "const", "lambda", "operator", "anonymous", "namespace", "struct", "class"];
+const FILLER: [&str; 9] =
+    ["void", "const", "lambda", "operator", "anonymous", "unnamed", "namespace", "struct", "class"];
 /// Templates that many different operations pass through, so that their arguments are the real name.
 const GENERIC_KERNELS: [&str; 5] =
     ["elementwise", "reduce_kernel", "multi_tensor_apply", "device_kernel", "kentry"];
@@ -111,12 +111,17 @@ fn cut(word: &str) -> (String, &str) {
 }
 
 fn split(name: &str) -> Parts<'_> {
-    const ANONYMOUS: &str = "(anonymous namespace)";
+    /// As a demangler and as Nsight's tools write it.
+    const ANONYMOUS: [&str; 2] = ["(anonymous namespace)", "<unnamed>"];
     let name = without_return_type(name);
     let mut openers = name.match_indices(['<', '(']).map(|(at, _)| at);
     let (path, arguments) = name.split_at(
         openers
-            .find(|&at| at > 0 && !name[at..].starts_with(ANONYMOUS) && !name[..at].ends_with("{lambda"))
+            .find(|&at| {
+                at > 0
+                    && !ANONYMOUS.iter().any(|scope| name[at..].starts_with(scope))
+                    && !name[..at].ends_with("{lambda")
+            })
             .unwrap_or(name.len()),
     );
     let (namespaces, mut base) = path

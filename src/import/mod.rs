@@ -3,12 +3,14 @@
 mod commands;
 mod compiler;
 mod counter_rules;
+mod cupti;
 mod detect;
 mod expansion;
 mod kineto;
 mod ncu;
 mod nsys;
 mod nvidia;
+mod nvprof;
 
 pub mod perfetto;
 mod rcp;
@@ -48,7 +50,9 @@ use sql::{Answer, Conversation, Query, Step};
 const FORMATS: &[Format] = &[
     sqlite::FORMAT,
     nsys::database::FORMAT,
+    nvprof::database::FORMAT,
     rocprof::rocpd::FORMAT,
+    rocprof::rpd::FORMAT,
     ncu::report::FORMAT,
     perfetto::file::FORMAT,
     saved_report::FORMAT,

@@ -1,7 +1,8 @@
 //! What the readers of NVIDIA's tools share.
 
 use crate::device::{Catalogue, Vendor};
-use crate::profile::Gpu;
+use crate::profile::{Gpu, Profile, WarningCode};
+use crate::text::counted;
 
 /// What a file says about one GPU.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,12 @@ impl RecordedGpu {
             ..Gpu::default()
         }
     }
+}
+
+pub(super) fn warn_of_untimed(profile: &mut Profile) {
+    let untimed = profile.launches.durations_ns.iter().filter(|ns| ns.is_none()).count() as u64;
+    let message = format!("{} no usable duration.", counted(untimed, "launch has", "launches have"));
+    profile.warnings.add(WarningCode::NoDuration, message, untimed);
 }
 
 /// `None` if an axis is unknown or 0, as for a launch that failed.

@@ -120,6 +120,60 @@ impl Tables {
     }
 }
 
+/// The columns of one table. They differ between the versions of a tool, and users trim large exports.
+pub(super) struct Columns(Vec<String>);
+
+impl Columns {
+    pub async fn of(database: &Database, table: &str) -> Result<Self> {
+        let sql = format!("SELECT name FROM pragma_table_info({})", quoted(table));
+        let names = database.query(sql, &[ColumnKind::Text]).await?;
+        Ok(Self((0..names.len()).filter_map(|row| names.text(row, 0)).map(str::to_owned).collect()))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|column| column.eq_ignore_ascii_case(name))
+    }
+
+    /// The names, which are separated by spaces, as a list for `SELECT`. One that the table lacks becomes `NULL`.
+    pub fn or_null(&self, names: &str) -> String {
+        let one = |name| if self.has(name) { format!("\"{name}\"") } else { "NULL".to_owned() };
+        names.split_whitespace().map(one).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A query whose result comes a part at a time, so that its size does not decide how much memory a reader needs.
+pub(super) struct Pages {
+    /// Up to the key's lower bound, and from there on.
+    sql: [String; 2],
+    kinds: Vec<ColumnKind>,
+    after: Option<i64>,
+}
+
+impl Pages {
+    const ROWS: usize = 50_000;
+
+    /// `SELECT columns FROM from`, in the order of `key`, a whole number that no two rows share. `from` may end in
+    /// joins, and `condition` picks rows. The key is one more column, after the others.
+    pub fn new(columns: &str, kinds: &[ColumnKind], from: &str, condition: &str, key: &str) -> Self {
+        let sql = [
+            format!("SELECT {columns}, {key} FROM {from} WHERE ({condition}) AND {key} > "),
+            format!(" ORDER BY {key} LIMIT {}", Self::ROWS),
+        ];
+        Self { sql, kinds: [kinds, &[ColumnKind::Integer]].concat(), after: Some(i64::MIN + 1) }
+    }
+
+    pub fn of_table(columns: &str, kinds: &[ColumnKind], table: &str) -> Self {
+        Self::new(columns, kinds, table, "1", "rowid")
+    }
+
+    pub async fn next(&mut self, database: &Database) -> Result<Option<Rows>> {
+        let (Some(after), [front, back]) = (self.after, &self.sql) else { return Ok(None) };
+        let rows = database.query(format!("{front}{after}{back}"), &self.kinds).await?;
+        self.after = rows.integer(Self::ROWS - 1, self.kinds.len() - 1).filter(|&last| last > after);
+        Ok(Some(rows))
+    }
+}
+
 /// A reader of a database, paused at its next query.
 pub(super) type Reading = Pin<Box<dyn Future<Output = Result<Profile>> + Send>>;
 

@@ -74,7 +74,8 @@ impl Verdict {
                 listed(occupancy.missing.iter().map(|input| input.label(terms)), "and"),
             ),
             Self::UpperBound(occupancy) => format!(
-                "its occupancy is at most {}, and may be lower, as the profile lacks its {}",
+                "it is limited by {} to an occupancy of at most {}, which may be lower, as the profile lacks its {}",
+                listed(occupancy.limiters.iter().map(|limiter| limiter.label(terms)), "and"),
                 percent(occupancy.occupancy_pct),
                 listed(occupancy.missing.iter().map(|input| input.label(terms)), "and"),
             ),

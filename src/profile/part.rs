@@ -10,16 +10,19 @@ pub(crate) struct Part {
     pub is_device_list: bool,
     /// A workload's table, joined from many executions.
     pub holds_all_passes: bool,
+    /// Its GPUs are numbered among the GPUs alone, while a list numbers the CPUs too.
+    pub numbers_gpus_only: bool,
 }
 
 impl Profile {
     /// Gives unknown GPUs their model from a machine's list, which `is_own` if it is surely of this run.
     pub(crate) fn name_gpus(&mut self, listed: &[Gpu], is_own: bool) {
         // Old files number GPUs from 0; later ones count the CPUs too.
-        let by_position = self
-            .configurations
-            .iter()
-            .any(|configuration| configuration.shape.register_count == RegisterCount::AllocatedByRocm5);
+        let by_position = self.part.numbers_gpus_only
+            || self
+                .configurations
+                .iter()
+                .any(|configuration| configuration.shape.register_count == RegisterCount::AllocatedByRocm5);
         let is_like = |one: &Gpu, other: &Gpu| {
             one.name == other.name && one.architecture == other.architecture && one.units == other.units
         };

@@ -29,7 +29,15 @@ impl Catalogue {
         }
         let is_rocroller_yaml = text.contains("Architectures") && !text.contains("schemaVersion");
         if is_rocroller_yaml || rocroller_msgpack::starts_with_map(bytes) {
-            let loaded = ArchitectureCatalogue::read(bytes)?.architectures;
+            let mut loaded = ArchitectureCatalogue::read(bytes)?.architectures;
+            // A file of rocRoller's cannot deny a capability that rocRoller has no name for, such as HasMatrixF16.
+            for (target, entry) in &mut loaded {
+                let known = self.capabilities(&target.id).into_iter().flat_map(|known| &known.capabilities);
+                for (name, &value) in known.filter(|(name, _)| numbering::CAPABILITIES.number(name).is_none())
+                {
+                    entry.capabilities.entry(name.clone()).or_insert(value);
+                }
+            }
             let targets = counted(loaded.len() as u64, "target", "targets");
             self.loaded_capabilities.architectures.extend(loaded);
             return Ok(format!("{targets} with capabilities"));

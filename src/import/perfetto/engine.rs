@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::capture::{Args, Capture, ComputeEvent, value_of};
 use super::packets::{COMPUTE_GROUP, COMPUTE_STAGE, DISPATCH_CATEGORY};
 use super::slices;
+use super::units;
 use crate::Result;
 use crate::device::Catalogue;
 use crate::import::counter_rules::CounterRules;
@@ -165,10 +166,7 @@ async fn read_counters(database: &Database, capture: &mut Capture, rules: &Count
     for (row, (id, gpu)) in
         (0..rows.len()).filter_map(|row| Some((row, rows.integer(row, 0).zip(rows.integer(row, 1))?)))
     {
-        // The engine writes a unit as its number or its symbol.
-        let is_rate = rows
-            .text(row, 3)
-            .is_some_and(|unit| unit.contains(['/', '%']) || ["13", "37", "Hz"].contains(&unit));
+        let is_rate = rows.text(row, 3).is_some_and(units::is_level_text);
         let track = capture.add_track(gpu, rows.text(row, 2).unwrap_or_default(), true, is_rate, true);
         tracks.extend(track.map(|track| (id, track)));
     }

@@ -10,5 +10,6 @@ pub(super) mod file;
 mod packets;
 mod proto;
 mod slices;
+mod units;
 
 pub use engine::{PROBES, converse};

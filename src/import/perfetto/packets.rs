@@ -10,6 +10,7 @@ use super::proto::{
     ComputeArg, ComputeKernel, CounterEvent, Descriptor, Interned, InternedText, Packet, Sizes,
 };
 use super::proto::{Specification, StageEvent, TrackEvent};
+use super::units;
 use crate::Result;
 use crate::limits::SAMPLES;
 use crate::profile::{MetricValue, Profile};
@@ -18,7 +19,6 @@ const STATE_CLEARED: u32 = 1;
 pub(super) const COMPUTE_STAGE: u32 = 2;
 pub(super) const COMPUTE_GROUP: u32 = 6;
 const LOOKS_AHEAD: u32 = 2;
-const RATE_UNITS: [u32; 2] = [13, 37];
 const SLICE_BEGIN: u32 = 1;
 const SLICE_END: u32 = 2;
 pub(super) const DISPATCH_CATEGORY: &str = "kernel_dispatch";
@@ -141,7 +141,7 @@ impl Tracks {
         let tracks = descriptor.specs.iter().filter_map(|spec| {
             let is_compute = spec.groups.contains(&COMPUTE_GROUP) || grouped.contains(&spec.id);
             let is_rate = !spec.denominator_units.is_empty()
-                || spec.numerator_units.iter().any(|unit| RATE_UNITS.contains(unit));
+                || spec.numerator_units.iter().any(|&unit| units::is_level(unit));
             let add = || {
                 capture.add_track(gpu, &text(&spec.name), is_compute, is_rate, spec.direction == LOOKS_AHEAD)
             };

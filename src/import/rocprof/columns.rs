@@ -62,7 +62,7 @@ pub(super) const TITLES: [&[&str]; 23] = [
 #[rustfmt::skip]
 pub(super) const BOOKKEEPING: &[&str] = &[
     "Kind", "Guid", "Kernel_Id", "Thread_Id", "tid", "queue-index", "Queue_Index", "fbar", "sig", "obj", "CompleteNs",
-    "DurationNs", "Duration", "Node",
+    "DurationNs", "Duration", "Node", "Graph_Exec_Id", "Graph_Node_Id",
 ];
 
 /// `cell` gives `None` for a field that the file lacks, and empty text for one that this record lacks.

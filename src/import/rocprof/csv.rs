@@ -7,7 +7,7 @@ use super::dispatches::Dispatches;
 use crate::import::reader::{Format, Source};
 use crate::import::rocprof::provenance;
 use crate::import::text::{Header, Row, TableFormat, TableReader, has_header};
-use crate::profile::{Id, MetricValue, Profile, WarningCode};
+use crate::profile::{Id, MetricValue, Profile, SharedMemory, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
@@ -21,13 +21,21 @@ struct DispatchTable {
     columns: [Option<usize>; TITLES.len()],
     counters: Vec<(usize, Id<String>)>,
     unreadable_values: u64,
+    /// rocprofv3's own CSV has the LDS of the kernel's symbol, without what the launch added.
+    has_static_lds: bool,
 }
 
 impl DispatchTable {
     pub fn new(source: &Source) -> Self {
         let mut dispatches = Dispatches::new(provenance::V1_CSV, source.catalogue.clone());
         dispatches.profile.part.holds_all_passes = source.file_name().starts_with("pmc_perf.csv");
-        Self { dispatches, columns: [None; TITLES.len()], counters: Vec::new(), unreadable_values: 0 }
+        Self {
+            dispatches,
+            columns: [None; TITLES.len()],
+            counters: Vec::new(),
+            unreadable_values: 0,
+            has_static_lds: false,
+        }
     }
 
     fn column(&self, field: Field) -> Option<usize> {
@@ -81,6 +89,10 @@ impl TableFormat for DispatchTable {
         } else {
             provenance::V1_CSV
         };
+        // A CSV that was converted from a database has a Guid, and the total.
+        self.has_static_lds = profile.provenance == provenance::V3_CSV
+            && header.column("LDS_Block_Size").is_some()
+            && header.column("Guid").is_none();
         Ok(())
     }
 
@@ -89,7 +101,14 @@ impl TableFormat for DispatchTable {
             self.dispatches.unreadable += 1;
             return Ok(());
         };
-        let dispatch = dispatch(name, |field| Some(row.text(self.column(field)?).unwrap_or_default()));
+        let mut dispatch = dispatch(name, |field| Some(row.text(self.column(field)?).unwrap_or_default()));
+        if let (true, SharedMemory::Total(bytes)) = (self.has_static_lds, dispatch.shape.shared_memory) {
+            dispatch.shape.shared_memory = SharedMemory::Split { fixed: Some(bytes), dynamic: None };
+        }
+        // With --agent-index type-relative, `GPU 1` is the second GPU.
+        let agent = row.text(self.column(Field::Gpu)).and_then(|agent| agent.get(..3));
+        self.dispatches.profile.part.numbers_gpus_only |=
+            agent.is_some_and(|kind| kind.eq_ignore_ascii_case("gpu"));
         if let Some(column) = self.column(Field::CounterName) {
             let launch = self.dispatches.find_or_add(dispatch)?;
             let counter = row.text(column).zip(row.number(self.column(Field::CounterValue))?);
@@ -117,4 +136,14 @@ impl TableFormat for DispatchTable {
         );
         Ok(profile)
     }
+}
+
+/// For a whole run, since another of its files may have supplied the total.
+pub(in crate::import) fn warn_of_static_lds(profile: &mut Profile) {
+    let lacks_dynamic_lds = |memory| matches!(memory, SharedMemory::Split { fixed: Some(_), dynamic: None });
+    let is_affected = profile.provenance.format == provenance::V3_CSV.format
+        && profile.configurations.iter().any(|it| lacks_dynamic_lds(it.shape.shared_memory));
+    let message = "rocprofv3's CSV leaves out dynamic LDS, so each occupancy is an upper bound. \
+        Record with `--output-format rocpd` or `json`, which have the total.";
+    profile.warnings.add(WarningCode::Incomplete, message, u64::from(is_affected));
 }

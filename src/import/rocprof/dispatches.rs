@@ -67,6 +67,10 @@ pub(super) struct Dispatches {
     pub profile: Profile,
     gpus: HashMap<Option<u32>, Id<Gpu>>,
     by_id: HashMap<(Option<u64>, Option<u32>, u64), usize>,
+    /// The start of the dispatch that `find_or_add` saw last, if it is a replay of its launch.
+    replay_ns: Option<i64>,
+    /// For each counter that a launch got from a replay, the start of that replay.
+    replayed: HashMap<(usize, Id<String>), i64>,
     untimed: u64,
     destroyed: u64,
     pub unreadable: u64,
@@ -76,7 +80,16 @@ impl Dispatches {
     pub fn new(provenance: Provenance, catalogue: Arc<Catalogue>) -> Self {
         let (profile, gpus, by_id) =
             (Profile::new(provenance, catalogue), HashMap::default(), HashMap::default());
-        Self { profile, gpus, by_id, untimed: 0, destroyed: 0, unreadable: 0 }
+        Self {
+            profile,
+            gpus,
+            by_id,
+            replay_ns: None,
+            replayed: HashMap::default(),
+            untimed: 0,
+            destroyed: 0,
+            unreadable: 0,
+        }
     }
 
     /// Returns the launch's index.
@@ -103,6 +116,7 @@ impl Dispatches {
 
     /// For formats that repeat a dispatch, once for each of its counters.
     pub fn find_or_add(&mut self, dispatch: Dispatch) -> Result<usize> {
+        self.replay_ns = None;
         let Some(key) = dispatch.id.map(|id| (dispatch.process, dispatch.gpu, id)) else {
             return self.add(dispatch);
         };
@@ -114,6 +128,10 @@ impl Dispatches {
             _ => self.profile.kernels[self.profile.configuration_of(launch).kernel].raw_name == dispatch.name,
         };
         if let Some(&launch) = self.by_id.get(&key).filter(is_same) {
+            if let Times::Known { start_ns, .. } = dispatch.times {
+                self.replay_ns =
+                    Some(start_ns).filter(|&ns| self.profile.launches.starts_ns[launch] != Some(ns));
+            }
             return Ok(launch);
         }
         let launch = self.add(dispatch)?;
@@ -121,11 +139,18 @@ impl Dispatches {
         Ok(launch)
     }
 
-    /// A counter comes once for each instance of its hardware block, or already summed.
+    /// A counter comes once for each instance of its hardware block, or already summed. Kernel replay repeats a
+    /// dispatch with new timestamps for each pass, and a counter is taken from the first pass that has it.
     pub fn count(&mut self, launch: usize, counter: &str, value: f64) -> Result<()> {
-        let sum = self.profile.metrics.number(launch, counter).unwrap_or(0.0) + value;
-        self.profile.metrics.set(launch, counter, &MetricValue::Number(sum));
-        self.profile.metrics.check()
+        let metrics = &mut self.profile.metrics;
+        let (id, so_far) = (metrics.intern(counter), metrics.number(launch, counter));
+        if so_far.is_none() {
+            self.replayed.extend(self.replay_ns.map(|ns| ((launch, id), ns)));
+        } else if self.replayed.get(&(launch, id)).copied() != self.replay_ns {
+            return Ok(());
+        }
+        metrics.set_interned(launch, id, &MetricValue::Number(so_far.unwrap_or(0.0) + value));
+        metrics.check()
     }
 
     /// Only one pass shows what the accumulator summed; a table joined from many does not.

@@ -11,7 +11,7 @@ use crate::device::Catalogue;
 use crate::import::reader::Format;
 use crate::import::rocprof::provenance;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
-use crate::import::sql::{Database, Tables};
+use crate::import::sql::{Database, Pages, Rows, Tables, quoted};
 use crate::limits::DEVICES;
 use crate::profile::{Profile, RegisterCount, Shape, SharedMemory};
 
@@ -23,14 +23,14 @@ pub(in crate::import) const FORMAT: Format = Format::database(recognises, |datab
 // Ids count within one process, which `guid` names; a merged database holds several.
 const AGENTS: &str =
     "SELECT absolute_index, name, product_name, extdata FROM rocpd_info_agent WHERE type = 'GPU'";
-const DISPATCHES: &str = "SELECT K.guid, COALESCE(NULLIF(S.display_name, ''), S.kernel_name, 'kernel ' || K.kernel_id), \
+const PROCESSES: &str = "SELECT DISTINCT guid FROM rocpd_kernel_dispatch ORDER BY guid";
+const DISPATCH_COLUMNS: &str = "K.guid, COALESCE(NULLIF(S.display_name, ''), S.kernel_name, 'kernel ' || K.kernel_id), \
     K.dispatch_id, A.absolute_index, K.stream_id, K.start, K.\"end\", K.grid_size_x, K.grid_size_y, K.grid_size_z, \
     K.workgroup_size_x, K.workgroup_size_y, K.workgroup_size_z, K.group_segment_size, K.private_segment_size, \
-    S.arch_vgpr_count, S.accum_vgpr_count, S.sgpr_count, K.event_id \
-    FROM rocpd_kernel_dispatch K \
+    S.arch_vgpr_count, S.accum_vgpr_count, S.sgpr_count, K.event_id";
+const DISPATCHES: &str = "rocpd_kernel_dispatch K \
     LEFT JOIN rocpd_info_kernel_symbol S ON S.id = K.kernel_id AND S.guid = K.guid \
-    LEFT JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid \
-    ORDER BY K.guid, K.id";
+    LEFT JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid";
 const COUNTERS: &str = "SELECT E.guid, E.event_id, P.name, SUM(E.value) FROM rocpd_pmc_event E \
     JOIN rocpd_info_pmc P ON P.id = E.pmc_id AND P.guid = E.guid GROUP BY E.guid, E.event_id, P.name";
 
@@ -58,8 +58,42 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
         DEVICES.check(listed.len())?;
     }
 
-    let rows = database.query(DISPATCHES, &[[Text; 2].as_slice(), &[Integer; 17]].concat()).await?;
-    let mut by_event = HashMap::default();
+    let guids = database.query(PROCESSES, &[Text]).await?;
+    let (mut processes, mut by_event) = (HashMap::default(), HashMap::default());
+    for process in 0..guids.len() {
+        let guid = guids.text(process, 0);
+        processes.insert(guid, process);
+        let condition = format!("K.guid IS {}", guid.map_or("NULL".into(), quoted));
+        let kinds = [[Text; 2].as_slice(), &[Integer; 17]].concat();
+        let mut pages = Pages::new(DISPATCH_COLUMNS, &kinds, DISPATCHES, &condition, "K.id");
+        while let Some(rows) = pages.next(database).await? {
+            add_dispatches(&mut dispatches, &rows, process, &mut by_event)?;
+        }
+    }
+
+    if tables.has("rocpd_pmc_event") && tables.has("rocpd_info_pmc") {
+        let counters = database.query(COUNTERS, &[Text, Integer, Text, Real]).await?;
+        for row in 0..counters.len() {
+            let launch = counters
+                .integer(row, 1)
+                .and_then(|event| by_event.get(&(*processes.get(&counters.text(row, 0))?, event)));
+            if let (Some(&launch), Some(name), Some(value)) =
+                (launch, counters.text(row, 2), counters.real(row, 3))
+            {
+                dispatches.count(launch, name, value)?;
+            }
+        }
+    }
+    Ok(dispatches.finish())
+}
+
+/// `by_event` takes each launch under its process and its event, by which counters refer to it.
+fn add_dispatches(
+    dispatches: &mut Dispatches,
+    rows: &Rows,
+    process: usize,
+    by_event: &mut HashMap<(usize, i64), usize>,
+) -> Result<()> {
     for row in 0..rows.len() {
         let count = |column| rows.integer::<u32>(row, column);
         let axes = |x| Some([rows.integer(row, x)?, rows.integer(row, x + 1)?, rows.integer(row, x + 2)?]);
@@ -83,20 +117,7 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
                 ..Shape::default()
             },
         })?;
-        by_event.extend(rows.integer::<i64>(row, 18).map(|event| ((rows.text(row, 0), event), launch)));
+        by_event.extend(rows.integer::<i64>(row, 18).map(|event| ((process, event), launch)));
     }
-
-    if tables.has("rocpd_pmc_event") && tables.has("rocpd_info_pmc") {
-        let counters = database.query(COUNTERS, &[Text, Integer, Text, Real]).await?;
-        for row in 0..counters.len() {
-            let launch =
-                counters.integer(row, 1).and_then(|event| by_event.get(&(counters.text(row, 0), event)));
-            if let (Some(&launch), Some(name), Some(value)) =
-                (launch, counters.text(row, 2), counters.real(row, 3))
-            {
-                dispatches.count(launch, name, value)?;
-            }
-        }
-    }
-    Ok(dispatches.finish())
+    Ok(())
 }

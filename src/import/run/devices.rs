@@ -1,6 +1,6 @@
 //! Finds the agent or system file of each file of launches.
 
-use super::{File, mixed_runs};
+use super::file::{File, mixed_runs};
 use crate::Result;
 use crate::import::rocprof::provenance::WORKLOAD;
 use crate::profile::Warnings;

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::File;
+use super::file::File;
 use crate::Result;
 use crate::import::rocprof::provenance;
 use crate::profile::{Profile, WarningCode};

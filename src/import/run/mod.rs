@@ -1,65 +1,19 @@
 //! Makes one profile of the files of one run. `docs/runs.md` has the rules.
 
 mod devices;
+mod file;
 mod merging;
 
 use foldhash::HashSet;
 
-use crate::profile::{Execution, Profile, WarningCode, Warnings};
+use crate::import::rocprof::{self, provenance::WORKLOAD};
+use crate::profile::{Profile, WarningCode, Warnings};
 use crate::text::{counted, listed};
 use crate::{Error, ErrorCode, Result};
+use file::mixed_runs;
+pub(super) use file::{File, Refused};
 
 const NAMES_IN_A_MESSAGE: usize = 4;
-
-pub(super) struct File {
-    pub name: Option<String>,
-    pub profile: Profile,
-}
-
-/// A file that is not a profile. That is an error only if none is.
-pub(super) struct Refused {
-    pub name: Option<String>,
-    pub error: Error,
-}
-
-impl Refused {
-    fn label(&self) -> String {
-        self.name.clone().unwrap_or("an unnamed file".into())
-    }
-}
-
-impl File {
-    fn is_report(&self) -> bool {
-        self.profile.summary.is_some() || self.profile.provenance.execution == Execution::NotCompiled
-    }
-
-    fn path(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
-    }
-
-    fn label(&self) -> String {
-        self.name
-            .clone()
-            .unwrap_or_else(|| format!("a file in the format {}", self.profile.provenance.format))
-    }
-
-    fn is_from_rocprof(&self) -> bool {
-        super::rocprof::provenance::is_from_rocprof(&self.profile.provenance)
-    }
-
-    fn has_counters(&self) -> bool {
-        self.profile.metrics.ids().next().is_some()
-    }
-
-    fn is_summary(&self) -> bool {
-        self.profile.launches.len() > 0
-            && self.profile.launches.aggregates.len() == self.profile.launches.len()
-    }
-
-    fn rank(&self) -> Option<u32> {
-        self.profile.gpus.first()?.rank
-    }
-}
 
 pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
     if files.len() > 1 {
@@ -77,7 +31,9 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
     let (mut files, empty): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.profile.configurations.len() > 0);
     let mut warnings = Warnings::default();
-    let mut skipped: Vec<_> = refused.iter().map(Refused::label).collect();
+    let is_workload = lists.iter().chain(&files).any(|file| file.profile.provenance == WORKLOAD);
+    let unexpected = refused.iter().filter(|file| !is_workload || file.is_named_like_counters());
+    let mut skipped: Vec<_> = unexpected.map(Refused::label).collect();
     let mut empty = empty.into_iter();
     if files.is_empty() {
         files.push(empty.next().ok_or_else(|| nothing_to_open(&lists, refused))?);
@@ -114,6 +70,7 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         );
     }
 
+    rocprof::csv::warn_of_static_lds(&mut whole);
     warn_of_skipped(&mut warnings, skipped);
     whole.warnings.append(warnings);
     whole.share_configurations();
@@ -168,15 +125,6 @@ fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
         }
         error => error.unwrap_or_else(|| Error::invalid("source", "no file", "at least one")),
     }
-}
-
-fn mixed_runs(one: &File, other: &File, reason: &str) -> Error {
-    let message = format!(
-        "{} and {} are not of one run: {reason}. Open one of them; a counter profile can then be attached to it.",
-        one.label(),
-        other.label()
-    );
-    Error::new(ErrorCode::MixedRuns, message)
 }
 
 /// Files of different launches: the ranks or processes of one job, if they belong together at all.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::common::{PROVENANCE, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend};
+use super::tiles::{Tiles, joined};
 use crate::Result;
 use crate::import::reader::{Format, Source};
 use crate::import::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text};
@@ -37,6 +38,8 @@ struct Trace {
     /// onetrace, whose events have no category.
     is_uncategorised: bool,
     kernels: Vec<KernelEvent>,
+    /// By label and id.
+    tiles: Tiles<(Id<String>, Vec<u8>)>,
     unreadable: u64,
 }
 
@@ -62,6 +65,7 @@ impl Trace {
             process_names: HashMap::default(),
             is_uncategorised: false,
             kernels: Vec::new(),
+            tiles: Tiles::default(),
             unreadable: 0,
         }
     }
@@ -90,10 +94,7 @@ impl Trace {
     fn add_command(&mut self, event: &Event) -> Result<()> {
         NAME_BYTES.check(event.name.len())?;
         let (name, track) = (text(event.name), self.track(event));
-        let label = name
-            .strip_prefix("Tile #")
-            .and_then(|rest| rest.split_once(": "))
-            .map_or(&*name, |(_, label)| label);
+        let (tile, label) = label::split_tile(name.trim_end_matches(" (Executed)"));
         if let Some(backend) = Backend::of_command(label) {
             self.backends.entry(track).or_insert(backend);
             return Ok(());
@@ -102,14 +103,22 @@ impl Trace {
         {
             return Ok(());
         }
-        match microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && !label.is_empty()) {
-            Some(duration_ns) => self.kernels.push(KernelEvent {
-                label: self.labels.intern(label.trim_end_matches(" (Executed)")),
-                track,
-                start_ns: microseconds_as_ns(event.start),
-                duration_ns,
-            }),
-            None => self.unreadable += 1,
+        let Some(duration_ns) = microseconds_as_ns(event.duration).filter(|&ns| ns >= 0 && !label.is_empty())
+        else {
+            self.unreadable += 1;
+            return Ok(());
+        };
+        let (label, start_ns) = (self.labels.intern(label), microseconds_as_ns(event.start));
+        let id = tile.and_then(|_| event.args().find(|(key, _)| key == b"id")).map(|(_, id)| id.to_vec());
+        let kernels = &mut self.kernels;
+        let whole = |part: &KernelEvent| joined((part.start_ns?, part.duration_ns), (start_ns?, duration_ns));
+        let key = (label, id.unwrap_or_default());
+        let earlier = self.tiles.earlier_part(key, tile, kernels.len(), |at| whole(&kernels[at]).is_some());
+        match earlier.and_then(|at| Some((at, whole(&kernels[at])?))) {
+            Some((at, (start, duration))) => {
+                (kernels[at].start_ns, kernels[at].duration_ns) = (Some(start), duration)
+            }
+            None => kernels.push(KernelEvent { label, track, start_ns, duration_ns }),
         }
         Ok(())
     }

@@ -26,6 +26,17 @@ pub(super) fn unquoted(label: &str) -> &str {
     label.trim().trim_matches('"')
 }
 
+/// The tile and the label of `Tile #1: label`, which is unitrace's form, or of `label(1T)`, which is onetrace's.
+pub(super) fn split_tile(text: &str) -> (Option<u32>, &str) {
+    let text = unquoted(text);
+    let in_front = text.strip_prefix("Tile #").and_then(|rest| rest.split_once(": "));
+    let behind = || text.strip_suffix("T)")?.rsplit_once('(').map(|(label, tile)| (tile, label));
+    match in_front.or_else(behind).and_then(|(tile, label)| Some((tile.parse().ok()?, label))) {
+        Some((tile, label)) => (Some(tile), unquoted(label)),
+        None => (None, text),
+    }
+}
+
 /// The kernel's name and its shape.
 pub(super) fn parse(label: &str, backend: Option<Backend>) -> (&str, Shape) {
     let label = unquoted(label);

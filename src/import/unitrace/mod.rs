@@ -5,3 +5,4 @@ mod common;
 mod label;
 mod metrics;
 pub(super) mod report;
+mod tiles;

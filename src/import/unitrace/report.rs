@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use super::common::{PROVENANCE, unnamed_gpu, warn_if_empty};
 use super::label::{self, Backend, unquoted};
 use super::metrics::{self, Instance};
+use super::tiles::{Tiles, joined};
 use crate::Result;
 use crate::import::reader::{Format, Source};
 use crate::import::text::{Line, LineFormat, LineReader, Notation, Number, integer, lines_of, warn_cut_off};
@@ -96,6 +97,8 @@ struct Report {
     instances: Vec<Instance>,
     /// The index and the tile of each instance that has an id.
     by_instance_id: HashMap<(Id<String>, String), (usize, Option<String>)>,
+    timeline_tiles: Tiles<Id<String>>,
+    summary_tiles: Tiles<Id<String>>,
     other_tiles: u64,
     damaged_rows: u64,
     is_cut_off: bool,
@@ -138,6 +141,8 @@ impl Report {
             properties: HashMap::default(),
             instances: Vec::new(),
             by_instance_id: HashMap::default(),
+            timeline_tiles: Tiles::default(),
+            summary_tiles: Tiles::default(),
             other_tiles: 0,
             damaged_rows: 0,
             is_cut_off: false,
@@ -151,22 +156,36 @@ impl Report {
         let device = Some(entry.index());
         // Only the Level Zero side prints handles in decimal.
         let backend = entry.or_insert(handle.parse::<u64>().is_ok().then_some(Backend::LevelZero));
-        match Backend::of_command(label) {
-            None => self.timeline.push(Record {
-                label: self.labels.intern(unquoted(label)),
+        let (tile, label) = label::split_tile(label);
+        if let Some(shown) = Backend::of_command(label) {
+            *backend = Some(shown);
+            return Some(());
+        }
+        let (label, duration_ns) = (self.labels.intern(label), end.checked_sub(start).filter(|&ns| ns >= 0));
+        let timeline = &mut self.timeline;
+        let whole = |part: &Record| joined((part.start_ns?, part.duration_ns?), (start, duration_ns?));
+        let earlier = self
+            .timeline_tiles
+            .earlier_part(label, tile, timeline.len(), |at| whole(&timeline[at]).is_some());
+        match earlier.and_then(|at| Some((at, whole(&timeline[at])?))) {
+            Some((at, (start, duration))) => {
+                (timeline[at].start_ns, timeline[at].duration_ns) = (Some(start), Some(duration))
+            }
+            None => timeline.push(Record {
+                label,
                 device,
                 backend: None,
                 start_ns: Some(start),
-                duration_ns: end.checked_sub(start).filter(|&ns| ns >= 0),
+                duration_ns,
                 aggregate_of: None,
             }),
-            shown => *backend = shown,
         }
         Some(())
     }
 
     fn take_row(&mut self, table: &Table, line: &str) -> Option<()> {
         let (label, cells) = table.split(line)?;
+        let (tile, label) = label::split_tile(label);
         if Backend::of_command(label).is_some() {
             return Some(());
         }
@@ -183,14 +202,24 @@ impl Report {
                     max_duration_ns: ns("Max (ns)"),
                     std_dev_duration_ns: None,
                 };
-                self.summary.push(Record {
+                let summary = &mut self.summary;
+                let has_as_many =
+                    |at: usize| summary[at].aggregate_of.map(|it| it.count) == Some(aggregate.count);
+                let earlier = self.summary_tiles.earlier_part(id, tile, summary.len(), has_as_many);
+                let record = Record {
                     label: id,
                     device: None,
                     backend: self.backend,
                     start_ns: None,
                     duration_ns: aggregate.mean_duration_ns(),
                     aggregate_of: Some(aggregate),
-                });
+                };
+                // The tiles run side by side, so the slowest sets the time.
+                match earlier {
+                    Some(at) if summary[at].duration_ns < record.duration_ns => summary[at] = record,
+                    Some(_) => {}
+                    None => summary.push(record),
+                }
             }
             Content::Properties => {
                 let shape = Some(Shape {

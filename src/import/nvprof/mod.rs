@@ -1,0 +1,4 @@
+//! nvprof, which remains the profiler of older cards: its summaries and traces as text or CSV, and its database.
+
+pub(super) mod database;
+mod warnings;
