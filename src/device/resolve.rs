@@ -135,7 +135,9 @@ impl Catalogue {
         let wanted = model_words(name);
         let is_like = |product: &&Product| {
             let words = model_words(&product.name);
-            let number = words.iter().find(|word| word.contains(|c: char| c.is_ascii_digit()));
+            let number = words
+                .iter()
+                .find(|word| word.contains(|c: char| c.is_ascii_digit()) && !word.ends_with("gb"));
             number.is_some_and(|number| wanted.contains(number))
                 && wanted.iter().all(|word| words.contains(word))
                 && self.fits_brand(product, name)

@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
+use super::archive::{Members, Tar, Zip};
+use super::job_log::JobLog;
+use super::open_file::{OpenFile, Opener};
 use super::reader::{Input, Reader, Source};
+use super::text::LineReader;
 use super::unread;
 use super::wrappers::{Decode, Gunzip};
 use super::zstd::Unzstd;
@@ -15,8 +19,13 @@ use crate::{Error, Result};
 
 const HEAD_BYTES: usize = 64 << 10;
 
+/// Opens a file of any format, which lies inside this many layers of compression or archives.
+pub(super) fn open(source: Arc<Source>, wrappers: usize) -> OpenFile {
+    OpenFile::new(source.clone(), Ok(Box::new(Detector::new(source, wrappers))))
+}
+
 /// Holds bytes back until it can tell the format, then passes them to that format's reader.
-pub(super) struct Detector {
+struct Detector {
     source: Arc<Source>,
     wrappers: usize,
     head: Vec<u8>,
@@ -32,14 +41,21 @@ impl Detector {
 
     fn choose(&self) -> Option<Box<dyn Reader>> {
         let inner = || Box::new(Self::new(self.source.clone(), self.wrappers + 1));
+        let wrappers = self.wrappers + 1;
+        let opener = || -> Opener { Box::new(move |source| open(source, wrappers)) };
         Some(match self.head.as_slice() {
             [0x1f, 0x8b, ..] => Box::new(Gunzip::new(inner())),
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                 Box::new(Unzstd::new(inner()))
             }
+            head if Zip::recognises(head) => Box::new(Zip::new(Members::new(&self.source, opener()))),
+            head if Tar::recognises(head) => Box::new(Tar::new(Members::new(&self.source, opener()))),
             head if unread::by_magic(head).is_some() => return None,
             head => match Encoding::for_bom(head) {
                 Some((encoding, _)) => Box::new(Decode::new(encoding, inner())),
+                None if JobLog::recognises(head, self.source.formats) => {
+                    Box::new(LineReader::new(JobLog::new(&self.source, opener())))
+                }
                 None => self.source.formats.iter().find_map(|format| match format.input {
                     Input::Bytes { recognises, reader } if recognises(head) => Some(reader(&self.source)),
                     _ => None,
@@ -84,24 +100,26 @@ impl Reader for Detector {
 
 fn refusal(head: &[u8], source: &Source) -> Error {
     let known = unread::by_magic(head).or_else(|| unread::by_hint(head, source.name.as_deref()));
-    known.unwrap_or_else(|| source.not_a_profile(describe(head)))
+    known.unwrap_or_else(|| match head.trim_ascii_start() {
+        [] => source.not_a_profile("an empty file"),
+        [0x80, 2..=5, ..] => {
+            source.not_a_pytorch_trace("a Python pickle (such as a PyTorch memory snapshot)")
+        }
+        head => source.not_a_profile(describe(head)),
+    })
 }
 
 fn describe(head: &[u8]) -> &'static str {
-    const MAGIC: [(&[u8], &str); 7] = [
-        (b"PK\x03\x04", "a zip archive (or a PyTorch checkpoint)"),
-        (b"\x80\x04\x95", "a Python pickle (such as a PyTorch memory snapshot)"),
+    const MAGIC: [(&[u8], &str); 6] = [
+        (b"PK\x05\x06", "an empty zip archive"),
         (b"\x89PNG", "a PNG image"),
         (b"%PDF", "a PDF document"),
         (b"\x7fELF", "a compiled program"),
         (b"version https://git-lfs", "a Git LFS pointer (`git lfs pull` fetches the file itself)"),
         (b"<", "an HTML or XML page"),
     ];
-    let head = head.trim_ascii_start();
     match MAGIC.iter().find(|(magic, _)| head.starts_with(magic)) {
         Some((_, what)) => what,
-        None if head.is_empty() => "an empty file",
-        None if head.get(257..262) == Some(b"ustar") => "a tar archive",
         None if head.contains(&0) => "binary data",
         None => "plain text",
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Result;
-use crate::limits::{EXPANSION, FREELY_UNPACKED_BYTES};
+use crate::limits::{DATABASE_BYTES, EXPANSION, FREELY_UNPACKED_BYTES};
 
 /// A bomb that arrives as one chunk gets no credit for the bytes that are yet to be unpacked.
 const STEP_BYTES: usize = 256 << 10;
@@ -13,6 +13,7 @@ const STEP_BYTES: usize = 256 << 10;
 pub(super) struct Expansion {
     packed_bytes: AtomicU64,
     unpacked_bytes: AtomicU64,
+    database_bytes: AtomicU64,
 }
 
 impl Expansion {
@@ -22,6 +23,16 @@ impl Expansion {
             self.packed_bytes.fetch_add(step.len() as u64, Relaxed);
             read(step)
         })
+    }
+
+    pub fn has_unpacked(&self) -> bool {
+        self.unpacked_bytes.load(Relaxed) > 0
+    }
+
+    /// Counts the bytes of databases, which are held in memory until the whole file has ended.
+    pub fn add_held(&self, bytes: usize) -> Result<()> {
+        let held = self.database_bytes.fetch_add(bytes as u64, Relaxed) + bytes as u64;
+        DATABASE_BYTES.check(usize::try_from(held).unwrap_or(usize::MAX))
     }
 
     pub fn add_unpacked(&self, bytes: usize) -> Result<()> {

@@ -1,18 +1,24 @@
 //! Bytes in, a profile out. A format is recognised by its content, and any chunking gives the same result.
 
+mod archive;
 mod commands;
 mod compiler;
 mod counter_rules;
+mod cuda_tables;
 mod cupti;
 mod detect;
 mod expansion;
+mod job_log;
 mod kineto;
 mod ncu;
 mod nsys;
 mod nvidia;
 mod nvprof;
 
+mod onnx_runtime;
+mod open_file;
 pub mod perfetto;
+mod proton;
 mod rcp;
 mod reader;
 mod rocprof;
@@ -33,14 +39,15 @@ mod wrappers;
 mod xla;
 mod zstd;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::device::Catalogue;
-use crate::profile::Profile;
+use crate::profile::{Profile, Warnings};
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
-use expansion::Expansion;
-use reader::{Format, Reader, Source};
+use open_file::OpenFile;
+use reader::{ClosedFile, Contents, Format, Source};
 pub use rows::{LaunchRow, LaunchRows};
 pub(crate) use saved_report::pack;
 use sql::{Answer, Conversation, Query, Step};
@@ -54,16 +61,23 @@ const FORMATS: &[Format] = &[
     rocprof::rocpd::FORMAT,
     rocprof::rpd::FORMAT,
     ncu::report::FORMAT,
+    xla::xplane::FORMAT,
     perfetto::file::FORMAT,
     saved_report::FORMAT,
     trueno::FORMAT,
-    xla::FORMAT,
+    proton::FORMAT,
+    nsys::stats::JSON,
+    onnx_runtime::FORMAT,
+    xla::json::FORMAT,
     rocprof::v3_json::FORMAT,
     rocprof::v1_json::FORMAT,
     unitrace::chrome::FORMAT,
     kineto::FORMAT,
     ncu::csv::FORMAT,
-    nsys::gpu_trace::FORMAT,
+    nsys::stats::CSV,
+    nsys::stats::TEXT,
+    nvprof::tables::CSV,
+    nvprof::text::FORMAT,
     ncu::text::FORMAT,
     rocprof::csv::FORMAT,
     rocprof::agents::TABLE,
@@ -78,9 +92,11 @@ const FORMATS: &[Format] = &[
 pub struct Importer {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
-    open: Option<(Arc<Source>, Box<dyn Reader>)>,
-    /// About the last of `files`.
-    conversation: Option<Conversation>,
+    open: Option<OpenFile>,
+    /// Those that the host has yet to open. An archive may hold several.
+    databases: VecDeque<(ClosedFile, Vec<u8>)>,
+    /// With the database that it is about.
+    conversation: Option<(Conversation, ClosedFile)>,
     files: Vec<run::File>,
     refused: Vec<run::Refused>,
     is_file_refused: bool,
@@ -93,6 +109,7 @@ impl Importer {
             catalogue,
             counter_rules: CounterRules::default(),
             open: None,
+            databases: VecDeque::new(),
             conversation: None,
             files: Vec::new(),
             refused: Vec::new(),
@@ -107,18 +124,28 @@ impl Importer {
 
     /// The name, which may be a path, appears in messages and tells apart files of the same layout.
     pub fn begin_file(&mut self, name: Option<&str>) -> Result<()> {
+        self.begin(name, None)
+    }
+
+    /// Begins a file of this size, of which the host can read any part again. If it proves to be an SQLite
+    /// database, `end_file` gives an empty list of bytes, and the host opens the file itself. No size is too large.
+    pub fn begin_seekable_file(&mut self, name: Option<&str>, size_bytes: u64) -> Result<()> {
+        self.begin(name, Some(size_bytes))
+    }
+
+    fn begin(&mut self, name: Option<&str>, seekable_bytes: Option<u64>) -> Result<()> {
         self.settle()?;
         self.is_file_refused = false;
-        let (catalogue, name) = (self.catalogue.clone(), name.map(str::to_owned));
         let source = Arc::new(Source {
             formats: FORMATS,
-            catalogue,
+            catalogue: self.catalogue.clone(),
             counter_rules: self.counter_rules.clone(),
-            name,
-            expansion: Expansion::default(),
-            database: None.into(),
+            name: name.map(str::to_owned),
+            expansion: Arc::default(),
+            seekable_bytes,
+            contents: None.into(),
         });
-        self.open = Some((source.clone(), Box::new(detect::Detector::new(source, 0))));
+        self.open = Some(detect::open(source, 0));
         Ok(())
     }
 
@@ -127,11 +154,14 @@ impl Importer {
         if self.is_file_refused {
             return Ok(());
         }
-        let (source, reader) =
-            self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
-        let Err(error) = source.expansion.feed(bytes, |step| reader.feed(step)) else { return Ok(()) };
-        let name = source.name.clone();
-        self.refuse_file(name, error)
+        let file = self.open.as_mut().ok_or_else(|| Error::invalid("feed", "no file", "begin_file first"))?;
+        let source = file.source.clone();
+        source
+            .expansion
+            .feed(bytes, |step| file.feed(step))
+            .map_err(|error| error.in_file(source.name.as_deref()))?;
+        self.is_file_refused = file.is_refused();
+        Ok(())
     }
 
     /// Whether the current file has proved to be no profile, so that its other chunks need not be read.
@@ -140,56 +170,74 @@ impl Importer {
         self.is_file_refused
     }
 
-    fn refuse_file(&mut self, name: Option<String>, error: Error) -> Result<()> {
-        if error.code != ErrorCode::NotAProfile {
-            return Err(error.in_file(name.as_deref()));
-        }
-        (self.open, self.is_file_refused) = (None, true);
-        self.refused.push(run::Refused { name, error });
-        Ok(())
+    /// Whether the rest of the current file is needed. It is not if the file is refused, or is read in place.
+    pub fn wants_more(&self) -> bool {
+        !self.is_file_refused && self.open.as_ref().is_some_and(|file| file.source.contents().is_none())
     }
 
     /// Gives the bytes back if the file is an SQLite database. Open them, and `answer` each `next_query`.
+    /// An archive may hold several databases, so then call this again, until it gives `None`.
     pub fn end_file(&mut self) -> Result<Option<Vec<u8>>> {
-        let Some((source, reader)) = self.open.take() else { return Ok(None) };
-        let mut profile = match reader.finish().and_then(|profile| profile.metrics.check().map(|()| profile))
-        {
-            Ok(profile) => profile,
-            Err(error) => return self.refuse_file(source.name.clone(), error).map(|()| None),
-        };
-        times::check(&mut profile);
-        self.files.push(run::File { name: source.name.clone(), profile });
-        let bytes = source.database().take();
-        self.conversation =
-            bytes.as_ref().map(|_| Conversation::new(|database| sqlite::read(database, source)));
-        Ok(bytes)
+        if let Some(file) = self.open.take() {
+            let name = file.source.name.clone();
+            let file = file.close().map_err(|error| error.in_file(name.as_deref()))?;
+            self.is_file_refused = file.profile.is_err();
+            self.take(file);
+        }
+        if self.conversation.is_some() {
+            return Ok(None);
+        }
+        let Some((file, bytes)) = self.databases.pop_front() else { return Ok(None) };
+        let source = file.source.clone();
+        self.conversation = Some((Conversation::new(|database| sqlite::read(database, source)), file));
+        Ok(Some(bytes))
+    }
+
+    fn take(&mut self, ClosedFile { source, profile }: ClosedFile) {
+        let (name, contents) = (source.name.clone(), source.contents().take());
+        match (profile, contents) {
+            (Err(error), _) => self.refused.push(run::Refused { name, error }),
+            (profile, Some(Contents::Database(bytes))) => {
+                self.databases.push_back((ClosedFile { source, profile }, bytes))
+            }
+            (Ok(container), Some(Contents::Members(mut members))) => {
+                if let Some(first) = members.iter_mut().find_map(|member| member.profile.as_mut().ok()) {
+                    first.warnings.append(container.warnings);
+                }
+                members.into_iter().for_each(|member| self.take(member));
+            }
+            (Ok(mut profile), None) => {
+                times::check(&mut profile);
+                self.files.push(run::File { name, profile });
+            }
+        }
     }
 
     /// `None` once the database has been read.
     pub fn next_query(&mut self) -> Result<Option<Query>> {
-        let (Some(conversation), Some(file)) = (&mut self.conversation, self.files.last_mut()) else {
-            return Ok(None);
+        let Some((mut conversation, file)) = self.conversation.take() else { return Ok(None) };
+        let profile = match conversation.step() {
+            Ok(Step::Run(query)) => {
+                self.conversation = Some((conversation, file));
+                return Ok(Some(query));
+            }
+            Ok(Step::Done(mut profile)) => {
+                profile
+                    .warnings
+                    .append(file.profile.map_or_else(|_| Warnings::default(), |wrappers| wrappers.warnings));
+                Ok(*profile)
+            }
+            Err(error) if error.code == ErrorCode::NotAProfile => Err(error),
+            Err(error) => return Err(error.in_file(file.source.name.as_deref())),
         };
-        match conversation.step() {
-            Ok(Step::Run(query)) => Ok(Some(query)),
-            Err(error) => {
-                self.conversation = None;
-                let name = self.files.pop().and_then(|file| file.name);
-                self.refuse_file(name, error).map(|()| None)
-            }
-            Ok(Step::Done(profile)) => {
-                let wrappers = std::mem::replace(&mut file.profile, *profile);
-                times::check(&mut file.profile);
-                file.profile.warnings.append(wrappers.warnings);
-                self.conversation = None;
-                Ok(None)
-            }
-        }
+        self.is_file_refused = profile.is_err();
+        self.take(ClosedFile { source: file.source, profile });
+        Ok(None)
     }
 
     /// Hands over the result of the query that `next_query` gave last.
     pub fn answer(&mut self, answer: Answer) {
-        if let Some(conversation) = &mut self.conversation {
+        if let Some((conversation, _)) = &mut self.conversation {
             conversation.answer(answer);
         }
     }

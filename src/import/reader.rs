@@ -6,7 +6,7 @@ use super::counter_rules::CounterRules;
 use super::expansion::Expansion;
 use super::sql::{Database, Reading, Tables};
 use crate::device::Catalogue;
-use crate::profile::Profile;
+use crate::profile::{Execution, Profile, Provenance};
 use crate::text::listed;
 use crate::{Error, ErrorCode, Result};
 
@@ -24,6 +24,8 @@ pub(super) struct Format {
     /// The tool that writes it, for the message that lists what we read. `None` leaves it out of that message.
     pub tool: Option<&'static str>,
     pub input: Input,
+    /// Whether a tool prints it, so that a job launcher may have put a label before each line.
+    pub is_printed: bool,
 }
 
 pub(super) enum Input {
@@ -35,14 +37,18 @@ pub(super) enum Input {
 
 impl Format {
     pub const fn bytes(recognises: fn(&[u8]) -> bool, reader: fn(&Arc<Source>) -> Box<dyn Reader>) -> Self {
-        Self { tool: None, input: Input::Bytes { recognises, reader } }
+        Self { tool: None, is_printed: false, input: Input::Bytes { recognises, reader } }
     }
 
     pub const fn database(
         recognises: fn(&Tables) -> bool,
         read: fn(Database, Tables, Arc<Source>) -> Reading,
     ) -> Self {
-        Self { tool: None, input: Input::Database { recognises, read } }
+        Self { tool: None, is_printed: false, input: Input::Database { recognises, read } }
+    }
+
+    pub const fn printed(self) -> Self {
+        Self { is_printed: true, ..self }
     }
 
     pub const fn written_by(self, tool: &'static str) -> Self {
@@ -56,14 +62,49 @@ pub(super) struct Source {
     pub catalogue: Arc<Catalogue>,
     pub counter_rules: CounterRules,
     pub name: Option<String>,
-    pub expansion: Expansion,
-    /// The unwrapped bytes, once the file has ended and proved to be a database.
-    pub database: Mutex<Option<Vec<u8>>>,
+    /// Shared by an archive and all that is in it.
+    pub expansion: Arc<Expansion>,
+    /// The file's size, if the host can read any part of it again.
+    pub seekable_bytes: Option<u64>,
+    pub contents: Mutex<Option<Contents>>,
+}
+
+/// What a file holds in place of a profile of its own.
+pub(super) enum Contents {
+    /// The unwrapped bytes of an SQLite database. There are none if the host is to read the file in place.
+    Database(Vec<u8>),
+    /// The files of an archive, or the tasks of a job's log.
+    Members(Vec<ClosedFile>),
+}
+
+/// A file that has been read to its end. The error says why it is no profile.
+pub(super) struct ClosedFile {
+    pub source: Arc<Source>,
+    pub profile: Result<Profile>,
 }
 
 impl Source {
-    pub fn database(&self) -> MutexGuard<'_, Option<Vec<u8>>> {
-        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn contents(&self) -> MutexGuard<'_, Option<Contents>> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes the contents, and returns an empty profile that only carries the warnings about their wrappers.
+    pub fn holding(&self, contents: Contents) -> Profile {
+        *self.contents() = Some(contents);
+        Profile::new(Provenance::new("container", "", Execution::Normal), self.catalogue.clone())
+    }
+
+    /// A file inside this one.
+    pub fn member(&self, name: String) -> Arc<Self> {
+        Arc::new(Self {
+            formats: self.formats,
+            catalogue: self.catalogue.clone(),
+            counter_rules: self.counter_rules.clone(),
+            name: Some(name),
+            expansion: self.expansion.clone(),
+            seekable_bytes: None,
+            contents: None.into(),
+        })
     }
 
     /// The name without its folders, in lower case.
@@ -81,9 +122,15 @@ impl Source {
         tools.sort_by_key(|tool| tool.to_lowercase());
         tools.dedup();
         let message = format!(
-            "This is {what}, not a profile that warplens reads. It reads the output of {}. {RECORDING_IN_PYTORCH}",
+            "This is {what}, not a profile that warplens reads. It reads the output of {}.",
             listed(tools.into_iter().map(str::to_owned), "and")
         );
         Error::new(ErrorCode::NotAProfile, message)
+    }
+
+    /// The same for a file that PyTorch may have written, with the way to record a trace there.
+    pub fn not_a_pytorch_trace(&self, what: &str) -> Error {
+        let error = self.not_a_profile(what);
+        Error::new(error.code, format!("{error} {RECORDING_IN_PYTORCH}"))
     }
 }

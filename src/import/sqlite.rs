@@ -2,24 +2,29 @@
 
 use std::sync::Arc;
 
-use super::reader::{Format, Input, Reader, Source};
+use super::reader::{Contents, Format, Input, Reader, Source};
 use super::sql::{Database, Tables};
-use crate::limits::DATABASE_BYTES;
-use crate::profile::{Execution, Profile, Provenance};
+use super::unread;
+use crate::profile::Profile;
 use crate::{Error, ErrorCode, Result};
 
 pub(super) const FORMAT: Format =
     Format::bytes(|head| head.starts_with(b"SQLite format 3\0"), |source| Box::new(Collector::new(source)));
 
-/// Collects the bytes. Its profile is empty, and only carries the warnings of the wrappers around it.
+const HEADER_BYTES: usize = 100;
+
+/// Collects the bytes, or only the header if the host can read the file in place.
 struct Collector {
     source: Arc<Source>,
     bytes: Vec<u8>,
+    /// The file's size, if it is read in place.
+    seekable_bytes: Option<u64>,
 }
 
 impl Collector {
     pub fn new(source: &Arc<Source>) -> Self {
-        Self { source: source.clone(), bytes: Vec::new() }
+        let seekable_bytes = source.seekable_bytes.filter(|_| !source.expansion.has_unpacked());
+        Self { source: source.clone(), bytes: Vec::new(), seekable_bytes }
     }
 
     /// The size that the header states, if the writer kept it up to date.
@@ -35,24 +40,31 @@ impl Collector {
 
 impl Reader for Collector {
     fn feed(&mut self, bytes: &[u8]) -> Result<()> {
-        DATABASE_BYTES.check(self.bytes.len() + bytes.len())?;
+        if self.seekable_bytes.is_some() {
+            self.bytes.extend(bytes.iter().take(HEADER_BYTES - self.bytes.len()));
+            *self.source.contents() = Some(Contents::Database(Vec::new()));
+            return Ok(());
+        }
+        self.source.expansion.add_held(bytes.len()).map_err(|error| {
+            Error::new(
+                error.code,
+                format!("{error}. Unpack the database and open the file itself, which may have any size."),
+            )
+        })?;
         self.bytes.extend_from_slice(bytes);
         Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        if let Some(stated) = self.stated_bytes().filter(|&stated| stated > self.bytes.len() as u64) {
+        let size = self.seekable_bytes.unwrap_or(self.bytes.len() as u64);
+        if let Some(stated) = self.stated_bytes().filter(|&stated| stated > size) {
             let message = format!(
-                "The database is cut off after {} of {stated} bytes, and SQLite cannot open a part. Copy or export it again.",
-                self.bytes.len()
+                "The database is cut off after {size} of {stated} bytes, and SQLite cannot open a part. Copy or export it again."
             );
             return Err(Error::new(ErrorCode::Malformed, message));
         }
-        *self.source.database() = Some(self.bytes);
-        Ok(Profile::new(
-            Provenance::new("sqlite", "sqlite", Execution::Normal),
-            self.source.catalogue.clone(),
-        ))
+        let bytes = if self.seekable_bytes.is_some() { Vec::new() } else { self.bytes };
+        Ok(self.source.holding(Contents::Database(bytes)))
     }
 }
 
@@ -63,6 +75,7 @@ pub(super) async fn read(database: Database, source: Arc<Source>) -> Result<Prof
         Input::Database { recognises, read } if recognises(&tables) => Some(read),
         _ => None,
     });
-    let read = read.ok_or_else(|| source.not_a_profile("an SQLite database without a profiler's tables"))?;
+    let unknown = || source.not_a_profile("an SQLite database without a profiler's tables");
+    let read = read.ok_or_else(|| unread::by_tables(&tables).unwrap_or_else(unknown))?;
     read(database, tables, source).await
 }

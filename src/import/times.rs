@@ -92,6 +92,7 @@ fn forget_zeros(profile: &mut Profile) {
             unplaced += 1;
         }
     }
+    let is_repeated = is_repeated || profile.transfers.iter().filter(|it| it.start_ns == 0).count() > 1;
     profile.transfers.retain(|it| it.start_ns != 0 || !(is_far || is_repeated || it.duration_ns == 0));
     let message = format!(
         "The profiler got no timestamps for {}, and wrote 0. They are counted, but their time is missing from every total.",

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
 use super::reader::{Format, Reader, Source};
 use crate::limits::{REPORT_BYTES, REPORT_OBJECTS};
@@ -14,11 +14,13 @@ pub(super) trait WholeJson: Send {
     const DESCRIPTION: &str;
     /// Any of these marks the format.
     const KEYS: &[&str];
+    /// The first character of the value.
+    const OPENING: u8 = b'{';
 
     fn read(json: &str, profile: &mut Profile) -> Result<()>;
 
     /// Reads straight into `T`, since a tree of values would take many times the room of the file.
-    fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
         serde_json::from_slice(json.as_bytes()).map_err(|error| {
             let (cause, line, column) = (crate::json::cause_of(&error), error.line(), error.column());
             let message =
@@ -33,17 +35,17 @@ pub(super) const fn format<D: WholeJson + 'static>() -> Format {
 }
 
 fn recognises<D: WholeJson>(head: &[u8]) -> bool {
-    let Some(json) = from_first_object(head) else { return false };
+    let Some(json) = from_opening(head, D::OPENING) else { return false };
     let has = |text: &str| memchr::memmem::find(json, text.as_bytes()).is_some();
     // A trace may use any word as a name or an argument.
     D::KEYS.iter().any(|key| has(&format!("\"{key}\""))) && !has("\"traceEvents\":") && !has("\"ph\":")
 }
 
 /// Without the lines that a script runner printed first.
-fn from_first_object(text: &[u8]) -> Option<&[u8]> {
+fn from_opening(text: &[u8], opening: u8) -> Option<&[u8]> {
     let lines = text.split_inclusive(|&byte| byte == b'\n');
     let above: usize =
-        lines.take_while(|line| !line.trim_ascii_start().starts_with(b"{")).map(<[u8]>::len).sum();
+        lines.take_while(|line| !line.trim_ascii_start().starts_with(&[opening])).map(<[u8]>::len).sum();
     Some(&text[above..]).filter(|json| !json.is_empty())
 }
 
@@ -75,7 +77,7 @@ impl<D: WholeJson> Reader for WholeJsonReader<D> {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
-        let text = String::from_utf8_lossy(from_first_object(&self.bytes).unwrap_or_default());
+        let text = String::from_utf8_lossy(from_opening(&self.bytes, D::OPENING).unwrap_or_default());
         D::read(&text, &mut self.profile)?;
         Ok(self.profile)
     }

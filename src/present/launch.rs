@@ -122,7 +122,7 @@ impl LaunchShape {
             scalar_registers: shape.scalar_registers,
             scratch_bytes: shape.scratch_bytes,
             spill_bytes: shape.spill_bytes,
-            shared_memory_bytes: shape.shared_memory.total(),
+            shared_memory_bytes: shape.shared_memory.as_recorded(),
             static_shared_memory_bytes: shape.shared_memory.parts().0,
             compiled: shape.compiled,
             dynamic_shared_memory_bytes: shape.shared_memory.parts().1,

@@ -81,21 +81,29 @@ pub(crate) enum SharedMemory {
         fixed: Option<u32>,
         dynamic: Option<u32>,
     },
+    /// The static part, which the tool gives as if it were all.
+    StaticOnly(u32),
 }
 
 impl SharedMemory {
     pub fn total(self) -> Option<u32> {
         match self {
-            Self::Unknown => None,
+            Self::Unknown | Self::StaticOnly(_) => None,
             Self::Total(bytes) => Some(bytes),
             Self::Split { fixed, dynamic } => fixed?.checked_add(dynamic?),
         }
+    }
+
+    /// The figure that the tool itself shows for a launch.
+    pub fn as_recorded(self) -> Option<u32> {
+        if let Self::StaticOnly(bytes) = self { Some(bytes) } else { self.total() }
     }
 
     /// The static and the dynamic part.
     pub fn parts(self) -> (Option<u32>, Option<u32>) {
         match self {
             Self::Split { fixed, dynamic } => (fixed, dynamic),
+            Self::StaticOnly(bytes) => (Some(bytes), None),
             Self::Unknown | Self::Total(_) => (None, None),
         }
     }
@@ -200,6 +208,7 @@ impl Shape {
         let if_known = |value: Option<u32>| value.map_or(Input::Absent, Input::Known);
         let (shared_memory_bytes, dynamic_shared_memory_bytes) = match self.likely_shared_memory() {
             SharedMemory::Split { fixed, dynamic } => (fixed.into(), dynamic.into()),
+            SharedMemory::StaticOnly(bytes) => (Some(bytes).into(), None.into()),
             whole => (whole.total().into(), Input::Absent),
         };
         Some(OccupancyConfig {

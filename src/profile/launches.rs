@@ -114,6 +114,15 @@ impl Launches {
         (0..self.len()).map(|index| self.count_of(index)).sum()
     }
 
+    /// Of all launches whose duration is known.
+    pub fn total_duration_ns(&self) -> f64 {
+        let ns = |index| match self.aggregates.get(&index) {
+            Some(aggregate) => aggregate.total_duration_ns,
+            None => self.durations_ns[index].map(|ns| ns as f64),
+        };
+        (0..self.len()).filter_map(ns).sum()
+    }
+
     /// Returns the launch's index.
     pub fn push(&mut self, launch: Launch) -> Result<usize> {
         let index = self.len();

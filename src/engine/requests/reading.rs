@@ -20,10 +20,12 @@ requests! {
     BeginFiles { registry: Option<Handle> } -> Handle;
     /// Starts a reading of the trace in a Perfetto engine. `from_file` is what its file gave, and is freed.
     BeginPerfetto { from_file: Option<Handle>, registry: Option<Handle> } -> Handle;
-    BeginFile { reading: Handle, name: Option<String> } -> ();
-    /// Returns whether the rest of the file is wanted. It is not once the file has proved to be no profile.
+    /// `seekable_bytes` is the size of a file of which the host can read any part again.
+    BeginFile { reading: Handle, name: Option<String>, seekable_bytes: Option<f64> } -> ();
+    /// Returns whether the rest of the file is wanted. It is not if the file is no profile, or is read in place.
     Feed { reading: Handle, bytes: Attached } -> bool;
     /// Returns the unpacked bytes if the file is an SQLite database. The host then opens them and runs the queries.
+    /// No bytes mean the seekable file itself. An archive may hold several databases, so this is asked until it gives none.
     EndFile { reading: Handle } -> Option<Bulk<u8>>;
     /// Returns nothing once the database has been read.
     NextQuery { reading: Handle } -> Option<Query>;
@@ -71,13 +73,17 @@ impl ReadingRequest {
                 let conversation = perfetto::converse(from_file, state.catalogue.clone(), rules);
                 Response::BeginPerfetto(state.objects.add(Reading::Perfetto(conversation)))
             }
-            Self::BeginFile { reading, name } => {
-                Response::BeginFile(importer(state, reading)?.begin_file(name.as_deref())?)
+            Self::BeginFile { reading, name, seekable_bytes } => {
+                let (importer, name) = (importer(state, reading)?, name.as_deref());
+                Response::BeginFile(match seekable_bytes {
+                    Some(size) => importer.begin_seekable_file(name, size as u64)?,
+                    None => importer.begin_file(name)?,
+                })
             }
             Self::Feed { reading, bytes } => {
                 let importer = importer(state, reading)?;
                 importer.feed(buffers.bytes(bytes)?)?;
-                Response::Feed(!importer.is_file_refused())
+                Response::Feed(importer.wants_more())
             }
             Self::EndFile { reading } => Response::EndFile(importer(state, reading)?.end_file()?.map(Bulk)),
             Self::NextQuery { reading } => {

@@ -15,6 +15,7 @@ use crate::profile::Profile;
 pub(in crate::import) const FORMAT: Format = Format::bytes(has_header::<Csv>, |source| {
     Box::new(TableReader::reading(Csv::new(source.catalogue.clone())))
 })
+.printed()
 .written_by("Nsight Compute");
 
 enum Layout {

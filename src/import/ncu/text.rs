@@ -14,6 +14,7 @@ use crate::profile::Profile;
 
 pub(in crate::import) const FORMAT: Format =
     Format::bytes(Text::recognises, |source| Box::new(LineReader::new(Text::new(source.catalogue.clone()))))
+        .printed()
         .written_by("Nsight Compute");
 
 const SECTION: &str = "Section: ";

@@ -1,5 +1,5 @@
-//! Nsight Systems: SQLite exports, and the CSV of the report `cuda_gpu_trace`.
+//! Nsight Systems: SQLite exports, and the summaries and traces that `nsys stats` prints.
 
 pub(super) mod database;
-pub(super) mod gpu_trace;
+pub(super) mod stats;
 mod warnings;

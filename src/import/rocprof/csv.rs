@@ -103,7 +103,7 @@ impl TableFormat for DispatchTable {
         };
         let mut dispatch = dispatch(name, |field| Some(row.text(self.column(field)?).unwrap_or_default()));
         if let (true, SharedMemory::Total(bytes)) = (self.has_static_lds, dispatch.shape.shared_memory) {
-            dispatch.shape.shared_memory = SharedMemory::Split { fixed: Some(bytes), dynamic: None };
+            dispatch.shape.shared_memory = SharedMemory::StaticOnly(bytes);
         }
         // With --agent-index type-relative, `GPU 1` is the second GPU.
         let agent = row.text(self.column(Field::Gpu)).and_then(|agent| agent.get(..3));
@@ -140,9 +140,8 @@ impl TableFormat for DispatchTable {
 
 /// For a whole run, since another of its files may have supplied the total.
 pub(in crate::import) fn warn_of_static_lds(profile: &mut Profile) {
-    let lacks_dynamic_lds = |memory| matches!(memory, SharedMemory::Split { fixed: Some(_), dynamic: None });
-    let is_affected = profile.provenance.format == provenance::V3_CSV.format
-        && profile.configurations.iter().any(|it| lacks_dynamic_lds(it.shape.shared_memory));
+    let is_affected =
+        profile.configurations.iter().any(|it| matches!(it.shape.shared_memory, SharedMemory::StaticOnly(_)));
     let message = "rocprofv3's CSV leaves out dynamic LDS, so each occupancy is an upper bound. \
         Record with `--output-format rocpd` or `json`, which have the total.";
     profile.warnings.add(WarningCode::Incomplete, message, u64::from(is_affected));

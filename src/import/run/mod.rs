@@ -165,12 +165,7 @@ fn add_up(files: Vec<File>) -> Result<File> {
 
 /// Launches and nanoseconds.
 fn totals(profile: &Profile) -> (u64, f64) {
-    let launches = &profile.launches;
-    let ns = |index| match launches.aggregates.get(&index) {
-        Some(aggregate) => aggregate.total_duration_ns,
-        None => launches.durations_ns[index].map(|ns| ns as f64),
-    };
-    (launches.count(), (0..launches.len()).filter_map(ns).sum())
+    (profile.launches.count(), profile.launches.total_duration_ns())
 }
 
 /// A summary never adds launches, but one of the same launches may know their resources.

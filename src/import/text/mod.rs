@@ -1,9 +1,15 @@
 //! Text as tools print it and as people save it again: lines, tables and numbers.
 
+mod json_rows;
 mod lines;
 mod number;
+mod ruled;
+mod split_table;
 mod table;
 
+pub(super) use json_rows::JsonRows;
 pub(super) use lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
-pub(super) use number::{Notation, Number, integer};
+pub(super) use number::{Notation, Number, integer, printed_fraction};
+pub(super) use ruled::{RuledReader, has_ruled_header};
+pub(super) use split_table::{SplitTable, is_header_of, split_at_gaps};
 pub(super) use table::{Header, Row, TableFormat, TableReader, has_header};

@@ -84,6 +84,24 @@ pub(in crate::import) fn integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
     value.try_into().ok()
 }
 
+/// A whole number as a tool prints it, in any grouping: `2.030.694`, or `8,4521,1450`.
+pub(super) fn printed_integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
+    // No group is shorter than three digits at the end, so that is a fraction.
+    let whole =
+        text.rsplit_once(['.', ',']).filter(|(_, last)| last.len() < 3).map_or(text, |(whole, _)| whole);
+    ungrouped(whole).parse::<i128>().ok()?.try_into().ok()
+}
+
+/// A number that a tool always prints with decimals, so that its last mark is the decimal one.
+pub(in crate::import) fn printed_fraction(text: &str) -> Option<f64> {
+    let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((text, "0"));
+    format!("{}.{fraction}", ungrouped(whole)).parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+fn ungrouped(text: &str) -> String {
+    text.replace(|c| c == '.' || c == ',' || SPACERS.contains(&c), "")
+}
+
 /// The text as Rust parses numbers, if it is a well-formed number with this decimal mark.
 fn plain(text: &str, mark: char) -> Option<String> {
     let text = text.trim();

@@ -6,7 +6,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
 use super::lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
-use super::number::{Notation, Number, integer};
+use super::number::{Notation, Number, integer, printed_fraction, printed_integer};
 use crate::limits::{COLUMNS, QUOTED_LINES, RECORD_BYTES};
 use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
@@ -22,16 +22,23 @@ pub(in crate::import) trait TableFormat: Send {
     /// Comes before any row, and again for each later header.
     fn header(&mut self, header: &Header) -> Result<()>;
     fn row(&mut self, row: &Row) -> Result<()>;
+    /// For formats whose files hold other tables too. It sees every line, and the rows after such a line are not ours.
+    fn is_end_of_table(&mut self, _line: &str) -> bool {
+        false
+    }
+    /// Comes when a table is over, unless the file is too.
+    fn end_table(&mut self) {}
     fn finish(self) -> Result<Profile>;
 }
 
+#[derive(Clone)]
 pub(in crate::import) struct Header {
     titles: Vec<String>,
     by_key: HashMap<String, usize>,
 }
 
 impl Header {
-    fn new(cells: &Cells) -> Self {
+    pub(super) fn new(cells: &Cells) -> Self {
         let mut titles: Vec<_> = cells.iter().map(str::to_owned).collect();
         while titles.len() > 1 && titles.pop_if(|title| title.is_empty()).is_some() {}
         let by_key = titles.iter().enumerate().rev().map(|(column, title)| (key(title), column)).collect();
@@ -63,9 +70,10 @@ fn key(title: &str) -> String {
 
 /// One record. A cell that is empty, or whose column is missing, reads as `None`.
 pub(in crate::import) struct Row<'a> {
-    cells: &'a Cells,
-    header: &'a Header,
-    notation: Notation,
+    pub(super) cells: &'a Cells,
+    pub(super) header: &'a Header,
+    /// `None` in a table that a tool printed, where the kind of a column tells what its marks mean.
+    pub(super) notation: Option<Notation>,
 }
 
 impl Row<'_> {
@@ -74,23 +82,22 @@ impl Row<'_> {
     }
 
     pub fn integer<T: TryFrom<i128>>(&self, column: impl Into<Option<usize>>) -> Option<T> {
-        integer(self.text(column)?)
+        let text = self.text(column)?;
+        if self.notation.is_some() { integer(text) } else { printed_integer(text) }
     }
 
     /// Fails where the value depends on a decimal mark that the rows so far leave open.
     pub fn number(&self, column: impl Into<Option<usize>>) -> Result<Option<f64>> {
         let column = column.into();
+        let Some(notation) = self.notation else { return Ok(self.text(column).and_then(printed_fraction)) };
         let title =
             column.and_then(|column| self.header.titles.get(column)).map_or("A value", String::as_str);
-        self.text(column)
-            .and_then(Number::parse)
-            .map(|number| self.notation.resolve(number, title))
-            .transpose()
+        self.text(column).and_then(Number::parse).map(|number| notation.resolve(number, title)).transpose()
     }
 }
 
 /// The cells of one record, split at one separator.
-struct Cells {
+pub(super) struct Cells {
     separator: u8,
     parser: csv_core::Reader,
     text: String,
@@ -98,9 +105,19 @@ struct Cells {
 }
 
 impl Cells {
-    fn new(separator: u8) -> Self {
+    pub fn new(separator: u8) -> Self {
         let parser = ReaderBuilder::new().delimiter(separator).build();
         Self { separator, parser, text: String::new(), ends: Vec::new() }
+    }
+
+    /// Takes cells that are already apart.
+    pub fn fill(&mut self, cells: &[impl AsRef<str>]) {
+        self.text.clear();
+        self.ends.clear();
+        for cell in cells {
+            self.text.push_str(cell.as_ref());
+            self.ends.push(self.text.len());
+        }
     }
 
     /// Returns false if the record stops inside quotes.
@@ -183,6 +200,7 @@ pub(in crate::import) struct TableReader<F> {
     format: F,
     search: HeaderSearch,
     table: Option<Table>,
+    has_had_header: bool,
     /// The lines of a record whose quotes are still open.
     open_record: String,
     /// Each of its lines with a quote has it split anew.
@@ -201,6 +219,7 @@ impl<F: TableFormat> TableReader<F> {
             format,
             search: HeaderSearch::new(),
             table: None,
+            has_had_header: false,
             open_record: String::new(),
             quoted_lines: 0,
             notation: Notation::default(),
@@ -254,7 +273,7 @@ impl<F: TableFormat> TableReader<F> {
                 marked.filter_map(Number::parse).for_each(|number| self.notation.observe(number));
             }
             let notation = if cells.separator == b',' { self.notation.or_point() } else { self.notation };
-            self.format.row(&Row { cells, header, notation })?;
+            self.format.row(&Row { cells, header, notation: Some(notation) })?;
         }
         Ok(())
     }
@@ -274,18 +293,25 @@ impl<F: TableFormat> LineFormat for TableReader<F> {
             return self.take_record(&record, is_ended);
         }
         self.quoted_lines = 0;
+        if self.format.is_end_of_table(text) {
+            // The same header again, as after a page break, goes on with the table.
+            let header = self.search.find(text, F::is_header).map(|(_, header)| header.titles);
+            if self.table.take().map(|table| table.header.titles) != header || header.is_none() {
+                self.format.end_table();
+            }
+        }
         let may_be_header = self.table.as_ref().is_none_or(|table| {
             text.trim_start_matches(['"', ' ', '\u{feff}']).starts_with(table.header.titles[0].as_str())
         });
         if may_be_header && self.take_header(text)? {
-            self.is_cut_off = !is_ended;
+            (self.is_cut_off, self.has_had_header) = (!is_ended, true);
             return Ok(());
         }
         if text.trim().is_empty() { Ok(()) } else { self.take_record(text, is_ended) }
     }
 
     fn finish(self) -> Result<Profile> {
-        if self.table.is_none() {
+        if !self.has_had_header {
             return Err(Error::new(ErrorCode::Malformed, "The table's header is cut off or damaged."));
         }
         let mut profile = self.format.finish()?;

@@ -70,7 +70,7 @@ impl<D: Dialect> Reader for TraceReader<D> {
             } else {
                 "JSON with no trace events"
             };
-            return Err(source.not_a_profile(what));
+            return Err(source.not_a_pytorch_trace(what));
         }
         if ending.is_cut_off {
             dialect.note_cut_off();

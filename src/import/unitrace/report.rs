@@ -18,6 +18,7 @@ use crate::text::counted;
 
 pub(in crate::import) const FORMAT: Format =
     Format::bytes(Report::recognises, |source| Box::new(LineReader::new(Report::new(source))))
+        .printed()
         .written_by("unitrace");
 
 #[derive(Clone, Copy, PartialEq)]

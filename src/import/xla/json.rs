@@ -4,30 +4,28 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::nvidia::triple;
-use super::reader::Format;
-use super::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text, unsigned};
-use crate::Result;
+use super::details::{self, number_after};
 use crate::device::{Catalogue, Vendor};
+use crate::import::reader::Format;
+use crate::import::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text, unsigned};
+use crate::import::unread::RECORDING_WITH_NSYS;
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Execution, Gpu, Id, Interner, Launch, Profile, Provenance, Shape, SharedMemory, Transfer, TransferKind,
-    WarningCode,
+    Execution, Gpu, Id, Interner, Launch, Profile, Provenance, Shape, Transfer, TransferKind, WarningCode,
 };
 use crate::text::{counted, grouped};
+use crate::{Error, ErrorCode, Result};
 
-pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
+pub(in crate::import) const FORMAT: Format = Format::bytes(recognises, |source| {
     Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone())))
 })
 .written_by("JAX");
 
 /// XLA's converter drops the events after this many, depending on its version.
 const EVENT_CAPS: [u64; 2] = [1_000_000, 5_000_000];
-const MOST_REGISTERS: u32 = 512;
-const MOST_THREADS: u32 = 1024;
 
 fn recognises(head: &[u8]) -> bool {
-    trace_json::has_mark(head, &["\"highres-ticks\"", "/device:GPU:", "/host:CPU\""])
+    trace_json::has_mark(head, &["\"highres-ticks\"", "/device:GPU:", "/host:CPU\"", "/gpu:0/stream:"])
 }
 
 type Thread = (u64, u64);
@@ -59,11 +57,6 @@ struct Trace {
     unreadable_kernels: u64,
 }
 
-/// The digits after `prefix`, as in `/device:GPU:0` and `Stream #13(Compute)`.
-fn number_after(name: &str, prefix: &str) -> Option<u32> {
-    name.split_once(prefix)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-}
-
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
@@ -83,6 +76,12 @@ impl Trace {
     fn add_name(&mut self, event: &Event, thread: Thread) -> Result<()> {
         let Some((_, name)) = event.args().find(|(key, _)| key == b"name") else { return Ok(()) };
         let name = text(name);
+        if event.name == b"process_name" && name.contains("/stream:") && name.ends_with(" Compute") {
+            let message = format!(
+                "This is a timeline from TensorFlow 1, which names operators and not kernels. {RECORDING_WITH_NSYS}"
+            );
+            return Err(Error::new(ErrorCode::NotAProfile, message));
+        }
         match event.name {
             b"process_name" => _ = self.processes.insert(thread.0, number_after(&name, "/device:GPU:")),
             b"thread_name" => {
@@ -123,7 +122,7 @@ impl Trace {
         if event.name.ends_with(b".kd") {
             self.vendor = Some(Vendor::Amd);
         }
-        let shape = details.map(|details| self.shape(&text(details))).unwrap_or_default();
+        let shape = details.map(|raw| details::shape(&text(raw), &mut self.vendor)).unwrap_or_default();
         let operator = operators.into_iter().flatten().find(|name| !name.is_empty());
         self.candidates.push(Candidate {
             thread,
@@ -145,36 +144,7 @@ impl Trace {
         LAUNCHES.check(self.transfers.len())
     }
 
-    /// Some versions write nonsense here, and then all of it is dropped.
-    fn shape(&mut self, details: &str) -> Shape {
-        let item = |wanted: &str| details.split_whitespace().find_map(|item| item.strip_prefix(wanted));
-        let count = |wanted| item(wanted)?.parse().ok();
-        let shared_memory = match (count("group_mem:"), count("static_shared:"), count("dynamic_shared:")) {
-            (Some(bytes), ..) => SharedMemory::Total(bytes),
-            (None, None, None) => SharedMemory::Unknown,
-            (None, fixed, dynamic) => SharedMemory::Split { fixed, dynamic },
-        };
-        let shape = Shape {
-            grid: item("grid:").and_then(triple),
-            block: item("block:").and_then(triple),
-            registers: count("regs:").filter(|&registers| registers > 0),
-            shared_memory,
-            ..Shape::default()
-        };
-        if shape.block_size().is_none_or(|size| size > MOST_THREADS) || shape.registers > Some(MOST_REGISTERS)
-        {
-            return Shape::default();
-        }
-        if item("group_mem:").is_some() {
-            self.vendor = Some(Vendor::Amd);
-        } else if shape.registers.is_some() {
-            self.vendor.get_or_insert(Vendor::Nvidia);
-        }
-        shape
-    }
-
     fn warn(&mut self) {
-        let is_empty = self.profile.launches.len() == 0;
         let warnings = &mut self.profile.warnings;
         let skipped = counted(self.unreadable_kernels, "kernel event", "kernel events");
         let message = format!("Skipped {skipped} with a damaged name, duration or arguments.");
@@ -185,9 +155,7 @@ impl Trace {
             grouped(self.events)
         );
         warnings.add(WarningCode::Incomplete, message, u64::from(EVENT_CAPS.contains(&self.events)));
-        let message = "This XLA trace has no kernels on a GPU's streams. Check that the program ran on a GPU, \
-            and that the profiler found CUPTI or ROCm's tracer.";
-        warnings.add(WarningCode::NoKernels, message, u64::from(is_empty));
+        details::warn_if_empty(&mut self.profile);
     }
 }
 
