@@ -1,20 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { createGzip } from 'node:zlib';
 import { inProcess } from './support/in-process.mjs';
-import { peakMbOf, rounded, timed } from './support/measure.mjs';
-import { drop, openWelcome, tableShown, withPage } from './support/page.mjs';
+import { rounded, timed } from './support/measure.mjs';
+import { drop, openWelcome, tableShown, tabPeakMb, withPage } from './support/page.mjs';
 import { trainingTrace, writeChunks } from './support/traces.mjs';
 
 export const title =
   "A trace of 2.2 GB. Memory is the peak of Node's process, or of the tab's (on Linux only).";
-
-/** The tab is the largest of the renderers. */
-async function tabPeakMb(page) {
-  if (process.platform !== 'linux') return NaN;
-  const session = await page.context().browser().newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakMbOf(id)));
-}
 
 /** Runs in the page. */
 function countProgress() {

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { runAsCommand } from '../scripts/process.mjs';
 import { scratch } from '../tests/support/command.mjs';
 
-const PARTS = ['size', 'trace', 'page', 'huge', 'scaling', 'table', 'occupancy', 'plugin'];
+const PARTS = ['size', 'trace', 'page', 'huge', 'database', 'scaling', 'table', 'occupancy', 'plugin'];
 
 await runAsCommand(async () => {
   const options = { trace: { type: 'string' }, vectors: { type: 'string' } };

@@ -4,8 +4,10 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { constants, deflateSync, gunzipSync, gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
 import { ArchitectureCatalogue, openProfile } from 'warplens';
 import { ROOT, run, runAsCommand } from '../scripts/process.mjs';
+import { streamedZip, tar } from '../tests/support/archives.mjs';
 import { traceOf } from '../tests/support/compute-trace.mjs';
 import { FILES, zstd } from '../tests/support/formats.mjs';
 
@@ -23,6 +25,14 @@ const GROUPS = {
       traceOf([{ 50: deflateSync(PERFETTO) }]),
       Buffer.from(`\ufeff${PYTORCH}`, 'utf16le'),
     ],
+  },
+  archives: {
+    made: [tar, zipSync, streamedZip].map((pack) =>
+      pack({
+        [`${'long-'.repeat(21)}.csv`]: FILES['nsys-summary.csv'],
+        'run/b.gz': gzipSync(FILES['nsys-gpu-trace.csv']),
+      }),
+    ),
   },
   database: {
     target: 'database',

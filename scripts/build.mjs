@@ -12,11 +12,21 @@ const WASM = join(ROOT, 'pkg/generated/core.wasm');
 const CALCULATOR_WASM = join(ROOT, 'pkg/generated/calculator.wasm');
 const entry = (name) => join(ROOT, 'pkg/src/entries', `${name}.ts`);
 
+/** SQLite's glue can fetch its module from beside itself. We hand it the bytes, and a user's bundler must not look for that file. */
+const sqliteWithoutUrl = {
+  name: 'sqlite-without-url',
+  transform: {
+    filter: { id: /wa-sqlite-async\.mjs$/ },
+    handler: (code) => code.replaceAll('import.meta.url', '""'),
+  },
+};
+
 /** `inputs` maps output names to source files. */
 function bundle(folder, inputs, { define, ...output } = {}) {
   return build({
     input: inputs,
     external: /^node:/,
+    plugins: [sqliteWithoutUrl],
     moduleTypes: { '.css': 'text', '.wasm': 'binary' },
     tsconfig: join(ROOT, 'tsconfig.json'),
     transform: { target: 'es2022', define },

@@ -40,6 +40,16 @@ const JOBS = {
     return cost(() => compare(base, next).unchanged.length);
   },
 
+  async database(path) {
+    let launches;
+    const ms = await timed(async () => {
+      const profile = await open(path);
+      profile.kernels();
+      launches = profile.summary().launchCount;
+    });
+    return { ms, mb: peakMb(), launches };
+  },
+
   async huge(path) {
     let reports = 0;
     const ms = await timed(async () => {

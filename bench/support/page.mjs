@@ -1,6 +1,7 @@
 // Drives the web page in Chromium.
 import { launchChromium } from '../../tests/browser/support/chromium.mjs';
 import { serve } from '../../tests/support/command.mjs';
+import { peakMbOf } from './measure.mjs';
 
 const PATIENCE_MS = 600_000;
 
@@ -39,4 +40,12 @@ export async function openWelcome(page, origin) {
   await page.locator('.drop').waitFor();
   // As Perfetto's time does, ours starts once the page has fetched its code.
   await page.waitForLoadState('networkidle');
+}
+
+/** The tab is the largest of the renderers. */
+export async function tabPeakMb(page) {
+  if (process.platform !== 'linux') return NaN;
+  const session = await page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakMbOf(id)));
 }

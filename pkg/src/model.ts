@@ -2451,7 +2451,7 @@ export type Question = { "summary": Record<symbol, never> }
 
 export type ReadingRequest = { "beginFiles": { registry?: Handle | null, } }
   | { "beginPerfetto": { fromFile?: Handle | null, registry?: Handle | null, } }
-  | { "beginFile": { reading: Handle, name?: string | null, } }
+  | { "beginFile": { reading: Handle, name?: string | null, seekableBytes?: number | null, } }
   | { "feed": { reading: Handle, bytes: Attached, } }
   | { "endFile": { reading: Handle, } }
   | { "nextQuery": { reading: Handle, } }

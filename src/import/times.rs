@@ -152,7 +152,10 @@ fn suspect_streams(all: &Launches) -> Vec<Vec<Span>> {
     let (mut ends, mut suspects) = (FxHashMap::default(), FxHashMap::<Stream, Vec<Span>>::default());
     for (stream, span) in spans(all) {
         let end_ns = ends.entry(stream).or_insert(i64::MIN);
-        if end_ns.saturating_sub(span.start_ns) >= LEAST_OVERRUN_NS {
+        // It may be the one that is covered, or in a file that is not in order the one that covers.
+        if span.start_ns < *end_ns
+            && span.end_ns.max(*end_ns).saturating_sub(span.start_ns) >= LEAST_OVERRUN_NS
+        {
             suspects.entry(stream).or_default();
         }
         *end_ns = span.end_ns.max(*end_ns);

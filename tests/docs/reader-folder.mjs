@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from '../../scripts/process.mjs';
 import { scratch } from '../support/command.mjs';
+import { NVVP, RPD } from '../support/databases.mjs';
 import { FILES } from '../support/formats.mjs';
 import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
 
@@ -16,6 +17,10 @@ const FILE_BY_ENDING = Object.entries({
   '.ncu-rep': FILES['report.ncu-rep'],
   '.pftrace': FILES['compute.pftrace'],
   '.sqlite': databaseOf(EXPORT + launches(3, 0)),
+  '.xplane.pb': FILES['xla.xplane.pb'],
+  '.hatchet': FILES['proton.hatchet'],
+  '.nvvp': databaseOf(NVVP),
+  '.rpd': databaseOf(RPD),
   '.csv': FILES['ncu-details.csv'],
   '.log': String(FILES['ptxas.txt']).replaceAll('sm_90a', 'sm_80'),
   '.occupancy': FILES['rcp.occupancy'],

@@ -14,7 +14,7 @@ import { PERFETTO_HEAD } from './reader-folder.mjs';
 
 /** These need a GPU or change the machine. */
 const OTHER_PROGRAMS =
-  /^(apt-get|cargo|hipcc|ncu|npm install|nsys|nvcc|pip|python|rcprof|rocprof|rocprof-compute|rocprofv3|unitrace) /;
+  /^(apt-get|cargo|hipcc|ncu|npm install|nsys|nvcc|nvprof|pip|proton|python|runTracer.sh|rcprof|rocprof|rocprof-compute|rocprofv3|unitrace) /;
 const SCRIPT_TAG = '<script src="/warplens/warplens-perfetto.js"></script>';
 /** A statement on one line, and a literal as its comment. */
 const STATED_RESULT = /^(?!const |let )(\S.*); \/\/ (['[].*['\]]|-?[\d._]+|true|false|null)$/gm;

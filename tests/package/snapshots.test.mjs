@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compare, comparisonReport, openProfile } from 'warplens';
 import { ROOT } from '../../scripts/process.mjs';
+import { NVVP, RPD } from '../support/databases.mjs';
 import { FILES } from '../support/formats.mjs';
 import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
 import { ROCPD } from '../support/rocpd.mjs';
@@ -20,6 +21,8 @@ const FIXTURES = {
   ...filesIn('tests/fixtures/stored'),
   'nsys.sqlite': databaseOf(EXPORT + launches(3, 1000)),
   'rocpd.db': databaseOf(ROCPD),
+  'nvprof.nvvp': databaseOf(NVVP),
+  'trace.rpd': databaseOf(RPD),
 };
 const LAUNCHES_SHOWN = 12;
 

@@ -2,8 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/process.mjs';
+import { streamedZip, tar } from './archives.mjs';
 import { message, traceOf, TRICKY_PACKETS } from './compute-trace.mjs';
 import { THREE_KERNELS, trace } from './pytorch.mjs';
+import { XPLANE } from './xplane.mjs';
 
 const MADE_UP = join(ROOT, 'tests/fixtures/made-up');
 
@@ -35,10 +37,16 @@ export function zstd(blocks, window = 0x38) {
   return Buffer.concat([Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, window), ...encoded]);
 }
 
+const rankOf = (rank) => trace(THREE_KERNELS.slice(rank, rank + 1), { distributedInfo: { rank } });
+export const TWO_RANKS = { 'run/0.json': rankOf(0), 'run/1.json': rankOf(1) };
+
 /** By file name. A file that is added to `fixtures/made-up` is here too. */
 export const FILES = {
   ...Object.fromEntries(readdirSync(MADE_UP).map((name) => [name, readFileSync(join(MADE_UP, name))])),
   'pytorch.json': trace(THREE_KERNELS),
   'compute.pftrace': traceOf(TRICKY_PACKETS),
   'report.ncu-rep': ncuReport(['scale', 'copy']),
+  'xla.xplane.pb': XPLANE,
+  'ranks.tar': tar(TWO_RANKS),
+  'ranks.zip': streamedZip(TWO_RANKS),
 };

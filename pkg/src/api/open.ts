@@ -1,3 +1,4 @@
+import { checkedOptions } from '../engine/errors.js';
 import { readFiles } from '../engine/reading.js';
 import type { Progress, Source } from '../engine/source.js';
 import type { LaunchRows } from '../model.js';
@@ -16,7 +17,7 @@ export interface OpenOptions {
 
 /** Reads a profile, or the files of one run. The format is recognised by content. */
 export async function openProfile(source: Source, options: OpenOptions = {}): Promise<Profile> {
-  const { onProgress, signal, device, registry } = options;
+  const { onProgress, signal, device, registry } = checkedOptions(options);
   const engine = fullEngine();
   const handle = await readFiles(engine, source, {
     onProgress,
@@ -29,7 +30,7 @@ export async function openProfile(source: Source, options: OpenOptions = {}): Pr
 
 /** Makes a profile of launches that another program has already read. */
 export function openRows(rows: LaunchRows, options: Pick<OpenOptions, 'device' | 'registry'> = {}): Profile {
-  const { device, registry } = options;
+  const { device, registry } = checkedOptions(options);
   const engine = fullEngine();
   const handle = engine.call('reading', 'openRows', { rows, device, registry: handleOf(registry) });
   return new Profile(new Held(engine, handle), registry);

@@ -1,4 +1,4 @@
-import { failure } from '../engine/errors.js';
+import { checkedOptions, failure } from '../engine/errors.js';
 import {
   answerTo,
   questionOf,
@@ -59,7 +59,7 @@ export class Profile {
 
   /** How the GPUs spent their time, what cost most, and the findings. */
   overview(options: Pick<FindingOptions, 'terminology'> = {}): Overview {
-    return this.ask('overview', { terminology: options.terminology });
+    return this.ask('overview', { terminology: checkedOptions(options).terminology });
   }
 
   /** What to fix, most time at stake first. */
@@ -85,9 +85,10 @@ export class Profile {
   /** Gives launches the counters of another profile of the same program, matched by kernel name and launch shape. */
   async attach(
     source: Source,
-    { onProgress, signal }: { onProgress?: (progress: Progress) => void; signal?: AbortSignal } = {},
+    options: { onProgress?: (progress: Progress) => void; signal?: AbortSignal } = {},
   ): Promise<Attachment> {
     const { engine } = Profile.heldBy(this);
+    const { onProgress, signal } = checkedOptions(options);
     const registry = handleOf(this.#registry);
     const other = new Held(engine, await readFiles(engine, source, { onProgress, signal, registry }));
     try {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../engine/errors.js';
 import { loadCatalogue, openProfile, type Profile, type Progress } from '../api/index.js';
-import { filesAt } from './disk.js';
+import { filesAt, type DiskFile } from './disk.js';
+import { withExports } from './nsys.js';
 import { readRanksInThreads } from './ranks.js';
 
 /** A smaller file is read before a thread has started. */
@@ -35,10 +36,12 @@ export function withFile<T>(path: string, read: (bytes: Uint8Array) => T): T {
 export async function openPaths(paths: string[], device: string | undefined): Promise<Profile> {
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
-    const files = paths.flatMap(filesAt);
-    const isThreaded = files.filter(({ size = 0 }) => size > WORTH_A_THREAD_BYTES).length > 1;
-    const source = isThreaded ? await readRanksInThreads(files, catalogues, onProgress) : files;
-    return await openProfile(source, { device, onProgress });
+    return await withExports(paths.flatMap(filesAt), async (files) => {
+      const isLarge = ({ size = 0 }: DiskFile): boolean => size > WORTH_A_THREAD_BYTES;
+      const isThreaded = files.filter(isLarge).length > 1;
+      const source = isThreaded ? await readRanksInThreads(files, catalogues, onProgress) : files;
+      return openProfile(source, { device, onProgress });
+    });
   } finally {
     if (onProgress) process.stderr.write('\r\x1b[K');
   }

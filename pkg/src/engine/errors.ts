@@ -33,6 +33,12 @@ export function wrongType(field: string, value: unknown, expected: string): Warp
   return Object.assign(failure('invalid-input', `${field}: ${reason}`), { field, reason });
 }
 
+/** @internal For an argument that holds options. A default value serves only where it is left out. */
+export function checkedOptions<T>(options: T): T {
+  if (typeof options !== 'object' || options === null) throw wrongType('options', options, 'an object');
+  return options;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

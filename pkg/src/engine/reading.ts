@@ -1,8 +1,9 @@
 // Feeds files and databases to an engine, which does no I/O of its own. The engine may be on this thread or elsewhere.
 import type { Handle } from '../model.js';
 import type { RunQuery } from './columns.js';
-import { messageOf } from './errors.js';
+import { messageOf, wrongType } from './errors.js';
 import type { Caller } from './protocol.js';
+import { inMemory, seekableOf } from './seekable.js';
 import { chunksOf, filesOf, type NamedFile, type Progress, type Source } from './source.js';
 import { withDatabase } from './sqlite.js';
 
@@ -23,9 +24,19 @@ const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume)
 /** Reads the files of one run, and returns the handle of their profile. */
 export async function readFiles(engine: Caller, source: Source, options: ReadOptions): Promise<Handle> {
   const files = filesOf(source);
+  checkCallbacks(options);
   const reading = await engine.call('reading', 'beginFiles', { registry: options.registry });
   const work = unlessAborted(() => feed(engine, reading, files, options), options.signal);
   return finish(engine, reading, work, options);
+}
+
+function checkCallbacks({ onProgress, signal }: ReadOptions): void {
+  if (onProgress != null && typeof onProgress !== 'function')
+    throw wrongType('onProgress', onProgress, 'a function');
+  // Not `instanceof`, since the signal may be of another window.
+  const methods = ['throwIfAborted', 'addEventListener', 'removeEventListener'] as const;
+  if (signal != null && methods.some((method) => typeof signal[method] !== 'function'))
+    throw wrongType('signal', signal, 'an AbortSignal');
 }
 
 /** Reads the trace in a Perfetto engine. If its file could be read too, this only links the launches to slices. */
@@ -99,10 +110,15 @@ async function feed(
   }
 
   for (const file of files) {
-    await engine.call('reading', 'beginFile', { reading, name: file.name });
+    const [seekable, loadedBefore] = [seekableOf(file.data), loadedBytes];
+    await engine.call('reading', 'beginFile', { reading, name: file.name, seekableBytes: seekable?.size });
     await feedFile(file);
-    const database = await engine.call('reading', 'endFile', { reading });
-    if (database) await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));
+    for (let bytes; (bytes = await engine.call('reading', 'endFile', { reading }));) {
+      const database = bytes.length === 0 && seekable ? seekable : inMemory(bytes);
+      await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));
+    }
+    // The rest of a file may not have been needed.
+    loadedBytes = Math.max(loadedBytes, loadedBefore + (file.size ?? 0));
   }
   onProgress?.({ loadedBytes, totalBytes });
   signal?.throwIfAborted();

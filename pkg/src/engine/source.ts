@@ -27,9 +27,16 @@ export function filesOf(source: Source): NamedFile[] {
   return (isList(source) ? source : [source]).map((file) => {
     const wrapper = isWrapper(file) ? file : undefined;
     const data = wrapper ? wrapper.data : (file as Bytes);
+    holdErrors(data);
     const fileName = data instanceof File ? data.webkitRelativePath || data.name : undefined;
     return { name: wrapper?.name ?? fileName, data, size: wrapper?.size ?? sizeOf(data) };
   });
+}
+
+/** A Node stream that fails before its turn would end the process. With a listener, it throws when it is read. */
+function holdErrors(data: Bytes): void {
+  const stream = data as Partial<NodeJS.EventEmitter> | null | undefined;
+  if (typeof stream?.once === 'function') stream.once('error', () => {});
 }
 
 function isList(source: Source): source is readonly FileSource[] {

@@ -1,9 +1,4 @@
-declare module 'sql.js/dist/sql-wasm-browser.js' {
-  import initSqlJs from 'sql.js';
-  export default initSqlJs;
-}
-
-declare module 'sql.js/dist/sql-wasm-browser.wasm' {
+declare module 'wa-sqlite/dist/wa-sqlite-async.wasm' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

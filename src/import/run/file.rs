@@ -43,6 +43,10 @@ impl File {
             .unwrap_or_else(|| format!("a file in the format {}", self.profile.provenance.format))
     }
 
+    pub(super) fn folder(&self) -> &str {
+        self.path().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
+    }
+
     pub(super) fn is_from_rocprof(&self) -> bool {
         provenance::is_from_rocprof(&self.profile.provenance)
     }

@@ -7,6 +7,7 @@ mod merging;
 use foldhash::HashSet;
 
 use crate::import::rocprof::{self, provenance::WORKLOAD};
+use crate::import::xla::provenance as xla;
 use crate::profile::{Profile, WarningCode, Warnings};
 use crate::text::{counted, listed};
 use crate::{Error, ErrorCode, Result};
@@ -16,6 +17,7 @@ pub(super) use file::{File, Refused};
 const NAMES_IN_A_MESSAGE: usize = 4;
 
 pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
+    drop_converted_traces(&mut files);
     if files.len() > 1 {
         for File { name, profile } in &mut files {
             name.iter().for_each(|name| profile.warnings.name_file(name));
@@ -75,6 +77,17 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
     whole.warnings.append(warnings);
     whole.share_configurations();
     Ok(whole)
+}
+
+/// JAX writes its trace JSON from the `.xplane.pb` beside it, on another clock and in some versions without sizes.
+fn drop_converted_traces(files: &mut Vec<File>) {
+    let is_original = |file: &&File| {
+        file.profile.provenance.format == xla::XPLANE.format && file.profile.launches.len() > 0
+    };
+    let folders: HashSet<_> = files.iter().filter(is_original).map(|file| file.folder().to_owned()).collect();
+    files.retain(|file| {
+        file.profile.provenance.format != xla::JSON.format || !folders.contains(file.folder())
+    });
 }
 
 fn warn_of_skipped(warnings: &mut Warnings, skipped: Vec<String>) {

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::details::{self, number_after};
+use super::provenance;
 use crate::device::{Catalogue, Vendor};
 use crate::import::reader::Format;
 use crate::import::trace_json::{self, Dialect, Event, TraceReader, microseconds_as_ns, text, unsigned};
 use crate::import::unread::RECORDING_WITH_NSYS;
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
-use crate::profile::{
-    Execution, Gpu, Id, Interner, Launch, Profile, Provenance, Shape, Transfer, TransferKind, WarningCode,
-};
+use crate::profile::{Gpu, Id, Interner, Launch, Profile, Shape, Transfer, TransferKind, WarningCode};
 use crate::text::{counted, grouped};
 use crate::{Error, ErrorCode, Result};
 
@@ -60,7 +59,7 @@ struct Trace {
 impl Trace {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         Self {
-            profile: Profile::new(Provenance::new("xla-json", "xla", Execution::Normal), catalogue),
+            profile: Profile::new(provenance::JSON, catalogue),
             vendor: None,
             processes: HashMap::default(),
             threads: HashMap::default(),

@@ -3,5 +3,6 @@
 mod details;
 pub(super) mod json;
 mod plane;
+pub(super) mod provenance;
 mod wire;
 pub(super) mod xplane;

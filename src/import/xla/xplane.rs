@@ -4,10 +4,11 @@ use prost::encoding::decode_varint;
 
 use super::details::{number_after, warn_if_empty};
 use super::plane;
+use super::provenance;
 use super::wire::Fields;
 use crate::import::reader::{Format, Reader, Source};
 use crate::limits::PLANE_BYTES;
-use crate::profile::{Execution, Profile, Provenance, WarningCode};
+use crate::profile::{Profile, WarningCode};
 use crate::{Error, ErrorCode, Result};
 
 pub(in crate::import) const FORMAT: Format =
@@ -37,8 +38,7 @@ struct Space {
 
 impl Space {
     fn new(source: &Source) -> Self {
-        let profile =
-            Profile::new(Provenance::new("xla-xplane", "xla", Execution::Normal), source.catalogue.clone());
+        let profile = Profile::new(provenance::XPLANE, source.catalogue.clone());
         Self { profile, pending: Vec::new(), bytes_to_skip: 0, is_lost: false }
     }
 
