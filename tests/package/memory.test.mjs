@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { expect, test, vi } from 'vitest';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
 import * as warplens from 'warplens/slim';
 import { runCapped } from '../support/capped.mjs';
 import { FILES } from '../support/formats.mjs';
@@ -8,15 +10,25 @@ import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
 import { launch, trace } from '../support/pytorch.mjs';
 
 const { initialize, openProfile } = warplens;
-const instantiate = vi.spyOn(WebAssembly, 'instantiate');
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+/** Of the core, of each SQLite engine, and of any module that Node itself has loaded meanwhile. */
+const memories = [];
+const { instantiate } = WebAssembly;
+WebAssembly.instantiate = async (...args) => {
+  const result = await instantiate(...args);
+  const exports = Object.values((result.instance ?? result).exports);
+  memories.push(...exports.filter((it) => it instanceof WebAssembly.Memory).map((it) => new WeakRef(it)));
+  return result;
+};
 await initialize(readFileSync(createRequire(import.meta.url).resolve('warplens/warplens.wasm')));
 
-/** Of the core, the SQLite engine, and any module that Node itself has loaded meanwhile. */
-function memorySizes() {
-  const exports = instantiate.mock.settledResults.flatMap(({ value }) =>
-    Object.values((value.instance ?? value).exports),
-  );
-  return exports.filter((it) => it instanceof WebAssembly.Memory).map(({ buffer }) => buffer.byteLength);
+/** Of the memories that are still in use. */
+async function memorySizes() {
+  await new Promise((resume) => setTimeout(resume));
+  collectGarbage();
+  return memories.flatMap((memory) => memory.deref()?.buffer.byteLength ?? []);
 }
 
 test('after memory runs out, the next file opens with the same sections and devices', async () => {
@@ -40,10 +52,13 @@ test('opening and closing 100 profiles does not grow memory, nor does failing to
     await expect(openProfile(large, { device: 'none' })).rejects.toThrow('none');
   }
   for (let warmUp = 0; warmUp < 5; warmUp++) await round(Object.values(FILES));
-  const before = memorySizes();
+  const before = await memorySizes();
   for (let count = 0; count < 100; count++) await round(count % 10 ? [] : Object.values(FILES));
-  expect(before.length).toBeGreaterThanOrEqual(2);
-  expect(memorySizes()).toEqual(before);
+  expect(memories.length).toBeGreaterThan(100);
+  const after = await memorySizes();
+  expect(after[0], 'the core').toBe(before[0]);
+  // The JavaScript engine may hold on to the last few.
+  expect(after.length, 'SQLite engines').toBeLessThan(10);
 });
 
 test('every method of a freed profile says so', async () => {

@@ -1,7 +1,7 @@
 //! Columns of times and sizes. The unit is in the title, in a row of its own, or after every value.
 
 use crate::import::nvidia::time_exponent;
-use crate::import::text::{Header, Row, printed_fraction};
+use crate::import::text::{Header, Row, key, printed_fraction};
 use crate::{Error, ErrorCode, Result};
 
 /// How one table states its units.
@@ -71,7 +71,7 @@ impl Measure {
     ) -> Result<Option<Self>> {
         let is_wanted = |title: &String| {
             let (name, unit) = split_title(title);
-            unit != "%" && names.iter().any(|wanted| wanted.eq_ignore_ascii_case(&name.replace('_', " ")))
+            unit != "%" && names.iter().any(|wanted| key(wanted) == key(name))
         };
         let Some(column) = header.titles().iter().position(is_wanted) else { return Ok(None) };
         let title = &header.titles()[column];

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::import::cuda_tables::{Kind, Tables, Units};
 use crate::import::reader::{Format, Source};
 use crate::import::text::{
-    Header, JsonRows, Row, RuledReader, TableFormat, TableReader, has_header, has_ruled_header,
+    Header, JsonRows, Row, RuledReader, TableFormat, TableReader, has_header, has_ruled_header, key,
 };
 use crate::profile::{Execution, Profile, Provenance};
 
@@ -27,7 +27,7 @@ pub(in crate::import) const JSON: Format =
 /// Without their units. A table with any other column sums up something else, such as NVTX ranges or MPI calls.
 #[rustfmt::skip]
 const SUMMARY_TITLES: [&str; 16] = [
-    "time", "total time", "instances", "avg", "average", "med", "min", "minimum", "max", "maximum", "stddev", "name",
+    "time", "totaltime", "instances", "avg", "average", "med", "min", "minimum", "max", "maximum", "stddev", "name",
     "gridxyz", "blockxyz", "category", "operation",
 ];
 
@@ -42,8 +42,7 @@ fn kind_of(header: &Header) -> Option<Kind> {
         return Some(Kind::Trace);
     }
     let stem =
-        |title: &String| title.split('(').next().unwrap_or_default().replace('_', " ").trim().to_lowercase();
-    // A spreadsheet's user may have added columns, but only after the names.
+        |title: &String| key(title.split('(').next().unwrap_or_default());
     let name = header
         .column("Name")
         .or(header.column("Operation").filter(|_| header.column("Category").is_some()))?;

@@ -7,7 +7,7 @@ use crate::profile::{Profile, WarningCode};
 use crate::{Error, Result};
 
 pub(in crate::import) struct Line<'a> {
-    /// Without its line end and colour codes.
+    /// Without its line end and colour codes, and with plain spaces.
     pub text: &'a str,
     /// False for a last line without a line end, which may be cut off.
     pub is_ended: bool,
@@ -22,7 +22,20 @@ pub(in crate::import) trait LineFormat: Send {
 /// The lines of a file's first bytes, for recognising it. Binary data has none, but a program may print a stray NUL.
 pub(in crate::import) fn lines_of(head: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
     let text = if memchr::memmem::find(head, &[0, 0]).is_some() { &[] } else { head };
-    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(without_colours)
+    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(as_plain_text)
+}
+
+/// Text that was copied from a web page has no-break spaces. Between digits they separate thousands, and stay.
+fn as_plain_text(line: &[u8]) -> Cow<'_, str> {
+    let text = without_colours(line);
+    if !text.contains('\u{a0}') {
+        return text;
+    }
+    let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let plain = |(at, c): (usize, char)| {
+        if c == '\u{a0}' && !(is_digit_at(at.wrapping_sub(1)) && is_digit_at(at + 2)) { ' ' } else { c }
+    };
+    text.char_indices().map(plain).collect()
 }
 
 /// Saved terminal output keeps its control sequences: `ESC [`, parameters, and a letter.
@@ -55,7 +68,7 @@ impl<F: LineFormat> LineReader<F> {
 
     fn pass_on(&mut self, is_ended: bool) -> Result<()> {
         self.lines += 1;
-        let text = without_colours(&self.pending);
+        let text = as_plain_text(&self.pending);
         let result = self.format.line(Line { text: &text, is_ended });
         self.pending.clear();
         result.map_err(|error| Error::new(error.code, format!("line {}: {error}", self.lines)))

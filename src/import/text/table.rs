@@ -64,7 +64,8 @@ impl Header {
     }
 }
 
-fn key(title: &str) -> String {
+/// A title without its case, spaces and underscores.
+pub(in crate::import) fn key(title: &str) -> String {
     title.chars().filter(|&c| c != '_' && !c.is_whitespace()).flat_map(char::to_lowercase).collect()
 }
 
