@@ -117,7 +117,7 @@ impl WholeJson for Hatchet {
                     .or_insert_with_key(|(kind, id)| profile.add_gpu(gpu(kind, id, &devices, profile)));
                 DEVICES.check(gpus.len())?;
                 let message = "Some kernels have no time in this Proton profile.";
- profile.warnings.add(WarningCode::NoDuration, message, u64::from(metrics.time_ns.is_none()));
+                profile.warnings.add(WarningCode::NoDuration, message, u64::from(metrics.time_ns.is_none()));
                 let kernel = profile.kernels.intern(&name);
                 let operator = scope.map(|scope| profile.operators.intern(&*scope));
                 let launch = Launch { operator, ..profile.new_launch(kernel, gpu, Shape::default()) };

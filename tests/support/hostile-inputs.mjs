@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { deflateSync, gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { loadCatalogue, openProfile, openRows, SectionRegistry } from 'warplens';
+import { tar } from './archives.mjs';
 import { computePackets, message, traceOf } from './compute-trace.mjs';
 import { FILES, framed, ncuReport, uint32, zstd } from './formats.mjs';
 
@@ -68,7 +69,13 @@ export const HOSTILE = {
   'a zstd bomb': file(EXPANSION, () =>
     zstd([Buffer.from('['), ...Array(MIB / 4).fill({ repeat: ' ', count: MIB / 8 })]),
   ),
-  'a zip bomb': file(/^not-a-profile: .*zip archive/, () => zipSync({ 'a.json': spaces(16 * MIB) })),
+  'a zip bomb': file(EXPANSION, () => zipSync({ 'a.json.gz': gzipBomb(20_000) })),
+  'a bomb in the skipped files of a zip': file(EXPANSION, () =>
+    zipSync({ '.hidden': new Uint8Array(300 * MIB) }),
+  ),
+  'a tar of endless files': file(/^too-large: .*100,000 files/, () =>
+    endless('', tar({ '.hidden': Buffer.alloc(0) }).toString('latin1', 0, 512)),
+  ),
   'a bomb in one Perfetto packet': file(RECORD, () => zlibPackets(1, spaces(65 * MIB))),
   'a bomb in nested Perfetto packets': file(EXPANSION, () => zlibPackets(999, zlibPackets(999, padding()))),
   'five layers of gzip': file(/^too-large: .*4 layers/, () =>

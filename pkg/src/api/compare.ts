@@ -1,3 +1,4 @@
+import { checkedOptions } from '../engine/errors.js';
 import type {
   CompareOptions,
   Comparison,
@@ -37,8 +38,9 @@ export function comparisonReport(
 export function gatedReport(
   base: Profile,
   next: Profile,
-  { format, limit, ...options }: CompareOptions & ComparisonFormat,
+  given: CompareOptions & ComparisonFormat,
 ): GatedReport {
+  const { format, limit, ...options } = checkedOptions(given);
   const args = { ...handlesOf(base, next), options, format: { format, limit } };
   return fullEngine().call('profiles', 'comparisonReport', args);
 }
@@ -47,8 +49,9 @@ export function gatedReport(
 export function kernelComparisonReport(
   base: Profile,
   next: Profile,
-  { format, ...options }: KernelPairOptions & Pick<ComparisonFormat, 'format'> = {},
+  given: KernelPairOptions & Pick<ComparisonFormat, 'format'> = {},
 ): string {
+  const { format, ...options } = checkedOptions(given);
   const args = { ...handlesOf(base, next), options, format: { format } };
   return fullEngine().call('profiles', 'kernelComparisonReport', args);
 }

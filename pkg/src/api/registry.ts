@@ -1,3 +1,4 @@
+import { wrongType } from '../engine/errors.js';
 import type { LocalEngine } from '../engine/local.js';
 import type { Aggregation, Handle, RowData, SectionData, TableData, Term, Terminology } from '../model.js';
 import { engine, Lasting } from './shared-engine.js';
@@ -170,5 +171,7 @@ export function isTableVisible(table: Pick<Table, 'rows'>, available: ReadonlySe
 }
 
 function idsIn(available: ReadonlySet<string>): string[] {
+  if (available != null && !(Symbol.iterator in Object(available)))
+    throw wrongType('available', available, 'a Set of ids');
   return [...new Set(available)].filter((id) => typeof id === 'string');
 }

@@ -53,8 +53,10 @@ impl Summary {
     }
 
     pub fn row(&mut self, row: &Row, profile: &mut Profile) -> Result<()> {
-        let with_exponent = || row.text(self.count)?.parse::<f32>().ok().filter(|it| it.fract() == 0.0 && *it < 1e6);
-        let count = row.integer(self.count).or_else(|| Some(with_exponent()? as u32)).filter(|&count| count > 0);
+        let with_exponent =
+            || row.text(self.count)?.parse::<f32>().ok().filter(|it| it.fract() == 0.0 && *it < 1e6);
+        let count =
+            row.integer(self.count).or_else(|| Some(with_exponent()? as u32)).filter(|&count| count > 0);
         let (Some(name), Some(count), Some(total)) = (row.text(self.name), count, read(self.times[0], row)?)
         else {
             profile.warnings.add(

@@ -41,8 +41,7 @@ fn kind_of(header: &Header) -> Option<Kind> {
     if header.has_all(&["GrdX", "BlkX", "Name"]) {
         return Some(Kind::Trace);
     }
-    let stem =
-        |title: &String| key(title.split('(').next().unwrap_or_default());
+    let stem = |title: &String| key(title.split('(').next().unwrap_or_default());
     let name = header
         .column("Name")
         .or(header.column("Operation").filter(|_| header.column("Category").is_some()))?;

@@ -42,6 +42,11 @@ fn read_with<T: DeserializeOwned>(bytes: &[u8], duplicate_keys: DuplicateKeyPoli
         with_snippet: false,
     };
     let (text, mut key) = (encoding_rs::UTF_8.decode(bytes).0, None);
+    if text.bytes().take(512).filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count()
+        > 3
+    {
+        return Err(Error::new(ErrorCode::Malformed, "line 1: found binary data, expected YAML or JSON"));
+    }
     // Some people end a file with the mark that starts another document.
     let text = text.trim_end().strip_suffix("\n---").unwrap_or(&text);
     let value = serde_saphyr::with_deserializer_from_str_with_options(text, options, |reader| {
