@@ -18,7 +18,12 @@ enum Unit {
 pub(crate) const RECORD_BYTES: Limit = Limit::bytes(64 << 20, "in one record");
 pub(crate) const NAME_BYTES: Limit = Limit::bytes(256 << 10, "in one name");
 pub(crate) const LAUNCHES: Limit = Limit::count(10_000_000, "launches");
-pub(crate) const OPERATORS: Limit = Limit::count(30_000_000, "operator events");
+pub(crate) const HOST_SPANS: Limit = Limit::count(60_000_000, "operators, annotations and Python frames");
+pub(crate) const HOST_CALLS: Limit = Limit::count(20_000_000, "runtime calls, backward arrows or allocations");
+pub(crate) const THREADS: Limit = Limit::count(1_000_000, "host threads");
+/// Past these two, spans are left out with a warning.
+pub(crate) const CALL_DEPTH: Limit = Limit::count(1024, "spans inside each other");
+pub(crate) const CALL_PATHS: Limit = Limit::count(4_000_000, "different call paths");
 pub(crate) const SAMPLES: Limit = Limit::count(50_000_000, "counter samples");
 pub(crate) const DEVICES: Limit = Limit::count(4096, "GPUs in one file");
 pub(crate) const PREAMBLE_BYTES: Limit = Limit::bytes(16 << 20, "of other text above the data");

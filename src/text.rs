@@ -88,6 +88,17 @@ pub(crate) fn bytes(count: u32) -> String {
     if count < 1024 { format!("{count} B") } else { format!("{} KiB", trimmed(f64::from(count) / 1024.0, 1)) }
 }
 
+/// Any amount of memory, to three significant figures.
+pub(crate) fn size(count: f64) -> String {
+    let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+    let (shift, unit) =
+        units.into_iter().find(|&(shift, _)| count.abs() >= f64::from(1 << shift)).unwrap_or((0, "B"));
+    format!(
+        "{} {unit}",
+        if shift == 0 { trimmed(count, 0) } else { significant(count / f64::from(1 << shift)) }
+    )
+}
+
 /// `128`, or `32×8` without the trailing axes of 1.
 pub(crate) fn sizes(axes: [u32; 3]) -> String {
     let used = axes.iter().rposition(|&size| size != 1).unwrap_or(0);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::heaviest_first;
+use super::run::focus::Focus;
 use super::short_names::{ShortName, shorten};
 use super::statistics::Statistics;
 use crate::profile::{Digest, Id, Kernel, Profile};
@@ -37,11 +38,12 @@ pub(crate) struct Groups {
     /// Times are shown from the first launch on.
     pub origin_ns: i64,
     pub totals: Arc<Totals>,
+    groups_of_kernels: Vec<Option<usize>>,
     /// For a saved report, the positions of each configuration's digests.
     digests_of_configuration: Vec<Vec<usize>>,
 }
 
-/// Totals of the launches in one time range.
+/// Totals of the launches in one part of the run.
 #[derive(Default)]
 pub(crate) struct Totals {
     pub whole: Statistics,
@@ -64,6 +66,8 @@ impl Groups {
             group_of_configuration.push(entry.index());
             entry.or_insert((configuration.kernel, Vec::new())).1.push(index);
         }
+        let groups_of_kernels =
+            profile.kernels.iter().map(|kernel| by_name.get_index_of(kernel.name.as_str())).collect();
         let short_names = shorten(&by_name.keys().copied().collect::<Vec<_>>());
         let all = by_name.into_values().zip(short_names);
         let mut groups = Self {
@@ -73,12 +77,13 @@ impl Groups {
             group_of_configuration,
             origin_ns: profile.launches.starts_ns.iter().flatten().min().copied().unwrap_or(0),
             totals: Arc::default(),
+            groups_of_kernels,
             digests_of_configuration: vec![Vec::new(); profile.configurations.len()],
         };
         for (at, digest) in profile.summary.iter().flat_map(|summary| &summary.digests).enumerate() {
             groups.digests_of_configuration[profile.launches.configurations[digest.launch].index()].push(at);
         }
-        groups.totals = Arc::new(groups.add_up(profile, None));
+        groups.totals = Arc::new(groups.add_up(profile, &Focus::default()));
         groups
     }
 
@@ -93,22 +98,20 @@ impl Groups {
             .filter_map(|&at| profile.summary.as_ref()?.digests.get(at))
     }
 
-    /// Launches that overlap the range count whole.
-    pub fn totals_in(&self, profile: &Profile, range_ns: Option<[f64; 2]>) -> Arc<Totals> {
-        if range_ns.is_none() { self.totals.clone() } else { Arc::new(self.add_up(profile, range_ns)) }
+    pub fn totals_in(&self, profile: &Profile, focus: &Focus) -> Arc<Totals> {
+        if focus.is_everything() { self.totals.clone() } else { Arc::new(self.add_up(profile, focus)) }
+    }
+
+    /// `None` for a kernel without a configuration, as in an edited report.
+    pub fn group_of_kernel(&self, kernel: Id<Kernel>) -> Option<usize> {
+        self.groups_of_kernels[kernel.index()]
     }
 
     pub fn start_ns(&self, profile: &Profile, launch: usize) -> Option<f64> {
         Some(profile.launches.starts_ns[launch]?.saturating_sub(self.origin_ns) as f64)
     }
 
-    fn overlaps(&self, profile: &Profile, launch: usize, [from, to]: [f64; 2]) -> bool {
-        let Some(start) = self.start_ns(profile, launch) else { return false };
-        let end = start + profile.launches.durations_ns[launch].unwrap_or(0) as f64;
-        start < to && (end > from || start >= from)
-    }
-
-    fn add_up(&self, profile: &Profile, range_ns: Option<[f64; 2]>) -> Totals {
+    fn add_up(&self, profile: &Profile, focus: &Focus) -> Totals {
         let (launches, configurations) = (&profile.launches, self.group_of_configuration.len());
         let mut totals = Totals {
             by_group: vec![Statistics::default(); self.all.len()],
@@ -118,7 +121,7 @@ impl Groups {
         };
         let mut operators = vec![OperatorTimes::default(); configurations];
         for index in 0..launches.len() {
-            if matches!(range_ns, Some(range) if !self.overlaps(profile, index, range)) {
+            if !focus.has_launch(profile, self.origin_ns, index) {
                 continue;
             }
             let (id, statistics) =
@@ -153,10 +156,9 @@ impl Groups {
         let Some(summary) = profile.summary.as_ref().filter(|it| !it.operators_of_kernels.is_empty()) else {
             return;
         };
-        let group_of: FxHashMap<_, _> =
-            self.all.iter().enumerate().map(|(id, group)| (group.kernel, id)).collect();
+
         for (kernel, operators) in &summary.operators_of_kernels {
-            let Some(&group) = group_of.get(kernel) else { continue };
+            let Some(group) = self.group_of_kernel(*kernel) else { continue };
             let all: IndexSet<_> =
                 totals.operators_of_group[group].iter().chain(operators).copied().collect();
             totals.operators_of_group[group] = all.into_iter().collect();

@@ -1,10 +1,16 @@
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::distribution::{Distribution, distributions};
 use super::groups::{Groups, Subject};
+use super::run::focus::Focus;
+use super::run::ledger::ledger;
+use super::run::places::Places;
+use super::run::segments::{Timeline, timelines};
+use super::run::steps::{self, Steps};
 use super::{attach, derived, timeline};
-use crate::profile::{Activity, Attachment, Configuration, Id, Profile};
+use crate::profile::{Activity, Attachment, Configuration, Id, Ledger, Profile};
 use crate::{Error, Result};
 
 /// A profile with the indexes that make questions about it fast. Every analysis starts from one.
@@ -15,6 +21,12 @@ pub(crate) struct IndexedProfile {
     pub groups: Groups,
     activities: OnceLock<Vec<Activity>>,
     distributions: OnceLock<Vec<Distribution>>,
+    timelines: OnceLock<Vec<Timeline>>,
+    steps: OnceLock<Steps>,
+    places: OnceLock<Places>,
+    ledger: OnceLock<Ledger>,
+    /// Packages that the user has said are not their own code.
+    libraries: Vec<String>,
 }
 
 impl Deref for IndexedProfile {
@@ -29,7 +41,17 @@ impl IndexedProfile {
     pub fn new(mut profile: Profile) -> Self {
         derived::add_to(&mut profile);
         let groups = Groups::of(&profile);
-        Self { profile, groups, activities: OnceLock::new(), distributions: OnceLock::new() }
+        Self {
+            profile,
+            groups,
+            activities: OnceLock::new(),
+            distributions: OnceLock::new(),
+            timelines: OnceLock::new(),
+            steps: OnceLock::new(),
+            places: OnceLock::new(),
+            ledger: OnceLock::new(),
+            libraries: Vec::new(),
+        }
     }
 
     pub fn into_profile(self) -> Profile {
@@ -47,7 +69,7 @@ impl IndexedProfile {
     fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> Result<T>) -> Result<T> {
         let result = change(&mut self.profile)?;
         self.groups = Groups::of(&self.profile);
-        (self.activities, self.distributions) = Default::default();
+        (self.activities, self.distributions, self.ledger) = Default::default();
         Ok(result)
     }
 
@@ -57,6 +79,65 @@ impl IndexedProfile {
             Some(summary) => &summary.activities,
             None => self.activities.get_or_init(|| timeline::activities(self)),
         }
+    }
+
+    pub fn set_libraries(&mut self, libraries: Vec<String>) {
+        (self.libraries, self.places, self.ledger) = (libraries, OnceLock::new(), OnceLock::new());
+    }
+
+    /// One for each GPU. They are empty in a saved report.
+    pub fn timelines(&self) -> &[Timeline] {
+        self.timelines.get_or_init(|| timelines(self))
+    }
+
+    pub fn steps(&self) -> &Steps {
+        self.steps.get_or_init(|| match self.stored_ledger() {
+            Some(ledger) => Steps::of(&self.host, &ledger.steps),
+            None => Steps::of(&self.host, &steps::entries(self)),
+        })
+    }
+
+    pub fn places(&self) -> &Places {
+        self.places.get_or_init(|| Places::of(&self.host, &self.libraries))
+    }
+
+    fn stored_ledger(&self) -> Option<&Ledger> {
+        self.summary.as_ref()?.ledger.as_ref()
+    }
+
+    /// Whether `ledger` knows more than the kernels' totals. It does not for a report of version 1 or with a filter.
+    pub fn has_ledger(&self) -> bool {
+        self.summary.is_none() || self.stored_ledger().is_some()
+    }
+
+    /// That of the whole run.
+    pub fn ledger(&self) -> &Ledger {
+        self.stored_ledger().unwrap_or_else(|| self.ledger.get_or_init(|| ledger(self, &Focus::default())))
+    }
+
+    pub fn ledger_in(&self, focus: &Focus) -> Result<Cow<'_, Ledger>> {
+        match &self.summary {
+            _ if focus.is_everything() => Ok(Cow::Borrowed(self.ledger())),
+            Some(_) => Err(Error::invalid(
+                "scope",
+                "a step, rank or range",
+                "none, as a saved report has only the totals of the whole run",
+            )),
+            None => Ok(Cow::Owned(ledger(self, focus))),
+        }
+    }
+
+    /// Converts a time of the file's clock to one that counts from the first launch.
+    pub fn relative_ns(&self, ns: i64) -> f64 {
+        ns.saturating_sub(self.groups.origin_ns) as f64
+    }
+
+    pub fn relative_range(&self, range_ns: [i64; 2]) -> [f64; 2] {
+        range_ns.map(|ns| self.relative_ns(ns))
+    }
+
+    pub fn absolute_range(&self, range_ns: [f64; 2]) -> [i64; 2] {
+        range_ns.map(|ns| self.groups.origin_ns.saturating_add(ns as i64))
     }
 
     /// How the durations of a configuration's launches are spread.

@@ -1,7 +1,7 @@
 //! What sort of kernel a name and a shape suggest, which decides what advice can help.
 
 use super::occupancy::occupancy;
-use crate::profile::{Configuration, Profile};
+use crate::profile::{Category, Configuration, Profile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -14,11 +14,6 @@ pub(crate) enum Kind {
     Own,
 }
 
-#[rustfmt::skip]
-const COLLECTIVES: &[&str] = &[
-    "nccl", "rccl", "oneccl", "msccl", "nvshmem", "rocshmem", "deepep", "allreduce", "allgather", "reducescatter",
-    "alltoall", "crossdevicereduce",
-];
 #[rustfmt::skip]
 const TUNED_PREFIXES: &[&str] = &[
     "cijk_", "custom_cijk", "nvjet_", "maxwell_", "volta_", "turing_", "ampere_", "hopper_", "triton_tem", "igemm_",
@@ -44,19 +39,6 @@ const LARGE_TILE_BYTES: u32 = 32 << 10;
 /// More than this takes an opt-in that nobody makes by accident.
 const OPT_IN_BYTES: u32 = 48 << 10;
 
-pub(crate) fn is_communication(name: &str) -> bool {
-    // Template arguments may name a collective that is only fused in.
-    let function = name.split('<').next().unwrap_or(name).as_bytes();
-    let starts_word = |at: usize| {
-        at == 0
-            || !function[at - 1].is_ascii_alphabetic()
-            || (function[at].is_ascii_uppercase() && function[at - 1].is_ascii_lowercase())
-    };
-    let letters = |at: usize| function[at..].iter().filter(|&&byte| byte != b'_').map(u8::to_ascii_lowercase);
-    let mut words = (0..function.len()).filter(|&at| function[at] != b'_' && starts_word(at));
-    words.any(|at| COLLECTIVES.iter().any(|mark| letters(at).take(mark.len()).eq(mark.bytes())))
-}
-
 /// Such as `loop_add_fusion_3` and `fusion_12`.
 fn is_xla_fusion(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '_' | '.'));
@@ -71,7 +53,7 @@ pub(crate) fn kind(profile: &Profile, configuration: &Configuration) -> Kind {
     let is_tuned = has(TUNED_MARKS)
         || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
         || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
-    if is_communication(&profile.kernels[configuration.kernel].name) {
+    if profile.kernels[configuration.kernel].category == Category::Communication {
         Kind::Communication
     } else if is_tuned {
         Kind::Tuned

@@ -12,6 +12,7 @@ pub(crate) mod groups;
 mod indexed;
 pub(crate) mod kind;
 pub(crate) mod occupancy;
+pub(crate) mod run;
 pub(crate) mod saving;
 pub(crate) mod short_names;
 pub(crate) mod signals;

@@ -5,7 +5,7 @@ use super::statistics::Statistics;
 use super::tallies::{self, COMPUTE_THROUGHPUT, GpuShare, MEMORY_THROUGHPUT};
 use super::{IndexedProfile, distribution};
 use crate::Result;
-use crate::profile::{Configuration, Digest, Foreign, Id, Launch, Profile, Provenance, RunSummary};
+use crate::profile::{Adopter, Configuration, Digest, Foreign, Id, Launch, Profile, Provenance, RunSummary};
 use crate::section::SectionRegistry;
 
 /// Up to this many GPUs, a report has each one's totals for every configuration. Beyond it they are pooled, so that
@@ -34,6 +34,17 @@ pub(crate) fn summarise(
         operators: (0..).map(Id::new).zip(tallies::by_operator(profile)).collect(),
         ..RunSummary::default()
     };
+    if kernels.len() == profile.groups.all.len()
+        && totals.whole.count == profile.groups.totals.whole.count
+        && profile.has_ledger()
+    {
+        // The ledger names kernels by their ids, so all are kept as they are.
+        kept.kernels = profile.kernels.clone();
+        summary
+            .ledger
+            .insert(profile.ledger().clone())
+            .adopt(&mut Adopter::new(&profile.host, &mut kept.host));
+    }
     let mut ids: Vec<_> =
         kernels.iter().flat_map(|&id| totals.configurations_of(&profile.groups.all[id])).collect();
     // In this order, ids stay as they are.

@@ -1,27 +1,8 @@
 //! From the start and end of each kernel and copy to how each GPU spent its time.
 
 use super::IndexedProfile;
-use super::kind::is_communication;
-use crate::profile::{Activity, Configuration, Gaps, TransferKind};
-
-/// A host needs up to about this long to issue one launch; a longer gap has another cause.
-const SHORT_GAP_NS: f64 = 100e3;
-
-/// In order of precedence where they overlap.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Work {
-    Compute,
-    Communication,
-    Copy,
-    PageableCopy,
-}
-
-struct Span {
-    start_ns: i64,
-    end_ns: i64,
-    work: Work,
-    launch: Option<u32>,
-}
+use super::run::segments::{Work, WorkKind};
+use crate::profile::{Activity, Gaps, SHORT_GAP_NS};
 
 /// The length of the union of spans, which come in order of their start.
 #[derive(Default)]
@@ -31,7 +12,7 @@ struct Union {
 }
 
 impl Union {
-    fn add(&mut self, span: &Span) {
+    fn add(&mut self, span: &Work) {
         let from = self.end_ns.map_or(span.start_ns, |end| end.max(span.start_ns));
         self.length_ns += span.end_ns.saturating_sub(from).max(0) as f64;
         self.end_ns = Some(from.max(span.end_ns));
@@ -40,58 +21,32 @@ impl Union {
 
 /// It is empty where launches have no start, or where the profiler itself made the gaps.
 pub(super) fn activities(profile: &IndexedProfile) -> Vec<Activity> {
-    let by_gpu = if profile.is_serialised() { Vec::new() } else { spans_by_gpu(profile) };
-    by_gpu.into_iter().enumerate().filter_map(|(gpu, spans)| activity(profile, gpu, spans)).collect()
+    let timelines = profile.timelines().iter().enumerate();
+    timelines.filter_map(|(gpu, timeline)| activity(profile, gpu, &timeline.work)).collect()
 }
 
-fn spans_by_gpu(profile: &IndexedProfile) -> Vec<Vec<Span>> {
-    let launches = &profile.launches;
-    let communicates =
-        |configuration: &Configuration| is_communication(&profile.kernels[configuration.kernel].name);
-    let work_of_configuration: Vec<_> = profile
-        .configurations
-        .iter()
-        .map(|configuration| if communicates(configuration) { Work::Communication } else { Work::Compute })
-        .collect();
-    let mut spans: Vec<Vec<Span>> = profile.gpus.iter().map(|_| Vec::new()).collect();
-    for index in (0..launches.len()).filter(|&index| launches.count_of(index) == 1) {
-        if let Some((start_ns, ns)) = launches.starts_ns[index].zip(launches.durations_ns[index]) {
-            let (work, launch) =
-                (work_of_configuration[launches.configurations[index].index()], Some(index as u32));
-            let span = Span { start_ns, end_ns: start_ns.saturating_add(ns), work, launch };
-            spans[profile.launches.gpus[index].index()].push(span);
-        }
-    }
-    for transfer in profile.transfers.iter().filter(|transfer| transfer.duration_ns >= 0) {
-        let work = if transfer.kind == TransferKind::Pageable { Work::PageableCopy } else { Work::Copy };
-        let (start_ns, end_ns) = (transfer.start_ns, transfer.start_ns.saturating_add(transfer.duration_ns));
-        spans[transfer.gpu.index()].push(Span { start_ns, end_ns, work, launch: None });
-    }
-    spans
-}
-
-fn activity(profile: &IndexedProfile, device: usize, mut spans: Vec<Span>) -> Option<Activity> {
+fn activity(profile: &IndexedProfile, device: usize, spans: &[Work]) -> Option<Activity> {
     spans.iter().find(|span| span.launch.is_some())?;
-    spans.sort_by_key(|span| span.start_ns);
+
     // Each holds one kind of work and all that take precedence over it.
     let mut up_to: [Union; 4] = Default::default();
     let (mut communication, mut compute_sum_ns) = (Union::default(), 0.0);
     let (mut short_gaps, mut long_gaps) = (Gaps::default(), Gaps::default());
-    for span in &spans {
+    for span in spans {
         let gap_ns = up_to[3].end_ns.map_or(0, |end| span.start_ns.saturating_sub(end)) as f64;
         if gap_ns > 0.0 {
             add_gap(
                 profile,
-                if gap_ns < SHORT_GAP_NS { &mut short_gaps } else { &mut long_gaps },
+                if gap_ns < SHORT_GAP_NS as f64 { &mut short_gaps } else { &mut long_gaps },
                 gap_ns,
                 span,
             );
         }
-        up_to[span.work as usize..].iter_mut().for_each(|union| union.add(span));
-        match span.work {
-            Work::Compute => compute_sum_ns += span.end_ns.saturating_sub(span.start_ns) as f64,
-            Work::Communication => communication.add(span),
-            Work::Copy | Work::PageableCopy => {}
+        up_to[span.kind as usize..].iter_mut().for_each(|union| union.add(span));
+        match span.kind {
+            WorkKind::Compute => compute_sum_ns += span.end_ns.saturating_sub(span.start_ns) as f64,
+            WorkKind::Communication => communication.add(span),
+            WorkKind::Copy | WorkKind::PageableCopy => {}
         }
     }
     let [compute_ns, kernels_ns, direct_ns, busy_ns] = up_to.map(|union| union.length_ns);
@@ -112,7 +67,7 @@ fn activity(profile: &IndexedProfile, device: usize, mut spans: Vec<Span>) -> Op
     })
 }
 
-fn add_gap(profile: &IndexedProfile, gaps: &mut Gaps, ns: f64, next: &Span) {
+fn add_gap(profile: &IndexedProfile, gaps: &mut Gaps, ns: f64, next: &Work) {
     gaps.count += 1;
     gaps.total_ns += ns;
     if ns > gaps.longest_ns {

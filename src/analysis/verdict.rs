@@ -1,9 +1,9 @@
 //! What holds a configuration's occupancy down.
 
 use super::IndexedProfile;
-use super::kind::is_communication;
 use super::occupancy::{at_best_block_size, occupancy, recorded_instead, result_of};
 use crate::occupancy::{GridFit, Limiter, Occupancy};
+use crate::profile::Category;
 
 /// A grid that fills less of the GPU than this matters more than any limit per multiprocessor.
 const SMALL_GRID_WAVES: f64 = 0.8;
@@ -31,7 +31,7 @@ pub(crate) fn verdict(profile: &IndexedProfile, id: usize) -> Verdict {
     if let Some((config, calculator)) = at_best_block_size(profile, configuration) {
         return Verdict::NotLaunched(result_of(&calculator), config.block_size.unwrap_or(0));
     }
-    if is_communication(&profile.kernels[configuration.kernel].name) {
+    if profile.kernels[configuration.kernel].category == Category::Communication {
         return Verdict::Communication;
     }
     if let Some((pct, limiters)) = recorded_instead(profile, id) {

@@ -8,6 +8,7 @@ mod file;
 #[cfg(feature = "catalogue-files")]
 mod formats;
 pub mod ocloc;
+mod peaks;
 mod product;
 mod resolve;
 mod terminology;
@@ -15,5 +16,6 @@ mod terminology;
 pub(crate) use architecture::{Agprs, AmdHardware, Hardware, IntelHardware, NvidiaHardware};
 pub use architecture::{Architecture, Vendor};
 pub use catalogue::Catalogue;
+pub use peaks::{DataType, Peaks};
 pub use product::Product;
 pub use terminology::{Term, Terminology};

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::Peaks;
+
 /// A GPU as sold. Figures are for the whole board at reference clocks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -24,6 +26,10 @@ pub struct Product {
     pub fp64_tflops: Option<f64>,
     /// Dense, with FP32 accumulation.
     pub fp16_tensor_tflops: Option<f64>,
+    /// Dense matrix rates for other data types.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub peaks: Option<Peaks>,
     /// Where the figures come from.
     pub source: Option<String>,
     /// A caveat about the figures.

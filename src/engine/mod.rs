@@ -12,6 +12,8 @@ pub(crate) mod protocol;
 mod requests;
 #[cfg(feature = "profiles")]
 mod session;
+#[cfg(feature = "profiles")]
+mod session_run;
 mod state;
 
 pub use dispatch::Engine;

@@ -19,7 +19,7 @@ use crate::section::{SectionRegistry, SectionView};
 
 /// An open profile, with the user's choices about it: the sections, the GPU, the baseline and the order of the table.
 pub struct Session {
-    profile: IndexedProfile,
+    pub(super) profile: IndexedProfile,
     registry: Arc<SectionRegistry>,
     baseline: Option<Baseline>,
     chosen_device: Option<String>,
@@ -59,6 +59,12 @@ impl Session {
         self.share_device_with_baseline();
         self.forget();
         Ok(())
+    }
+
+    /// Names Python packages that are not the user's own code, such as `transformers`. Their time then goes to the
+    /// functions that call them. PyTorch, Triton and Python's own plumbing are always skipped.
+    pub fn set_libraries(&mut self, libraries: Vec<String>) {
+        self.profile.set_libraries(libraries);
     }
 
     /// Gives launches the counters of another profile of the same program, and the resources and GPU that they lack.
@@ -190,7 +196,7 @@ impl Session {
 
     /// Converts a time of the file's own clock to the clock of `LaunchRecord::start_ns`.
     pub fn relative_ns(&self, timestamp_ns: i64) -> f64 {
-        timestamp_ns.saturating_sub(self.profile.groups.origin_ns) as f64
+        self.profile.relative_ns(timestamp_ns)
     }
 
     /// The host threads of a CodeXL or RCP file, in file order. It is empty for other formats.

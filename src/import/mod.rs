@@ -8,6 +8,7 @@ mod cuda_tables;
 mod cupti;
 mod detect;
 mod expansion;
+mod host;
 mod job_log;
 mod kineto;
 mod ncu;
@@ -47,6 +48,7 @@ use crate::profile::{Profile, Warnings};
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
 use open_file::OpenFile;
+pub use reader::Detail;
 use reader::{ClosedFile, Contents, Format, Source};
 pub use rows::{LaunchRow, LaunchRows};
 pub(crate) use saved_report::pack;
@@ -92,6 +94,7 @@ const FORMATS: &[Format] = &[
 pub struct Importer {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
+        detail: Detail,
     open: Option<OpenFile>,
     /// Those that the host has yet to open. An archive may hold several.
     databases: VecDeque<(ClosedFile, Vec<u8>)>,
@@ -108,7 +111,8 @@ impl Importer {
         Self {
             catalogue,
             counter_rules: CounterRules::default(),
-            open: None,
+            detail: Detail::default(),
+ open: None,
             databases: VecDeque::new(),
             conversation: None,
             files: Vec::new(),
@@ -120,6 +124,11 @@ impl Importer {
     /// For traces whose counters are samples over time.
     pub fn with_counter_rules(self, counter_rules: CounterRules) -> Self {
         Self { counter_rules, ..self }
+    }
+
+    /// Says how much of each file to read. The default is everything.
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
     }
 
     /// The name, which may be a path, appears in messages and tells apart files of the same layout.
@@ -142,8 +151,9 @@ impl Importer {
             counter_rules: self.counter_rules.clone(),
             name: name.map(str::to_owned),
             expansion: Arc::default(),
-            seekable_bytes,
-            contents: None.into(),
+            detail: self.detail,
+seekable_bytes,
+ contents: None.into(),
         });
         self.open = Some(detect::open(source, 0));
         Ok(())

@@ -84,7 +84,7 @@ impl Trace {
         {
             Some(Command::Marker) => Ok(()),
             Some(Command::Transfer) => {
-                profile.transfers.push(Transfer { gpu, kind: TransferKind::Direct, start_ns, duration_ns });
+                profile.transfers.push(Transfer::new(gpu, TransferKind::Direct, start_ns, duration_ns));
                 LAUNCHES.check(profile.transfers.len())
             }
             None => {

@@ -13,6 +13,19 @@ use crate::{Error, ErrorCode, Result};
 pub(super) const RECORDING_IN_PYTORCH: &str = "To record one in PyTorch, run the work inside \
     torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
 
+/// How much of a profile to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Detail {
+    /// The GPU's work, and what the host did around it.
+    #[default]
+    Everything,
+    /// Only the GPU's work, which is faster and takes less memory. Kernels then have no operators.
+    Kernels,
+}
+
 /// Reads one file of one format.
 pub(super) trait Reader: Send {
     fn feed(&mut self, bytes: &[u8]) -> Result<()>;
@@ -61,6 +74,7 @@ pub(super) struct Source {
     pub formats: &'static [Format],
     pub catalogue: Arc<Catalogue>,
     pub counter_rules: CounterRules,
+    pub detail: Detail,
     pub name: Option<String>,
     /// Shared by an archive and all that is in it.
     pub expansion: Arc<Expansion>,

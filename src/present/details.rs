@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::description::{Described, notes};
 use super::readings::{false_zero_reason, readings};
+use super::run::{Caller, callers};
 use super::{Context, Fact, Finding, KernelComparison, OccupancyView, Roofline, findings};
 use crate::Result;
 use crate::analysis::comparison::selection::Selection;
@@ -14,6 +15,8 @@ use crate::analysis::{IndexedProfile, within};
 use crate::device::Terminology;
 use crate::profile::Configuration;
 use crate::section::{Renderer, SectionView};
+
+const CALLERS_SHOWN: usize = 20;
 
 /// How to show the sections of a launch.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -61,6 +64,8 @@ pub struct Details {
     pub roofline: Option<Roofline>,
     /// Against the pinned launch, or else against the baseline profile's kernel.
     pub comparison: Option<KernelComparison>,
+    /// The call paths that launch the kernel, most time first. At most 20 are given.
+    pub callers: Vec<Caller>,
 }
 
 pub(crate) fn sections(
@@ -129,6 +134,10 @@ impl Details {
                 options,
             ),
             findings: findings::of_configuration(context, shown),
+            callers: callers(profile, profile.ledger(), groups.group_of_configuration[shown.id])?
+                .into_iter()
+                .take(CALLERS_SHOWN)
+                .collect(),
             roofline: Roofline::of(&shown.signals, terms),
             comparison: counterpart(context, subject, pinned)
                 .map(|base| KernelComparison::of(context, [base, selection])),

@@ -1,9 +1,12 @@
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::table::Order;
 use super::{Column, Context, LaunchShape};
 use crate::analysis::groups::Totals;
+use crate::analysis::run::focus::{Focus, Scope, StepChoice};
 use crate::analysis::statistics::Timing;
 use crate::analysis::tallies::{GpuShare, pooled_gpus, split_by_gpu};
 use crate::analysis::{IndexedProfile, heaviest_first, occupancy, signals};
@@ -24,12 +27,27 @@ pub struct KernelQuery {
     pub ascending: Option<bool>,
     /// Counts only the launches that overlap this range, on the clock of `launch.startNs`.
     pub range_ns: Option<[f64; 2]>,
+    /// Counts only the launches of this step.
+    pub step: Option<StepChoice>,
+    /// Counts only the launches of this rank.
+    pub rank: Option<u32>,
+    /// Counts only the launches of this GPU, as an index into the summary's `devices`.
+    pub device: Option<usize>,
     /// How many rows to skip.
     pub offset: Option<usize>,
     /// The most rows to give. Default: all.
     pub limit: Option<usize>,
     /// Gives one row for each configuration, over all GPUs of its model. Default: one row for each GPU that ran it.
     pub pool_gpus: Option<bool>,
+}
+
+impl KernelQuery {
+    /// A step, rank or GPU that the profile lacks has no launches, as a filter that fits nothing has no rows.
+    pub(super) fn totals(&self, profile: &IndexedProfile) -> Arc<Totals> {
+        let scope =
+            Scope { step: self.step.clone(), rank: self.rank, device: self.device, range_ns: self.range_ns };
+        profile.groups.totals_in(profile, &Focus::of(profile, &scope).unwrap_or_else(|_| Focus::nothing()))
+    }
 }
 
 /// All launches of one name.
@@ -87,7 +105,7 @@ pub struct ConfigurationTotals {
 
 pub(crate) fn kernels(context: Context, query: &KernelQuery) -> Vec<KernelTotals> {
     let profile = context.profile;
-    let totals = profile.groups.totals_in(profile, query.range_ns);
+    let totals = query.totals(profile);
     let kernel = |id: usize| {
         let group = &profile.groups.all[id];
         let configurations = totals.configurations_of(group).into_iter();

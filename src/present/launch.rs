@@ -2,11 +2,14 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::corrections::occupancy_with_notes;
+use super::run::{CallerFrame, caller_frames};
 use crate::Result;
 use crate::analysis::occupancy::THEORETICAL_OCCUPANCY;
 use crate::analysis::{IndexedProfile, within};
 use crate::occupancy::{Occupancy, OccupancyConfig};
-use crate::profile::{Aggregate, Borrowed, Compiled, Configuration, CounterQuality, MetricValue};
+use crate::profile::{
+    Aggregate, Borrowed, Category, Compiled, Configuration, CounterQuality, MetricValue, Phase,
+};
 
 /// Where a kernel ran, with what sizes and resources, and the occupancy that follows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,6 +65,16 @@ pub struct LaunchRecord {
     pub short_name: String,
     /// The framework's operator that launched it.
     pub operator: Option<String>,
+    /// The step that launched it.
+    pub step: Option<String>,
+    /// The part of the step that launched it.
+    pub phase: Option<Phase>,
+    /// Whether a graph launched it. It then has no operator or shapes of its own.
+    pub is_from_graph: bool,
+    /// The code that launched it, outermost first.
+    pub call_path: Vec<CallerFrame>,
+    /// The kind of work that its name tells.
+    pub category: Category,
     /// The stream or queue that it ran on.
     pub stream: Option<u32>,
     /// From the start of the profile's first launch.
@@ -90,12 +103,21 @@ impl LaunchRecord {
         let launch = profile.launches.get(within("launch", index, profile.launches.len())?);
         let configuration = &profile.configurations[launch.configuration];
         let kernel = &profile.kernels[configuration.kernel];
+        let call = profile.launches.calls.get(index).map(|call| profile.host.call(call));
+        let origin = call.map(|call| &profile.host.origins[call.origin]);
         Ok(LaunchRecord {
             index,
             name: kernel.name.clone(),
             raw_name: kernel.raw_name.clone(),
             short_name: profile.short_name(launch.configuration.index()),
             operator: launch.operator.map(|id| profile.operators[id].clone()),
+            step: call
+                .and_then(|call| call.step)
+                .map(|step| profile.host.names[profile.host.steps[step.index()].name].clone()),
+            phase: origin.map(|origin| origin.phase),
+            is_from_graph: origin.is_some_and(|origin| origin.is_graph),
+            call_path: origin.map(|origin| caller_frames(profile, origin)).unwrap_or_default(),
+            category: kernel.category,
             stream: launch.stream,
             start_ns: profile.groups.start_ns(profile, index),
             duration_ns: launch.duration_ns.map(|ns| ns as f64),

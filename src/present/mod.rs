@@ -32,6 +32,8 @@ pub mod report;
 #[cfg(feature = "profiles")]
 mod roofline;
 #[cfg(feature = "profiles")]
+pub mod run;
+#[cfg(feature = "profiles")]
 mod summary;
 #[cfg(feature = "profiles")]
 pub(crate) mod table;

@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::foreign::trueno;
 use super::gpu::place;
+use super::run::{self, Hint, IdleRow, RunSteps};
 use super::{Context, Finding, findings};
 use crate::Result;
 use crate::analysis::groups::Subject;
-use crate::analysis::kind::is_communication;
 use crate::analysis::timeline::lagging_gpu;
 use crate::analysis::{IndexedProfile, heaviest_first, tallies};
-use crate::profile::{Activity, Tally};
+use crate::profile::{Activity, Category, Stretch, Tally};
 use crate::text::{capitalised, counted, duration, percent};
 
 const COSTLIEST: usize = 8;
@@ -37,6 +37,12 @@ pub struct Overview {
     pub findings: Vec<Finding>,
     /// What to make of the list of findings, and what would add to it.
     pub findings_note: String,
+    /// The steps, with the steady one in parts.
+    pub steps: RunSteps,
+    /// Why the GPUs were idle.
+    pub idle: Vec<IdleRow>,
+    /// What the profile lacks, and how to record it.
+    pub hints: Vec<Hint>,
 }
 
 /// How one GPU spent its time.
@@ -82,7 +88,7 @@ pub struct Cost {
     pub launch_count: u64,
     /// The time of those launches.
     pub total_duration_ns: f64,
-    /// Of the time of all kernels.
+    /// Of the time of all kernels. For an operator, it is of those that were launched while recording.
     pub share_pct: f64,
     /// The time and the share in words.
     pub text: String,
@@ -92,17 +98,29 @@ impl Overview {
     pub(crate) fn of(context: Context) -> Result<Self> {
         let Context { profile, terms, .. } = context;
         let (totals, kernels) = (&profile.groups.totals, 0..profile.groups.all.len());
-        let collectives = kernels.clone().filter(|&id| is_communication(profile.kernel_name(id)));
+        let collectives = kernels
+            .clone()
+            .filter(|&id| profile.kernels[profile.groups.all[id].kernel].category == Category::Communication);
         let communication_ns = totals
             .whole
             .total()
             .map(|_| collectives.filter_map(|id| totals.by_group[id].total()).fold(0.0, |sum, ns| sum + ns));
         let kernel = |id: usize| {
             let (name, statistics) = (profile.groups.all[id].short_name.whole(), totals.by_group[id]);
-            cost(profile, name, Some(Subject::Kernel(id)), statistics.count, statistics.total()?)
+            cost(
+                name,
+                Some(Subject::Kernel(id)),
+                Tally { count: statistics.count, ns: statistics.total()? },
+                totals.whole.total()?,
+            )
         };
+        // Kernels that were launched before recording have no operator, so they would only shrink every share.
+        let leftovers =
+            profile.ledger().work.iter().filter(|entry| entry.stretch == Stretch::BeforeRecording);
+        let recorded_ns =
+            totals.whole.total().unwrap_or(0.0) - leftovers.map(|entry| entry.tally.ns).sum::<f64>();
         let operator =
-            |(name, Tally { count, ns }): (&String, Tally)| cost(profile, name.clone(), None, count, ns);
+            |(name, tally): (&String, Tally)| cost(name.clone(), None, tally, recorded_ns.max(tally.ns));
         let kernels = heaviest_first(kernels, |&id| totals.by_group[id].total().unwrap_or(0.0));
         let operators =
             heaviest_first(profile.operators.iter().zip(tallies::by_operator(profile)), |(_, tally)| {
@@ -119,6 +137,9 @@ impl Overview {
             communication_ns,
             kernels: kernels.into_iter().take(COSTLIEST).filter_map(kernel).collect(),
             operators: operators.into_iter().take(COSTLIEST).filter_map(operator).collect(),
+            steps: run::steps(profile, profile.ledger()),
+            idle: run::idle(profile, profile.ledger()),
+            hints: run::hints(profile),
             findings_note: findings_note(profile, &findings),
             findings,
         })
@@ -126,13 +147,12 @@ impl Overview {
 }
 
 fn cost(
-    profile: &IndexedProfile,
     name: String,
     subject: Option<Subject>,
-    launch_count: u64,
-    ns: f64,
+    Tally { count: launch_count, ns }: Tally,
+    whole_ns: f64,
 ) -> Option<Cost> {
-    let share_pct = 100.0 * ns / profile.groups.totals.whole.total().filter(|_| ns > 0.0)?;
+    let share_pct = (ns > 0.0).then(|| 100.0 * ns / whole_ns)?;
     let text = format!("{} · {}", duration(ns), percent(share_pct));
     Some(Cost { name, subject, launch_count, total_duration_ns: ns, share_pct, text })
 }

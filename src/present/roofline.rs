@@ -63,28 +63,38 @@ pub struct PlotAxis {
     pub ticks: Vec<(f64, String)>,
 }
 
+impl PlotAxis {
+    /// With ticks at the ends and the quarters of a range.
+    pub(super) fn linear(label: &str, [from, to]: [f64; 2], text: fn(f64) -> String) -> Self {
+        Self {
+            label: label.into(),
+            ticks: [0.0, 0.25, 0.5, 0.75, 1.0].map(|at| (at, text(from + at * (to - from)))).into(),
+        }
+    }
+}
+
 /// Whole powers of ten around some values.
-struct Decades {
+pub(super) struct Decades {
     first: f64,
     count: f64,
 }
 
 impl Decades {
-    fn around(values: &[f64]) -> Self {
+    pub fn around(values: &[f64]) -> Self {
         let powers = || values.iter().map(|value| value.log10());
         let first = (powers().fold(f64::MAX, f64::min) - 0.5).floor();
         Self { first, count: (powers().fold(f64::MIN, f64::max) + 0.2).ceil() - first }
     }
 
-    fn position(&self, value: f64) -> f64 {
+    pub fn position(&self, value: f64) -> f64 {
         (value.log10() - self.first) / self.count
     }
 
-    fn least(&self) -> f64 {
+    pub fn least(&self) -> f64 {
         10_f64.powf(self.first)
     }
 
-    fn axis(&self, label: &str, text: impl Fn(f64) -> String) -> PlotAxis {
+    pub fn axis(&self, label: &str, text: impl Fn(f64) -> String) -> PlotAxis {
         let steps = (0..=self.count as i32).step_by((self.count / 6.0).ceil() as usize);
         let tick = |step: i32| (f64::from(step) / self.count, text(10_f64.powi(self.first as i32 + step)));
         PlotAxis { label: label.into(), ticks: steps.map(tick).collect() }

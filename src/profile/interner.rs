@@ -71,6 +71,15 @@ impl<T: Hash + Eq> Interner<T> {
         self.0.get_index_of(value).map(Id::new)
     }
 
+    pub fn has(&self, id: Id<T>) -> bool {
+        id.index() < self.len()
+    }
+
+    /// Whether the id is absent, or one of ours.
+    pub fn has_any(&self, id: Option<Id<T>>) -> bool {
+        id.is_none_or(|id| self.has(id))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter()
     }

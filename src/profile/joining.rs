@@ -1,13 +1,17 @@
 //! Adds the launches of one profile to another, as when the ranks of a job are opened together.
 
 use super::run_summary::Renumbering;
-use super::{Configuration, Gpu, Id, Launch, OccupancyRecord, Profile, Transfer};
+use super::{Adopter, Call, Configuration, Gpu, Id, Launch, OccupancyRecord, Profile, Transfer};
 use crate::Result;
 
 impl Profile {
     /// Adds the launches of another file, such as another rank's, after ours.
     pub(crate) fn append(&mut self, mut other: Profile) -> Result<()> {
-        if let Some(theirs) = other.summary.take() {
+        if let Some(mut theirs) = other.summary.take() {
+            theirs
+                .ledger
+                .iter_mut()
+                .for_each(|ledger| ledger.adopt(&mut Adopter::new(&other.host, &mut self.host)));
             let moved = Renumbering {
                 gpus: other.gpus.iter().map(|gpu| self.add_gpu(gpu.clone())).collect(),
                 kernels: other.kernels.iter().map(|kernel| self.kernels.intern(&kernel.raw_name)).collect(),
@@ -21,7 +25,8 @@ impl Profile {
 
     pub(crate) fn append_some(&mut self, other: Profile, is_wanted: impl Fn(usize) -> bool) -> Result<()> {
         let operators: Vec<_> = other.operators.iter().map(|name| self.operators.intern(name)).collect();
-        let known_gpus = self.gpus.len();
+        let (known_gpus, first_call) = (self.gpus.len(), self.host.calls.len());
+        let moved_call = |id: Id<Call>| Id::new(first_call + id.index());
         let mut gpus = vec![None; other.gpus.len()];
         let mut configurations = vec![None; other.configurations.len()];
         // A configuration without launches, as in a compiler's log, is kept.
@@ -39,13 +44,26 @@ impl Profile {
             let operator = launch.operator.map(|id| operators[id.index()]);
             let added = self.launches.push(Launch { configuration, gpu, operator, ..launch })?;
             self.take_measurements(added, &other, index);
+            self.launches.calls.set(added, other.launches.calls.get(index).map(moved_call));
+            let collective = other
+                .launches
+                .collectives
+                .get(index)
+                .map(|id| self.host.collectives.intern(&other.host.collectives[id]));
+            self.launches.collectives.set(added, collective);
             while let Some(record) = records.next_if(|record| record.launch <= index) {
                 let moved =
                     (record.launch == index).then(|| OccupancyRecord { launch: added, ..record.clone() });
                 self.foreign.occupancy_records.extend(moved);
             }
         }
-        self.take_transfers(&other, known_gpus);
+        let is_new = gpus.iter().any(Option::is_some);
+        self.take_transfers(&other, known_gpus, |id| is_new.then(|| moved_call(id)));
+        // A file that only repeats our launches would repeat our steps too.
+        if is_new {
+            Adopter::new(&other.host, &mut self.host).everything(&gpus);
+        }
+        self.provenance.world_size = self.provenance.world_size.max(other.provenance.world_size);
         self.warnings.append(other.warnings);
         Ok(())
     }
@@ -69,7 +87,12 @@ impl Profile {
     }
 
     /// A GPU whose transfers we have already keeps ours, as the other file would only repeat them.
-    fn take_transfers(&mut self, other: &Profile, known_gpus: usize) {
+    fn take_transfers(
+        &mut self,
+        other: &Profile,
+        known_gpus: usize,
+        moved_call: impl Fn(Id<Call>) -> Option<Id<Call>>,
+    ) {
         self.provenance.has_copies |= other.provenance.has_copies;
         let open_place = |gpu: &Gpu| {
             let id = Id::new(self.gpus.iter().position(|known| known == gpu)?);
@@ -77,7 +100,13 @@ impl Profile {
                 .then_some(id)
         };
         let places: Vec<_> = other.gpus.iter().map(open_place).collect();
-        let placed = |transfer: &Transfer| Some(Transfer { gpu: places[transfer.gpu.index()]?, ..*transfer });
+        let placed = |transfer: &Transfer| {
+            Some(Transfer {
+                gpu: places[transfer.gpu.index()]?,
+                call: transfer.call.and_then(&moved_call),
+                ..*transfer
+            })
+        };
         self.transfers.extend(other.transfers.iter().filter_map(placed));
     }
 }

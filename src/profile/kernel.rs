@@ -3,7 +3,7 @@ use std::ops::Index;
 
 use foldhash::HashMap;
 
-use super::Id;
+use super::{Category, Id};
 use crate::limits::NAME_BYTES;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub(crate) struct Kernel {
     pub raw_name: String,
     /// Demangled, and without the suffixes that AMD's tools add.
     pub name: String,
+    pub category: Category,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,10 @@ pub(crate) struct Kernels {
 }
 
 impl Kernels {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Kernel> {
         self.all.iter()
     }
@@ -34,7 +39,8 @@ impl Kernels {
             return id;
         }
         let id = Id::new(self.all.len());
-        self.all.push(Kernel { raw_name: raw_name.to_owned(), name: readable(raw_name) });
+        let name = readable(raw_name);
+        self.all.push(Kernel { raw_name: raw_name.to_owned(), category: Category::of(&name), name });
         self.by_raw_name.insert(raw_name.to_owned(), id);
         id
     }

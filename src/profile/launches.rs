@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Borrowed, Configuration, CounterQuality, Gpu, Id, Sparse};
+use super::{Borrowed, Call, Collective, Configuration, CounterQuality, Gpu, Id, Sparse};
 use crate::Result;
 use crate::limits::LAUNCHES;
 
@@ -86,6 +86,11 @@ pub(crate) struct Launches {
     /// The stored form has a shorter way to write these.
     #[serde(skip)]
     pub aggregates: BTreeMap<usize, Aggregate>,
+    #[serde(default)]
+    pub calls: Sparse<Id<Call>>,
+    /// Set for a communication kernel of which more than the name is known.
+    #[serde(default)]
+    pub collectives: Sparse<Id<Collective>>,
     pub counter_qualities: Sparse<CounterQuality>,
     /// What each launch took from an attached profile.
     pub borrowed: Sparse<Borrowed>,

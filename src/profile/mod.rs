@@ -1,15 +1,21 @@
 //! The one model that every format is read into.
 
 mod activity;
+mod adoption;
 mod borrowing;
+mod category;
+mod collective;
 mod compiler_log;
 mod configuration;
 mod foreign;
 mod gpu;
+mod host;
 mod interner;
 mod joining;
 mod kernel;
 mod launches;
+mod ledger;
+mod memory;
 mod metrics;
 mod part;
 mod provenance;
@@ -18,6 +24,7 @@ mod run_summary;
 mod signature;
 mod sparse;
 mod stored;
+mod workload;
 
 mod transfer;
 mod warning;
@@ -25,7 +32,12 @@ mod warning;
 use std::sync::Arc;
 
 pub use activity::{Activity, Gaps};
+pub(crate) use adoption::Adopter;
 pub use borrowing::{Attachment, Borrowed};
+pub use category::Category;
+pub(crate) use category::is_communication;
+pub(crate) use collective::Collective;
+pub use collective::CollectiveKind;
 pub use configuration::Compiled;
 pub(crate) use configuration::{Configuration, Shape, SharedMemory};
 pub(crate) use foreign::Foreign;
@@ -34,19 +46,30 @@ pub use gpu::GpuOrigin;
 /// The first release's name for [`GpuOrigin`].
 pub use gpu::GpuOrigin as DeviceOrigin;
 pub(crate) use gpu::{Gpu, Specifications};
+pub use host::Phase;
+pub(crate) use host::{
+    Call, FrameKind, Host, Origin, Path, SHORT_GAP_NS, Sample, Step, Thread, Wait, WaitKind,
+};
 pub(crate) use interner::{Id, Interner};
 pub(crate) use kernel::{Kernel, Kernels};
 pub use launches::Aggregate;
 pub(crate) use launches::{Launch, Launches};
+pub use ledger::IdleCause;
+pub(crate) use ledger::{
+    ChainEntry, ChainKind, CollectiveEntry, Delay, Evidence, GpuWaiting, IdleEntry, Ledger, MemoryPeak,
+    StepEntry, Stretch, TimeSplit, Waiting, WorkEntry, WorkloadEntry,
+};
+pub(crate) use memory::{MemoryEvent, MemoryTrack};
 pub(crate) use metrics::Metrics;
 pub use metrics::{CounterQuality, MetricValue};
 use part::Part;
-pub(crate) use provenance::{Execution, Provenance};
+pub(crate) use provenance::{Execution, HostRecorder, Provenance};
 pub(crate) use registers::{RegisterCorrection, RegisterCount};
 pub(crate) use run_summary::{Digest, RunSummary, Tally, WeightedMean};
 pub(crate) use signature::Signature;
 pub(crate) use sparse::Sparse;
 pub(crate) use stored::{STORED_VERSION, StoredGpu, StoredProfile};
+pub(crate) use workload::Workload;
 
 pub(crate) use transfer::{Transfer, TransferKind};
 pub(crate) use warning::Warnings;
@@ -68,6 +91,7 @@ pub struct Profile {
     pub(crate) launches: Launches,
     pub(crate) transfers: Vec<Transfer>,
     pub(crate) metrics: Metrics,
+    pub(crate) host: Host,
     /// Set where the launches are totals from a saved report.
     pub(crate) summary: Option<RunSummary>,
     pub(crate) foreign: Foreign,
@@ -87,6 +111,7 @@ impl Profile {
             launches: Launches::default(),
             transfers: Vec::new(),
             metrics: Metrics::default(),
+            host: Host::default(),
             summary: None,
             foreign: Foreign::default(),
             part: Part::default(),
@@ -118,6 +143,12 @@ impl Profile {
 
     pub(crate) fn vendor(&self) -> Option<Vendor> {
         self.gpus.iter().find_map(|gpu| gpu.vendor)
+    }
+
+    /// How many of the job's ranks are open and how many it has, if any are missing.
+    pub(crate) fn missing_ranks(&self) -> Option<(u32, u32)> {
+        let open = self.gpus.iter().filter_map(|gpu| gpu.rank).collect::<foldhash::HashSet<_>>().len() as u32;
+        Some((open, self.provenance.world_size?)).filter(|&(open, size)| open > 0 && open < size)
     }
 
     /// A launch of which nothing else is known yet, for an importer to complete and push.

@@ -18,6 +18,21 @@ pub(crate) struct Provenance {
     pub execution: Execution,
     /// Whether copies and fills were recorded. Without them, their time passes for idle time.
     pub has_copies: bool,
+    /// What would record the host's activity in this format, if anything does.
+    #[serde(default)]
+    pub host_recorder: Option<HostRecorder>,
+    /// How many ranks the job had, whether or not they were all opened.
+    #[serde(default)]
+    pub world_size: Option<u32>,
+}
+
+/// A profiler that can record what the host does. Each has its own flags for that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum HostRecorder {
+    PyTorch,
+    NsightSystems,
+    Rocprof,
 }
 
 /// How the kernels ran while they were recorded.
@@ -38,6 +53,14 @@ pub(crate) enum Execution {
 
 impl Provenance {
     pub const fn new(format: &'static str, tool: &'static str, execution: Execution) -> Self {
-        Self { format, saved_from: None, tool: Cow::Borrowed(tool), execution, has_copies: false }
+        Self {
+            format,
+            saved_from: None,
+            tool: Cow::Borrowed(tool),
+            execution,
+            has_copies: false,
+            host_recorder: None,
+            world_size: None,
+        }
     }
 }

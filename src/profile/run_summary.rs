@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Gpu, Id, Kernel};
+use super::{Activity, Gpu, Id, Kernel, Ledger};
 
 /// The figures of a run that cannot be worked out again from its totals per configuration.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub(crate) struct RunSummary {
     /// The kernels that each operator launched. After a merge, an operator may be listed more than once.
     pub operators: Vec<(Id<String>, Tally)>,
     pub digests: Vec<Digest>,
+    /// `None` in reports of version 1, and in those that were saved with a filter.
+    pub ledger: Option<Ledger>,
     /// Reports of version 1 list each kernel's operators, costliest first, but not their times.
     pub operators_of_kernels: Vec<(Id<Kernel>, Vec<Id<String>>)>,
 }
@@ -83,6 +85,10 @@ pub(super) struct Renumbering {
 impl RunSummary {
     pub(super) fn merge(&mut self, other: Self, moved: &Renumbering) {
         let operator = |id: Id<String>| moved.operators[id.index()];
+        self.ledger = self.ledger.take().zip(other.ledger).map(|(mut ours, theirs)| {
+            ours.merge(theirs, moved);
+            ours
+        });
         let activity = |it: Activity| Activity { device: moved.gpus[it.device].index(), ..it };
         self.activities.extend(other.activities.into_iter().map(activity));
         self.gpus.extend(other.gpus.into_iter().map(|(gpu, tally)| (moved.gpus[gpu.index()], tally)));

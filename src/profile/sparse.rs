@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// A column that most profiles leave empty. It takes no room beyond its last value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "T: Deserialize<'de>"))]
 pub(crate) struct Sparse<T>(Vec<Option<T>>);
 
 impl<T> Default for Sparse<T> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Aggregate, Configuration, Foreign, Gpu, GpuOrigin, Id, Interner, Launches, MetricValue, Profile,
+    Aggregate, Configuration, Foreign, Gpu, GpuOrigin, Host, Id, Interner, Launches, MetricValue, Profile,
     Provenance, RunSummary, Specifications, Transfer, Warning,
 };
 use crate::device::{Catalogue, Vendor};
@@ -28,6 +28,8 @@ pub(crate) struct StoredProfile {
     launches: Launches,
     aggregates: Vec<StoredAggregate>,
     transfers: Vec<Transfer>,
+    #[serde(default)]
+    host: Host,
     metric_ids: Vec<String>,
     /// For each launch, its values by their position in `metric_ids`.
     metrics: Vec<Vec<(Id<String>, MetricValue)>>,
@@ -90,6 +92,7 @@ impl From<Profile> for StoredProfile {
             operators: profile.operators,
             launches: profile.launches,
             transfers: profile.transfers,
+            host: profile.host,
             summary: profile.summary,
             foreign: profile.foreign,
             warnings: profile.warnings.into_vec(),
@@ -108,6 +111,7 @@ impl StoredProfile {
             operators: self.operators,
             launches: self.launches,
             transfers: self.transfers,
+            host: self.host,
             summary: self.summary,
             foreign: self.foreign,
             ..Profile::new(self.provenance, catalogue)
@@ -143,7 +147,7 @@ fn require(part: &str, is_sound: bool) -> Result<()> {
 fn check_ids(profile: &Profile) -> Result<()> {
     let is_gpu = |id: &Id<Gpu>| id.index() < profile.gpus.len();
     let is_operator = |id: &Id<String>| id.index() < profile.operators.len();
-    let (launches, kernels) = (&profile.launches, profile.kernels.iter().count());
+    let (launches, kernels) = (&profile.launches, profile.kernels.len());
     let is_sound = |it: &Configuration| it.kernel.index() < kernels && is_gpu(&it.model);
     require("configurations", profile.configurations.iter().all(is_sound))?;
     require(
@@ -155,10 +159,22 @@ fn check_ids(profile: &Profile) -> Result<()> {
             && launches.durations_ns.iter().flatten().all(|&ns| ns >= 0),
     )?;
     require("copies", profile.transfers.iter().all(|transfer| is_gpu(&transfer.gpu)))?;
+    let host = &profile.host;
+    let mut calls =
+        launches.calls.iter().map(|(_, id)| id).chain(profile.transfers.iter().filter_map(|it| it.call));
+    require(
+        "host events",
+        host.is_sound()
+            && calls.all(|id| id.index() < host.calls.len())
+            && launches.calls.iter().all(|(launch, _)| launch < launches.len())
+            && launches.collectives.iter().all(|(_, id)| host.collectives.has(id))
+            && host.memory.iter().flat_map(|track| &track.gpu).all(is_gpu),
+    )?;
     let Some(summary) = &profile.summary else { return Ok(()) };
     require(
         "totals",
         summary.activities.iter().all(|it| it.device < profile.gpus.len() && it.span_ns > 0.0)
+            && summary.ledger.iter().all(|ledger| ledger.is_sound(profile))
             && summary.gpus.iter().all(|(gpu, _)| is_gpu(gpu))
             && summary.operators.iter().all(|(operator, _)| is_operator(operator))
             && summary.digests.iter().all(|digest| {

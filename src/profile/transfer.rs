@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Gpu, Id};
+use super::{Call, Gpu, Id};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum TransferKind {
@@ -19,6 +19,15 @@ pub(crate) struct Transfer {
     /// On the clock of the launches.
     pub start_ns: i64,
     pub duration_ns: i64,
+    pub stream: Option<u32>,
+    pub call: Option<Id<Call>>,
+}
+
+impl Transfer {
+    /// One whose stream and launch call are not known.
+    pub fn new(gpu: Id<Gpu>, kind: TransferKind, start_ns: i64, duration_ns: i64) -> Self {
+        Self { gpu, kind, start_ns, duration_ns, stream: None, call: None }
+    }
 }
 
 impl TransferKind {

@@ -32,6 +32,8 @@ pub enum WarningCode {
     RepeatedRank,
     /// Several files were found to hold the same launches.
     Joined,
+    /// Some of the host's events are damaged, so places in the code may be missing. Kernel times are not affected.
+    HostActivity,
     /// Files or records that were left out.
     Unused,
     /// Times that cannot be true were made unknown or cut short, or are in doubt.

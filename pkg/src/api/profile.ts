@@ -10,19 +10,32 @@ import { readFiles } from '../engine/reading.js';
 import type { Progress, Source } from '../engine/source.js';
 import type {
   Attachment,
+  Breakdown,
+  BreakdownRow,
+  Caller,
+  CollectiveRow,
   Finding,
   FindingOptions,
+  IdleRow,
   KernelQuery,
+  KernelShare,
   KernelTotals,
   Launch,
+  Memory,
   OccupancyRecord,
   OccupancyThread,
   Overview,
+  Ranks,
   ReportOptions,
   Roofline,
+  RunSteps,
+  Scope,
   SectionOptions,
   SectionView,
+  ShapeRow,
   Summary,
+  TreeNode,
+  TreeOptions,
 } from '../model.js';
 import { handleOf, type SectionRegistry } from './registry.js';
 import { Held } from './shared-engine.js';
@@ -65,6 +78,66 @@ export class Profile {
   /** What to fix, most time at stake first. */
   findings(options: FindingOptions = {}): Finding[] {
     return this.ask('findings', { options });
+  }
+
+    /** The steps in order, and the steady one split into phases. */
+  steps(scope: Scope = {}): RunSteps {
+    return this.ask('steps', { scope });
+  }
+
+  /** Kernel time by step, phase, annotation, module, function, operator or category. The rows add up to the whole. */
+  breakdown(by: Breakdown, scope: Scope = {}): BreakdownRow[] {
+    return this.ask('breakdown', { by, scope });
+  }
+
+  /** The kernels of the row of `breakdown(by)` that has this name. */
+  kernelsOfRow(by: Breakdown, name: string, scope: Scope = {}): KernelShare[] {
+    return this.ask('kernelsOfRow', { by, name, scope });
+  }
+
+  /** Kernel time by call path. Each node is followed by those under it. */
+  callTree(options: TreeOptions = {}, scope: Scope = {}): TreeNode[] {
+    return this.ask('callTree', { options, scope });
+  }
+
+  /** The kernels under a node of the tree that the same options and scope gave. */
+  kernelsOfNode(id: number, options: TreeOptions = {}, scope: Scope = {}): KernelShare[] {
+    return this.ask('kernelsOfNode', { node: id, options, scope });
+  }
+
+  /** The call paths that launch the kernel with this `id`, most time first. */
+  callers(kernel: number, scope: Scope = {}): Caller[] {
+    return this.ask('callers', { kernel, scope });
+  }
+
+  /** Why the GPUs were idle. The rows add up to the idle time. */
+  idle(scope: Scope = {}): IdleRow[] {
+    return this.ask('idle', { scope });
+  }
+
+  /** Each operator and shape, with its TFLOP/s and GB/s against the GPU's peaks. */
+  shapes(scope: Scope = {}): ShapeRow[] {
+    return this.ask('shapes', { scope });
+  }
+
+  /** The collectives by kind and size, with their bandwidths. */
+  collectives(scope: Scope = {}): CollectiveRow[] {
+    return this.ask('collectives', { scope });
+  }
+
+  /** How long each rank waited for the others, and which one they waited for. */
+  ranks(scope: Scope = {}): Ranks {
+    return this.ask('ranks', { scope });
+  }
+
+  /** The peak of allocated memory and who held it then. `null` where allocations were not recorded. */
+  memory(scope: Scope = {}): Memory | null {
+    return this.ask('memory', { scope });
+  }
+
+  /** Names Python packages that are not your own code, such as `transformers`. */
+  setLibraries(libraries: string[]): void {
+    this.ask('setLibraries', { libraries });
   }
 
   /** `null` where the launch's counters do not give both its arithmetic and its memory traffic. */

@@ -1,5 +1,5 @@
 // Feeds files and databases to an engine, which does no I/O of its own. The engine may be on this thread or elsewhere.
-import type { Handle } from '../model.js';
+import type { Detail, Handle } from '../model.js';
 import type { RunQuery } from './columns.js';
 import { messageOf, wrongType } from './errors.js';
 import type { Caller } from './protocol.js';
@@ -11,7 +11,8 @@ export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
   device?: string;
-  registry?: Handle;
+    registry?: Handle;
+  detail?: Detail;
 }
 
 /** Small enough to stay in the processor's cache. */
@@ -25,7 +26,8 @@ const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume)
 export async function readFiles(engine: Caller, source: Source, options: ReadOptions): Promise<Handle> {
   const files = filesOf(source);
   checkCallbacks(options);
-  const reading = await engine.call('reading', 'beginFiles', { registry: options.registry });
+  const { registry, detail } = options;
+const reading = await engine.call('reading', 'beginFiles', { registry, detail });
   const work = unlessAborted(() => feed(engine, reading, files, options), options.signal);
   return finish(engine, reading, work, options);
 }

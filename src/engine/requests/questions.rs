@@ -3,6 +3,10 @@
 use crate::Failure;
 use crate::engine::session::Session;
 use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
+use crate::present::run::{
+    Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline, Ranks,
+    RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
+};
 use crate::present::{
     Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread,
     Overview, Roofline, SectionOptions, Subject, Summary, TablePage, TableQuery,
@@ -25,6 +29,22 @@ requests! {
     Findings { options: FindingOptions } -> Vec<Finding>;
     Roofline { launch: usize } -> Option<Roofline>;
     Report { options: ReportOptions } -> String;
+    Steps { scope: Scope } -> RunSteps;
+    Breakdown { by: Breakdown, scope: Scope } -> Vec<BreakdownRow>;
+    KernelsOfRow { by: Breakdown, name: String, scope: Scope } -> Vec<KernelShare>;
+    CallTree { options: TreeOptions, scope: Scope } -> Vec<TreeNode>;
+    KernelsOfNode { node: usize, options: TreeOptions, scope: Scope } -> Vec<KernelShare>;
+    Callers { kernel: usize, scope: Scope } -> Vec<Caller>;
+    Idle { scope: Scope } -> Vec<IdleRow>;
+    Shapes { scope: Scope } -> Vec<ShapeRow>;
+    OperatorRoofline { scope: Scope } -> Option<OperatorRoofline>;
+    Collectives { scope: Scope } -> Vec<CollectiveRow>;
+    Ranks { scope: Scope } -> Ranks;
+    Memory { scope: Scope } -> Option<Memory>;
+    Strip { scope: Scope } -> Option<Strip>;
+    TextTable { table: TableId, scope: Scope } -> TextTable;
+    /// Names Python packages that are not the user's own code.
+    SetLibraries { libraries: Vec<String> } -> ();
     OccupancyThreads {} -> Vec<OccupancyThread>;
     OccupancyRecord { thread_id: u64, index: usize } -> OccupancyRecord;
     /// The launch that a slice of the host's timeline stands for.
@@ -53,6 +73,28 @@ impl Question {
             Self::Findings { options } => Answer::Findings(session.findings(&options)?),
             Self::Roofline { launch } => Answer::Roofline(session.roofline(launch)?),
             Self::Report { options } => Answer::Report(session.report(&options)?),
+            Self::Steps { scope } => Answer::Steps(session.steps(&scope)?),
+            Self::Breakdown { by, scope } => Answer::Breakdown(session.breakdown(by, &scope)?),
+            Self::KernelsOfRow { by, name, scope } => {
+                Answer::KernelsOfRow(session.kernels_of_row(by, &name, &scope)?)
+            }
+            Self::CallTree { options, scope } => Answer::CallTree(session.call_tree(&options, &scope)?),
+            Self::KernelsOfNode { node, options, scope } => {
+                Answer::KernelsOfNode(session.kernels_of_node(node, &options, &scope)?)
+            }
+            Self::Callers { kernel, scope } => Answer::Callers(session.callers(kernel, &scope)?),
+            Self::Idle { scope } => Answer::Idle(session.idle(&scope)?),
+            Self::Shapes { scope } => Answer::Shapes(session.shapes(&scope)?),
+            Self::OperatorRoofline { scope } => Answer::OperatorRoofline(session.operator_roofline(&scope)?),
+            Self::Collectives { scope } => Answer::Collectives(session.collectives(&scope)?),
+            Self::Ranks { scope } => Answer::Ranks(session.ranks(&scope)?),
+            Self::Memory { scope } => Answer::Memory(session.memory(&scope)?),
+            Self::Strip { scope } => Answer::Strip(session.strip(&scope)?),
+            Self::TextTable { table, scope } => Answer::TextTable(session.text_table(table, &scope)?),
+            Self::SetLibraries { libraries } => {
+                session.set_libraries(libraries);
+                Answer::SetLibraries(())
+            }
             Self::OccupancyThreads {} => Answer::OccupancyThreads(session.occupancy_threads()),
             Self::OccupancyRecord { thread_id, index } => {
                 Answer::OccupancyRecord(session.occupancy_record(thread_id, index)?.clone())

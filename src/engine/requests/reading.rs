@@ -9,7 +9,7 @@ use crate::engine::bulk::{Attached, Buffers, Bulk};
 use crate::engine::objects::Handle;
 use crate::engine::state::State;
 use crate::import::sql::{Answer, Column, Conversation, Query, Step};
-use crate::import::{CounterRules, Importer, LaunchRows, perfetto};
+use crate::import::{CounterRules, Detail, Importer, LaunchRows, perfetto};
 use crate::profile::Profile;
 use crate::{Error, Failure};
 
@@ -17,7 +17,7 @@ requests! {
     ReadingRequest -> ReadingResponse;
 
     /// Starts a reading of the files of one run. The registry says which counters are wanted.
-    BeginFiles { registry: Option<Handle> } -> Handle;
+    BeginFiles { registry: Option<Handle>, detail: Option<Detail> } -> Handle;
     /// Starts a reading of the trace in a Perfetto engine. `from_file` is what its file gave, and is freed.
     BeginPerfetto { from_file: Option<Handle>, registry: Option<Handle> } -> Handle;
     /// `seekable_bytes` is the size of a file of which the host can read any part again.
@@ -61,9 +61,11 @@ impl ReadingRequest {
     ) -> Result<ReadingResponse, Failure> {
         use ReadingResponse as Response;
         Ok(match self {
-            Self::BeginFiles { registry } => {
+            Self::BeginFiles { registry, detail } => {
                 let rules = CounterRules::of(state.registry(registry)?);
-                let importer = Importer::new(state.catalogue.clone()).with_counter_rules(rules);
+                let importer = Importer::new(state.catalogue.clone())
+                    .with_counter_rules(rules)
+                    .with_detail(detail.unwrap_or_default());
                 Response::BeginFiles(state.objects.add(Reading::Files(Box::new(importer))))
             }
             Self::BeginPerfetto { from_file, registry } => {

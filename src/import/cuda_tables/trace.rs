@@ -213,7 +213,7 @@ impl Trace {
         gpus.sort_by_key(|(_, gpu)| gpu.index());
         let of_gpu = |(device, gpu): (String, Id<Gpu>)| {
             let listed = self.transfers.remove(&device).into_iter().flatten();
-            listed.map(move |(kind, start_ns, duration_ns)| Transfer { gpu, kind, start_ns, duration_ns })
+            listed.map(move |(kind, start_ns, duration_ns)| Transfer::new(gpu, kind, start_ns, duration_ns))
         };
         profile.set_transfers(gpus.into_iter().flat_map(of_gpu).collect());
         self.rounding_ns

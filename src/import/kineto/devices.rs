@@ -42,14 +42,15 @@ impl Properties {
 }
 
 #[derive(Default)]
-pub(super) struct Host {
+pub(super) struct Machine {
+    pub world_size: Option<u32>,
     /// What the events give away.
     pub vendor: Option<Vendor>,
     rank: Option<u32>,
     listed: Vec<Properties>,
 }
 
-impl Host {
+impl Machine {
     pub fn property(&mut self, key: &[u8], value: &[u8]) {
         match key {
             b"deviceProperties" | b"computeProperties" => {
@@ -58,6 +59,9 @@ impl Host {
                     devices.iter().filter(|device| device.is_object()).map(Properties::of).collect();
             }
             b"distributedInfo" => {
+                self.world_size = Fields::new(value)
+                    .find(|(key, _)| key == b"world_size")
+                    .and_then(|(_, size)| unsigned(size));
                 self.rank =
                     Fields::new(value).find(|(key, _)| key == b"rank").and_then(|(_, rank)| unsigned(rank));
             }

@@ -5,8 +5,8 @@
 mod arguments;
 mod category;
 mod devices;
+mod host_events;
 mod merged;
-mod operators;
 mod paddle;
 mod xpu;
 
@@ -15,8 +15,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap as HashMap;
 
 use super::commands::Command;
+use super::host::{HostEvents, SpanKind, WorkIds, stated_collective};
+use super::reader::Detail;
 use super::reader::{Format, RECORDING_IN_PYTORCH};
-use super::times;
 use super::trace_json::{
     Dialect, Event, Fields, RawTexts, TraceReader, is_same, microseconds_as_ns, number, recognises, text,
     unsigned,
@@ -25,18 +26,17 @@ use crate::Result;
 use crate::device::{Catalogue, Vendor};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{
-    Execution, Id, Interner, Launch, MetricValue, Profile, Provenance, Shape, SharedMemory, Transfer,
-    TransferKind, WarningCode,
+    Collective, Execution, HostRecorder, Id, Interner, Launch, MetricValue, Profile, Provenance, Shape,
+    SharedMemory, Transfer, TransferKind, WarningCode,
 };
 use crate::text::counted;
 use arguments::Arguments;
 use category::Category;
-use devices::Host;
+use devices::Machine;
 use merged::{Label, Ranks};
-use operators::{Moment, Operators, Origin};
 
 pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
-    Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone())))
+    Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone(), source.detail)))
 })
 .written_by("PyTorch");
 
@@ -65,6 +65,7 @@ struct KernelEvent {
     duration_ns: Option<i64>,
     correlation: Option<u64>,
     external_id: Option<u64>,
+    collective: Option<Id<Collective>>,
 }
 
 struct TransferEvent {
@@ -72,10 +73,12 @@ struct TransferEvent {
     kind: TransferKind,
     start_ns: i64,
     duration_ns: i64,
+    stream: Option<u32>,
+    correlation: Option<u64>,
 }
 
+/// A launch call that has the sizes of its kernel.
 struct LaunchCall {
-    at: Moment,
     shape: Option<Id<Shape>>,
     /// `hipExtModuleLaunchKernel` takes its grid in work-items.
     counts_work_items: bool,
@@ -91,7 +94,7 @@ fn position_of(calls: &[(u64, LaunchCall)], correlation: u64, likely: usize) -> 
 
 pub(super) struct Trace {
     profile: Profile,
-    host: Host,
+    machine: Machine,
     ranks: Ranks,
     /// The `merged::id_scope` of each label.
     id_scopes: HashMap<Label, u64>,
@@ -105,7 +108,9 @@ pub(super) struct Trace {
     transfers: Vec<TransferEvent>,
     /// By correlation, in which order they nearly always come.
     calls: Vec<(u64, LaunchCall)>,
-    operators: Operators,
+    /// `None` where only the kernels are wanted.
+    host: Option<HostEvents>,
+    has_operators: bool,
     events: u64,
     ranges: u64,
     unreadable_kernels: u64,
@@ -113,10 +118,10 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn new(catalogue: Arc<Catalogue>) -> Self {
+    pub fn new(catalogue: Arc<Catalogue>, detail: Detail) -> Self {
         Self {
             profile: Profile::new(PROVENANCE, catalogue),
-            host: Host::default(),
+            machine: Machine::default(),
             ranks: Ranks::default(),
             id_scopes: HashMap::default(),
             xpu_counters: xpu::Counters::default(),
@@ -127,7 +132,8 @@ impl Trace {
             kernels: Vec::new(),
             transfers: Vec::new(),
             calls: Vec::new(),
-            operators: Operators::default(),
+            host: (detail == Detail::Everything).then(HostEvents::default),
+            has_operators: false,
             events: 0,
             ranges: 0,
             unreadable_kernels: 0,
@@ -142,7 +148,7 @@ impl Trace {
             return self.xpu_counters.add(event, &mut self.profile.metrics);
         }
         let (mut arguments, mut fields, mut counters) = (Arguments::default(), event.args(), Vec::new());
-        let (mut tail, mut known_shape, mut kernel_id) = (None, None, None);
+        let (mut tail, mut known_shape, mut kernel_id, mut collective) = (None, None, None, None);
         if !is_range {
             arguments.take_usual_ids(&mut fields);
         }
@@ -157,8 +163,10 @@ impl Trace {
             }
             let Some(value) = fields.value() else { break };
             if matches!(key, b"sycl queue") {
-                self.host.vendor = Some(Vendor::Intel);
+                self.machine.vendor = Some(Vendor::Intel);
                 arguments.stream = unsigned(value).or(arguments.stream);
+            } else if let (b"Collective name", Some(host)) = (key, &mut self.host) {
+                collective = stated_collective(event.args()).map(|stated| host.collectives.intern(&stated));
             } else if matches!(key, b"kernel_id") {
                 kernel_id = unsigned(value);
             } else if !arguments.take(key, value) && is_range {
@@ -186,11 +194,12 @@ impl Trace {
             self.profile.metrics.set(self.kernels.len(), &text(id), &value);
         }
         if arguments.shape.as_ref().is_some_and(|shape| shape.registers.is_some()) || is_range {
-            self.host.vendor.get_or_insert(Vendor::Nvidia);
+            self.machine.vendor.get_or_insert(Vendor::Nvidia);
         }
         self.ranges += u64::from(is_range);
         let shape = known_shape.unwrap_or_else(|| self.shapes.intern(arguments.shape()));
-        if let (Some(tail), None) = (tail, known_shape) {
+        // The tail of a collective has more than a shape, so it is read each time.
+        if let (Some(tail), None, None) = (tail, known_shape, collective) {
             self.shape_of_tail.resize(self.tails.len(), None);
             self.shape_of_tail[tail] = Some(shape);
         }
@@ -205,6 +214,7 @@ impl Trace {
             duration_ns,
             correlation: arguments.correlation,
             external_id: arguments.external_id,
+            collective,
         });
         Ok(())
     }
@@ -214,13 +224,15 @@ impl Trace {
         let times = microseconds_as_ns(event.start).zip(microseconds_as_ns(event.duration));
         let (mut arguments, mut fields) = (Arguments::default(), event.args());
         arguments.take_usual_ids(&mut fields);
-        let anywhere = || unsigned(fields.find(|(key, _)| key == b"device")?.1);
+        fields.for_each(|(key, value)| _ = arguments.take(key, value));
         let label = self.ranks.label(event)?;
         self.transfers.extend(times.map(|(start_ns, duration_ns)| TransferEvent {
-            device: (arguments.device.or_else(anywhere), label),
+            device: (arguments.device, label),
             kind: TransferKind::described_as(event.name),
             start_ns,
             duration_ns,
+            stream: arguments.stream,
+            correlation: arguments.correlation,
         }));
         Ok(())
     }
@@ -228,25 +240,34 @@ impl Trace {
     #[inline(always)]
     fn note_vendor(&mut self, call: &Event) {
         if let [b'h', b'i', b'p', ..] = call.name {
-            self.host.vendor = Some(Vendor::Amd);
+            self.machine.vendor = Some(Vendor::Amd);
         } else if let [b'x', b'p', b'u', ..] = call.category {
-            self.host.vendor = Some(Vendor::Intel);
+            self.machine.vendor = Some(Vendor::Intel);
         }
     }
 
     fn add_call(&mut self, event: &Event) -> Result<()> {
-        LAUNCHES.check(self.calls.len() + 1)?;
+        self.note_vendor(event);
+        let api = self.host.as_mut().and_then(|host| host.wants_calls_of(event.name));
+        let may_have_sizes =
+            self.machine.vendor == Some(Vendor::Amd) && memchr::memchr(b'L', event.name).is_some();
+        if api.is_none() && !may_have_sizes {
+            return Ok(());
+        }
         let (mut arguments, mut fields) = (Arguments::default(), event.args());
         arguments.take_usual_ids(&mut fields);
         fields.for_each(|(key, value)| _ = arguments.take(key, value));
-        if let Some(correlation) = arguments.correlation {
-            let counts_work_items =
-                matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
+        let correlation = arguments.correlation.map(|id| id ^ merged::id_scope(event));
+        let counts_work_items =
+            matches!(event.name, b"hipExtModuleLaunchKernel" | b"hipHccModuleLaunchKernel");
+        if let Some(correlation) = correlation.filter(|_| arguments.shape.is_some() || counts_work_items) {
+            LAUNCHES.check(self.calls.len() + 1)?;
             let shape = arguments.shape.map(|shape| self.shapes.intern(&*shape));
-            self.calls.push((
-                correlation ^ merged::id_scope(event),
-                LaunchCall { at: Moment::of(event), shape, counts_work_items },
-            ));
+            self.calls.push((correlation, LaunchCall { shape, counts_work_items }));
+        }
+        if let (Some(host), Some(api), Some(time_ns)) = (&mut self.host, api, host_events::time_of(event)) {
+            let thread = host.thread(event.process, event.thread)?;
+            host.add_call(api, correlation, thread, time_ns)?;
         }
         Ok(())
     }
@@ -293,7 +314,7 @@ impl Trace {
             warnings.add(WarningCode::NoKernels, message, 1);
         } else if self.kernels.is_empty() {
             let events = counted(self.events, "event", "events");
-            let what = if self.operators.is_empty() {
+            let what = if !self.has_operators {
                 format!(
                     "This is a Chrome-format trace of {events}, none of them a GPU kernel as PyTorch writes them."
                 )
@@ -313,11 +334,12 @@ impl Dialect for Trace {
     fn event(&mut self, bytes: &[u8]) -> Result<()> {
         let (mut event, mut fields) = (Event::default(), Fields::new(bytes));
         let has_usual_head = event.read_head(&mut fields).is_some();
-        let mut category = Category::of(&event);
-        let is_skipped = matches!(category, None | Some(Category::OtherCall));
+        let mut category = Category::named(event.category);
+        let is_skipped =
+            category.is_none() || (self.host.is_none() && matches!(category, Some(Category::Span(_))));
         if !has_usual_head || (!is_skipped && event.read_rest(&mut fields).is_none()) {
             event = Event::parse(bytes, |category| Category::named(category).is_some());
-            category = Category::of(&event);
+            category = Category::named(event.category);
         }
         self.events += u64::from(!event.phase.is_empty());
         if let (Some(name), Some(b'A'..=b'Z')) =
@@ -325,17 +347,20 @@ impl Dialect for Trace {
         {
             (event.name, self.profile.provenance) = (name, paddle::PROVENANCE);
         }
-        match (category, event.is_complete()) {
-            (Some(Category::Operator), true) => return self.operators.add(&event),
-            (Some(Category::Kernel), true) => return self.add_kernel(&event, false),
-            (Some(Category::Range), true) => return self.add_kernel(&event, true),
-            (Some(Category::Launch), true) => {
-                self.note_vendor(&event);
-                self.add_call(&event)?;
+        match (category.filter(|_| event.is_complete()), &mut self.host) {
+            (Some(Category::Kernel), _) => return self.add_kernel(&event, false),
+            (Some(Category::Range), _) => return self.add_kernel(&event, true),
+            (Some(Category::Span(kind)), host) => {
+                self.has_operators = true;
+                host.as_mut().map_or(Ok(()), |host| host_events::add_span(host, kind, &event))?;
+                if kind != SpanKind::Python {
+                    return Ok(());
+                }
             }
-            (Some(Category::OtherCall), true) => self.note_vendor(&event),
-            (Some(Category::Transfer), true) => self.add_transfer(&event)?,
-            _ => {}
+            (Some(Category::Call), _) => self.add_call(&event)?,
+            (Some(Category::Transfer), _) => self.add_transfer(&event)?,
+            (None, Some(host)) => host_events::add_moment(host, event.phase, bytes)?,
+            (None, None) => {}
         }
         let has_bad_phase = category == Some(Category::Kernel) && event.phase.len() != 1;
         self.unreadable_kernels += u64::from(has_bad_phase || holds_torn_kernel(bytes));
@@ -343,7 +368,7 @@ impl Dialect for Trace {
     }
 
     fn property(&mut self, key: &[u8], value: &[u8]) {
-        self.host.property(key, value);
+        self.machine.property(key, value);
     }
 
     fn note_cut_off(&mut self) {
@@ -360,7 +385,7 @@ impl Dialect for Trace {
         self.calls.sort_by_key(|call| call.0);
         let mut gpus = HashMap::default();
         let mut configurations = HashMap::default();
-        let mut origins = Vec::with_capacity(self.kernels.len());
+        let mut launch_ids = Vec::with_capacity(self.kernels.len());
         let mut next_call = 0;
         for kernel in &self.kernels {
             let (index, label) = kernel.device;
@@ -370,8 +395,11 @@ impl Dialect for Trace {
             next_call = call.map_or(next_call, |at| at + 1);
             let call = call.map(|at| &self.calls[at].1);
             let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
-                let gpu =
-                    self.host.gpu(index, label.map(|label| self.ranks.rank(label)), &self.profile.catalogue);
+                let gpu = self.machine.gpu(
+                    index,
+                    label.map(|label| self.ranks.rank(label)),
+                    &self.profile.catalogue,
+                );
                 self.profile.add_gpu(gpu)
             });
             DEVICES.check(gpus.len())?;
@@ -390,23 +418,32 @@ impl Dialect for Trace {
             })?;
             // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
             let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
-            origins.push(Origin {
+            launch_ids.push(WorkIds {
+                correlation: kernel.correlation.map(|id| id ^ scope),
                 external_id: external_id.map(|id| id ^ scope),
-                called_at: call.map(|call| call.at),
+                collective: kernel.collective,
             });
         }
-        let placed = |&TransferEvent { device, kind, start_ns, duration_ns }: &TransferEvent| {
-            Some(Transfer { gpu: *gpus.get(&device)?, kind, start_ns, duration_ns })
-        };
-        self.profile.set_transfers(self.transfers.iter().filter_map(placed).collect());
+        let placed =
+            |&TransferEvent { device, kind, start_ns, duration_ns, stream, correlation }: &TransferEvent| {
+                let scope = device.1.and_then(|label| self.id_scopes.get(&label)).unwrap_or(&0);
+                let ids = WorkIds { correlation: correlation.map(|id| id ^ scope), ..WorkIds::default() };
+                Some((
+                    Transfer { stream, ..Transfer::new(*gpus.get(&device)?, kind, start_ns, duration_ns) },
+                    ids,
+                ))
+            };
+        let (transfers, transfer_ids): (Vec<_>, Vec<_>) = self.transfers.iter().filter_map(placed).unzip();
+        self.profile.set_transfers(transfers);
         self.xpu_counters.join(&mut self.profile.metrics);
-        times::check_against_calls(
-            &mut self.profile,
-            origins.iter().map(|origin| Some(origin.called_at?.ns)),
-        );
+        let provenance = &mut self.profile.provenance;
+        provenance.host_recorder = (provenance.format == PROVENANCE.format).then_some(HostRecorder::PyTorch);
+        provenance.world_size = self.machine.world_size;
         // Memory peaks here.
         drop((self.kernels, self.calls));
-        self.profile.launches.operators = self.operators.resolve(&origins, &mut self.profile.operators);
+        if let Some(host) = self.host {
+            host.link(&mut self.profile, &launch_ids, &transfer_ids);
+        }
         Ok(self.profile)
     }
 }

@@ -187,7 +187,7 @@ async fn read_pytorch(database: &Database, catalogue: Arc<Catalogue>) -> Result<
         ('cuda_runtime', 'cuda_driver', 'xpu_runtime', 'xpu_driver', 'Runtime') AND (s.name GLOB '*Launch*' OR s.name GLOB '*Kernel*'))";
     const OPERATORS: &str = "s.category IN ('cpu_op', 'user_annotation', 'Operator')";
     const TRANSFERS: &str = "s.category IN ('gpu_memcpy', 'gpu_memset', 'Memcpy', 'Memset')";
-    let mut trace = kineto::Trace::new(catalogue);
+    let mut trace = kineto::Trace::new(catalogue, crate::import::Detail::Everything);
     for (slices, args) in [
         (KERNELS, "a.key != 'args.kernel'"),
         (OPERATORS, "a.key = 'args.External id'"),

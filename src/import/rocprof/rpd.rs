@@ -114,7 +114,7 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
     let mut profile = dispatches.finish();
     let placed = |(index, start_ns, duration_ns)| {
         let gpu = Id::new(profile.gpus.iter().position(|gpu| gpu.index == index)?);
-        Some(Transfer { gpu, kind: TransferKind::Direct, start_ns, duration_ns })
+        Some(Transfer::new(gpu, TransferKind::Direct, start_ns, duration_ns))
     };
     let transfers = transfers.into_iter().filter_map(placed).collect();
     profile.set_transfers(transfers);

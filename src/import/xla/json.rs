@@ -203,7 +203,7 @@ impl Dialect for Trace {
         let placed = |&(process, kind, start_ns, duration_ns)| {
             let index = self.processes.get(&process)?;
             let gpu = Id::new(profile.gpus.iter().position(|gpu| gpu.index == *index)?);
-            Some(Transfer { gpu, kind, start_ns, duration_ns })
+            Some(Transfer::new(gpu, kind, start_ns, duration_ns))
         };
         let transfers = self.transfers.iter().filter_map(placed).collect();
         profile.set_transfers(transfers);

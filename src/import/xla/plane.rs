@@ -111,7 +111,7 @@ pub(super) fn read(plane: &[u8], index: u32, profile: &mut Profile) -> Result<()
                 let copy = stats.text("memcpy_details").or_else(|| stats.text("memset_details"));
                 if copy.is_some() || name.starts_with("Memcpy") || name.starts_with("Memset") {
                     let kind = TransferKind::described_as(copy.unwrap_or_default().as_bytes());
-                    transfers.push(Transfer { gpu, kind, start_ns, duration_ns });
+                    transfers.push(Transfer::new(gpu, kind, start_ns, duration_ns));
                     LAUNCHES.check(profile.transfers.len() + transfers.len())?;
                 }
                 continue;

@@ -90,8 +90,7 @@ fn json(context: Context, query: &KernelQuery) -> Result<String> {
         kernels: kernels_of_report(context, query),
     };
     let ids: Vec<_> = report.kernels.iter().map(|kernel| kernel.id).collect();
-    let summarised =
-        summarise(profile, context.registry, &profile.groups.totals_in(profile, query.range_ns), &ids)?;
+    let summarised = summarise(profile, context.registry, &query.totals(profile), &ids)?;
     let run = to_raw_value(&StoredProfile::from(summarised)).expect("the stored form has only text keys");
     let text = stored_json(&ReportWithRun { report, run }, 4);
     check_report(text.as_bytes()).map_err(|Error { code, message }| {

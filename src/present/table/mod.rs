@@ -142,8 +142,7 @@ pub(crate) fn page(context: Context, query: &TableQuery, kept: &mut Option<Layou
 }
 
 fn lay_out(context: Context, query: KernelQuery, expanded: HashSet<Subject>) -> Layout {
-    let profile = context.profile;
-    let totals = profile.groups.totals_in(profile, query.range_ns);
+    let totals = query.totals(context.profile);
     let order = Order::new(context, &totals, &query);
     let mut rows = Vec::new();
     for kernel in order.kernels(&query) {

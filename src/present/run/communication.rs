@@ -1,0 +1,194 @@
+//! The collectives of a run, and which rank the others wait for.
+
+use serde::Serialize;
+
+use super::idle::culprit_label;
+use super::names::{cause_words, code_place};
+use crate::analysis::run::ledger::Sums;
+use crate::analysis::{IndexedProfile, heaviest_first};
+use crate::present::gpu::place;
+use crate::profile::{
+    Collective, CollectiveEntry, CollectiveKind, Delay, GpuWaiting, Ledger, Profile, Stretch,
+};
+use crate::text::{capitalised, counted, duration, grouped, share};
+
+/// All collectives of one kind and size, added up over the GPUs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CollectiveRow {
+    /// Such as `allreduce`.
+    pub kind: CollectiveKind,
+    /// How many kernels there were.
+    pub calls: u64,
+    /// The larger of one call's input and output.
+    pub bytes: Option<f64>,
+    /// The ranks that take part, where the profile says.
+    pub group_size: Option<u32>,
+    /// The time of its kernels, which includes waiting for other ranks.
+    pub total_duration_ns: f64,
+    /// The part with no compute beside it; `null` without a timeline.
+    pub exposed_ns: Option<f64>,
+    /// The part that ran beside compute.
+    pub overlapped_ns: Option<f64>,
+    /// Of the calls that were matched across ranks, the time spent waiting for the last rank. It needs several ranks.
+    pub waiting_ns: Option<f64>,
+    /// The rest of the time of those calls.
+    pub transfer_ns: Option<f64>,
+    /// Bytes over time. It is a lower bound, as the time includes waiting.
+    pub algorithm_bytes_per_second: Option<f64>,
+    /// The same, scaled as nccl-tests does so that it can be compared with a link's speed. It needs the group's size.
+    pub bus_bytes_per_second: Option<f64>,
+}
+
+/// Who waits for whom in the collectives.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Ranks {
+    /// The rank that causes the most waiting; `null` where that is unknown.
+    pub straggler: Option<u32>,
+    /// Its GPU as an index into the summary's `devices`, which is known even where ranks are not.
+    pub straggler_device: Option<usize>,
+    /// How many collectives were found on all GPUs. The first is left out, as it absorbs the profilers' start.
+    pub matched_collectives: u64,
+    /// In order of rank. It is empty where no collective was matched.
+    pub ranks: Vec<RankRow>,
+    /// The straggler, and what it was doing, in words.
+    pub sentence: Option<String>,
+    /// Set where ranks of the job are missing, so that the true straggler may be one of them.
+    pub warning: Option<String>,
+}
+
+/// One GPU's part in the waiting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RankRow {
+    /// Its rank, where the profile says.
+    pub rank: Option<u32>,
+    /// An index into the summary's `devices`.
+    pub device: usize,
+    /// In how many collectives it arrived last.
+    pub times_last: u64,
+    /// How long it waited for others.
+    pub waited_ns: f64,
+    /// How long the others waited for it, added up over them.
+    pub caused_wait_ns: f64,
+}
+
+pub(super) fn kind_name(kind: CollectiveKind) -> &'static str {
+    CollectiveKind::NAMES.into_iter().find(|(known, _)| *known == kind).map_or("unknown", |(_, name)| name)
+}
+
+/// How much of its bytes each rank must move over its link.
+fn bus_factor(collective: Collective) -> Option<f64> {
+    use CollectiveKind::*;
+    let others = collective.group_size.map(|size| f64::from(size.saturating_sub(1)) / f64::from(size.max(1)));
+    match collective.kind {
+        AllReduce => Some(2.0 * others?),
+        AllGather | ReduceScatter | AllToAll => others,
+        Broadcast | Reduce | Send | Recv | SendRecv => Some(1.0),
+        Barrier | Dispatch | Combine | Unknown => None,
+    }
+}
+
+pub(crate) fn collectives(profile: &IndexedProfile, ledger: &Ledger) -> Vec<CollectiveRow> {
+    let mut by_kind = Sums::<_, Vec<&CollectiveEntry>>::default();
+    ledger.collectives.iter().for_each(|entry| by_kind.entry(entry.collective).or_default().push(entry));
+    let row = |(collective, entries): (Collective, Vec<&CollectiveEntry>)| {
+        let sum =
+            |figure: fn(&CollectiveEntry) -> f64| entries.iter().map(|entry| figure(entry)).sum::<f64>();
+        let (calls, total_ns, matched_ns) =
+            (sum(|it| it.tally.count as f64), sum(|it| it.tally.ns), sum(|it| it.matched_ns));
+        let exposed_ns =
+            (!profile.activities().is_empty() && profile.has_ledger()).then(|| sum(|it| it.exposed_ns));
+        let waiting_ns = (matched_ns > 0.0).then(|| sum(|it| it.waiting_ns));
+        let rate =
+            collective.bytes.filter(|_| total_ns > 0.0).map(|bytes| bytes as f64 * calls / total_ns * 1e9);
+        CollectiveRow {
+            kind: collective.kind,
+            calls: calls as u64,
+            bytes: collective.bytes.map(|bytes| bytes as f64),
+            group_size: collective.group_size,
+            total_duration_ns: total_ns,
+            exposed_ns,
+            overlapped_ns: exposed_ns.map(|ns| total_ns - ns),
+            waiting_ns,
+            transfer_ns: waiting_ns.map(|ns| matched_ns - ns),
+            algorithm_bytes_per_second: rate,
+            bus_bytes_per_second: rate.zip(bus_factor(collective)).map(|(rate, factor)| rate * factor),
+        }
+    };
+    heaviest_first(by_kind.into_iter().map(row), |row| row.total_duration_ns)
+}
+
+pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
+    let gpus = ledger.waiting.as_ref().map_or(&[][..], |waiting| &waiting.gpus);
+    let row = |it: &GpuWaiting| RankRow {
+        rank: profile.gpus[it.gpu.index()].rank,
+        device: it.gpu.index(),
+        times_last: it.times_last,
+        waited_ns: it.waited_ns,
+        caused_wait_ns: it.caused_ns,
+    };
+    let mut ranks: Vec<_> = gpus.iter().map(row).collect();
+    ranks.sort_by_key(|row| (row.rank, row.device));
+    let straggler =
+        gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns)).filter(|it| it.caused_ns > 0.0);
+    let sentence = ledger.waiting.as_ref().zip(straggler).map(|(waiting, straggler)| {
+        let all_ns: f64 = gpus.iter().map(|it| it.caused_ns).sum();
+        format!(
+            "{} arrives last in {} of {}, and causes {} of the {} that the GPUs wait in all.{}",
+            capitalised(&place(&profile.gpus[straggler.gpu.index()])),
+            grouped(straggler.times_last),
+            counted(waiting.matched_collectives, "collective", "collectives"),
+            share(straggler.caused_ns / all_ns),
+            duration(all_ns),
+            waiting
+                .delay
+                .map(|delay| format!(" Before those, {}.", delay_phrase(profile, delay)))
+                .unwrap_or_default(),
+        )
+    });
+    let communicates = ledger.collectives.iter().any(|entry| entry.stretch != Stretch::BeforeRecording);
+    Ranks {
+        straggler: straggler.and_then(|it| profile.gpus[it.gpu.index()].rank),
+        straggler_device: straggler.map(|it| it.gpu.index()),
+        matched_collectives: ledger.waiting.as_ref().map_or(0, |waiting| waiting.matched_collectives),
+        ranks,
+        sentence,
+        warning: missing_ranks_warning(profile).filter(|_| communicates),
+    }
+}
+
+/// Such as "it computes 3 ms longer than the others".
+pub(in crate::present) fn delay_phrase(
+    profile: &IndexedProfile,
+    Delay { cause, excess_ns, path }: Delay,
+) -> String {
+    let Some(cause) = cause else {
+        return format!("it computes or copies {} longer than the others", duration(excess_ns));
+    };
+    let place = profile.places().of_path(path);
+    let label =
+        culprit_label(place.operator.map(|id| profile.host.names[id].clone()), code_place(profile, place));
+    let cause = cause_words(cause).0.to_lowercase();
+    format!(
+        "it is idle {} longer than the others through {cause}, most of all in {label}",
+        duration(excess_ns)
+    )
+}
+
+pub(in crate::present) fn missing_ranks_warning(profile: &Profile) -> Option<String> {
+    let (open, size) = profile.missing_ranks()?;
+    Some(format!(
+        "Only {} of the job’s {} ranks {} open. Waiting for the others counts as transfer, and the straggler may be among them.",
+        grouped(open),
+        grouped(size),
+        if open == 1 { "is" } else { "are" }
+    ))
+}

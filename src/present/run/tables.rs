@@ -1,0 +1,294 @@
+//! The answers as tables of text. The views and every report format draw the same ones.
+
+use serde::{Deserialize, Serialize};
+
+use super::communication::kind_name;
+use super::shapes::type_name;
+use super::steps::flag_text;
+use super::{
+    Breakdown, Holder, Limit, Memory, breakdown, collectives, idle, memory, ranks, shapes, shapes_text, steps,
+};
+use crate::analysis::IndexedProfile;
+use crate::present::gpu::place;
+use crate::profile::Ledger;
+use crate::text::{capitalised, duration, percent, prefixed, size, trimmed};
+
+/// One of the tables about a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TableId {
+    /// The rows of `steps()`.
+    Steps,
+    /// Kernel time by phase.
+    Phases,
+    /// Kernel time by annotation.
+    Annotations,
+    /// Kernel time by module.
+    Modules,
+    /// Kernel time by Python function.
+    Functions,
+    /// Kernel time by operator.
+    Operators,
+    /// Kernel time by category.
+    Categories,
+    /// The rows of `idle()`.
+    Idle,
+    /// The rows of `shapes()`.
+    Shapes,
+    /// The rows of `collectives()`.
+    Collectives,
+    /// The rows of `ranks()`.
+    Ranks,
+    /// What holds memory at its peak, by operator.
+    Memory,
+    /// The same by module.
+    MemoryByModule,
+    /// The same by Python function.
+    MemoryByFunction,
+}
+
+/// A table that is ready to draw. Its rows are those of the call that it is made from, in the same order.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct TextTable {
+    /// Its heading.
+    pub title: &'static str,
+    /// A column in which no row has a value is left out.
+    pub columns: Vec<TableColumn>,
+    /// One cell for each column.
+    pub rows: Vec<Vec<TableCell>>,
+    /// For each row, its main figure relative to the largest, from 0 to 1.
+    pub bars: Vec<f64>,
+    /// What a reader should know about the figures.
+    pub notes: Vec<String>,
+}
+
+/// The head of a column of a [`TextTable`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TableColumn {
+    /// Its name in a spreadsheet, with the unit of its values.
+    pub key: &'static str,
+    /// Its title.
+    pub label: &'static str,
+    /// Whether it holds text, and not numbers.
+    pub is_text: bool,
+}
+
+/// One cell of a [`TextTable`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct TableCell {
+    /// It is empty where the value is unknown.
+    pub text: String,
+    /// The number behind the text.
+    pub value: Option<f64>,
+}
+
+/// Builds a table column by column.
+struct Builder<'a, Row> {
+    rows: &'a [Row],
+    table: TextTable,
+}
+
+impl<'a, Row> Builder<'a, Row> {
+    fn new(title: &'static str, rows: &'a [Row], bar: impl Fn(&Row) -> f64) -> Self {
+        let largest = rows.iter().map(&bar).fold(f64::MIN_POSITIVE, f64::max);
+        let bars = rows.iter().map(|row| bar(row) / largest).collect();
+        Self {
+            rows,
+            table: TextTable {
+                title,
+                columns: Vec::new(),
+                rows: vec![Vec::new(); rows.len()],
+                bars,
+                notes: Vec::new(),
+            },
+        }
+    }
+
+    fn column(mut self, column: TableColumn, cell: impl Fn(&Row) -> TableCell) -> Self {
+        let cells: Vec<_> = self.rows.iter().map(cell).collect();
+        if cells.is_empty() || cells.iter().any(|cell| !cell.text.is_empty()) {
+            self.table.columns.push(column);
+            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        }
+        self
+    }
+
+    fn text(self, key: &'static str, label: &'static str, text: impl Fn(&Row) -> String) -> Self {
+        self.column(TableColumn { key, label, is_text: true }, |row| TableCell {
+            text: text(row),
+            value: None,
+        })
+    }
+
+    fn number(
+        self,
+        key: &'static str,
+        label: &'static str,
+        text: fn(f64) -> String,
+        value: impl Fn(&Row) -> Option<f64>,
+    ) -> Self {
+        let cell =
+            |row: &Row| TableCell { text: value(row).map(text).unwrap_or_default(), value: value(row) };
+        self.column(TableColumn { key, label, is_text: false }, cell)
+    }
+
+    fn notes(self, notes: impl IntoIterator<Item = Option<impl Into<String>>>) -> TextTable {
+        TextTable { notes: notes.into_iter().flatten().map(Into::into).collect(), ..self.table }
+    }
+}
+
+fn count(value: f64) -> String {
+    trimmed(value, 0)
+}
+
+fn bytes_per_second(rate: f64) -> String {
+    format!("{}B/s", prefixed(rate))
+}
+
+pub(crate) fn text_table(profile: &IndexedProfile, ledger: &Ledger, id: TableId) -> TextTable {
+    let by = |title, label, by| breakdown_table(title, label, &breakdown(profile, ledger, by));
+    let holders = |label, rows: fn(Memory) -> Vec<Holder>| holder_table(label, memory(profile, ledger), rows);
+    match id {
+        TableId::Steps => step_table(profile, ledger),
+        TableId::Phases => by("Kernel time by phase", "Phase", Breakdown::Phase),
+        TableId::Annotations => by("Kernel time by annotation", "Annotation", Breakdown::Annotation),
+        TableId::Modules => by("Kernel time by module", "Module", Breakdown::Module),
+        TableId::Functions => by("Kernel time by Python function", "Function", Breakdown::Function),
+        TableId::Operators => by("Kernel time by operator", "Operator", Breakdown::Operator),
+        TableId::Categories => by("Kernel time by category", "Category", Breakdown::Category),
+        TableId::Idle => idle_table(profile, ledger),
+        TableId::Shapes => shape_table(profile, ledger),
+        TableId::Collectives => collective_table(profile, ledger),
+        TableId::Ranks => rank_table(profile, ledger),
+        TableId::Memory => holders("Operator", |memory| memory.held_by),
+        TableId::MemoryByModule => holders("Module", |memory| memory.held_by_module),
+        TableId::MemoryByFunction => holders("Function", |memory| memory.held_by_function),
+    }
+}
+
+fn breakdown_table(title: &'static str, label: &'static str, rows: &[super::BreakdownRow]) -> TextTable {
+    Builder::new(title, rows, |row| row.total_duration_ns)
+        .text("name", label, |row| row.name.clone())
+        .number("sharePct", "Share", percent, |row| row.share_pct)
+        .number("totalDurationNs", "Total", duration, |row| Some(row.total_duration_ns))
+        .number("launchCount", "Launches", count, |row| Some(row.launch_count as f64))
+        .table
+}
+
+fn step_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    let steps = steps(profile, ledger);
+    let sum = |parts: &[super::SplitPart], kind| {
+        parts.iter().filter(|part| part.kind == kind).map(|part| part.ns).reduce(|a, b| a + b)
+    };
+    let has_phases = steps.steps.iter().any(|step| step.phases.len() > 1);
+    let phase = |kind| move |step: &super::StepRow| sum(&step.phases, kind).filter(|_| has_phases);
+    Builder::new(
+        if steps.are_annotations { "Outermost annotations" } else { "Steps" },
+        &steps.steps,
+        |step| step.duration_ns,
+    )
+    .text("name", if steps.are_annotations { "Annotation" } else { "Step" }, |step| step.name.clone())
+    .number("durationNs", "Time", duration, |step| Some(step.duration_ns))
+    .number("hostDurationNs", "On the host", duration, |step| Some(step.host_duration_ns))
+    .number("kernelDurationNs", "Kernels", duration, |step| Some(step.kernel_duration_ns))
+    .number("forwardNs", "Forward", duration, phase("forward"))
+    .number("backwardNs", "Backward", duration, phase("backward"))
+    .number("optimizerNs", "Optimizer", duration, phase("optimizer"))
+    .number("idleNs", "Idle", duration, |step| sum(&step.parts, "idle"))
+    .number("launchCount", "Launches", count, |step| Some(step.launch_count))
+    .text("note", "Note", flag_text)
+    .notes([(profile.gpus.len() > 1).then_some("Each figure is the mean over the GPUs.")])
+}
+
+fn idle_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    Builder::new("Why the GPU is idle", &idle(profile, ledger), |row| row.total_ns)
+        .text("cause", "Cause", |row| row.label.into())
+        .number("sharePct", "Share", percent, |row| Some(row.share_pct))
+        .number("totalNs", "Total", duration, |row| Some(row.total_ns))
+        .number("gapCount", "Gaps", count, |row| Some(row.gap_count as f64))
+        .text("culprit", "Most of it", |row| {
+            row.culprits
+                .first()
+                .map(|it| format!("{} ({})", it.label, duration(it.total_ns)))
+                .unwrap_or_default()
+        })
+        .notes([(profile.gpus.len() > 1).then_some("Times are added up over the GPUs.")])
+}
+
+fn shape_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    let rows = shapes(profile, ledger);
+    let lacks_peak = rows.iter().any(|row| row.peak_pct.is_none());
+    Builder::new("Operators by shape", &rows, |row| row.total_duration_ns)
+        .text("operator", "Operator", |row| row.operator.clone())
+        .text("shapes", "Shapes", |row| shapes_text(&row.shapes))
+        .text("dtype", "Type", |row| row.data_type.map(|it| type_name(it).into()).or(row.dtype.clone()).unwrap_or_default())
+        .number("calls", "Calls", count, |row| Some(row.calls as f64))
+        .number("totalDurationNs", "Total", duration, |row| Some(row.total_duration_ns))
+        .number("flopsPerSecond", "Arithmetic", |rate| format!("{}FLOP/s", prefixed(rate)), |row| row.flops_per_second)
+        .number("bytesPerSecond", "Memory", bytes_per_second, |row| row.bytes_per_second)
+        .number("peakPct", "Of peak", percent, |row| row.peak_pct)
+        .text("limit", "Limit", |row| match row.limit {
+            Some(Limit::Compute) if row.is_peak_unchecked => "compute (peak unchecked)".into(),
+            Some(Limit::Compute) => "compute".into(),
+            Some(Limit::Memory) => "memory".into(),
+            None => String::new(),
+        })
+        .notes([
+            lacks_peak.then_some("A row has no share of the peak where we know no peak for this GPU and type. A device file can add one."),
+            rows.iter().any(|row| row.peak_pct > Some(100.0)).then_some("A share over 100% means that the tensors came from a cache, or that the kernel needs less arithmetic than the plain formula."),
+        ])
+}
+
+fn collective_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    let rows = collectives(profile, ledger);
+    Builder::new("Collectives", &rows, |row| row.total_duration_ns)
+        .text("kind", "Kind", |row| kind_name(row.kind).into())
+        .number("bytes", "Size", size, |row| row.bytes)
+        .number("groupSize", "Ranks", count, |row| row.group_size.map(f64::from))
+        .number("calls", "Calls", count, |row| Some(row.calls as f64))
+        .number("totalDurationNs", "Total", duration, |row| Some(row.total_duration_ns))
+        .number("exposedNs", "Exposed", duration, |row| row.exposed_ns)
+        .number("waitingNs", "Waiting", duration, |row| row.waiting_ns)
+        .number("transferNs", "Transfer", duration, |row| row.transfer_ns)
+        .number("algorithmBytesPerSecond", "Algorithm", bytes_per_second, |row| {
+            row.algorithm_bytes_per_second
+        })
+        .number("busBytesPerSecond", "Bus", bytes_per_second, |row| row.bus_bytes_per_second)
+        .notes([rows
+            .iter()
+            .any(|row| row.bytes.is_some())
+            .then_some("Bandwidths are lower bounds, as a kernel’s time includes waiting for other ranks.")])
+}
+
+fn rank_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    let ranks = ranks(profile, ledger);
+    Builder::new("Who waits for whom", &ranks.ranks, |row| row.caused_wait_ns)
+        .text("gpu", "GPU", |row| capitalised(&place(&profile.gpus[row.device])))
+        .number("timesLast", "Times last", count, |row| Some(row.times_last as f64))
+        .number("causedWaitNs", "Others wait for it", duration, |row| Some(row.caused_wait_ns))
+        .number("waitedNs", "It waits", duration, |row| Some(row.waited_ns))
+        .notes([ranks.sentence.clone(), ranks.warning.clone()])
+}
+
+fn holder_table(label: &'static str, memory: Option<Memory>, rows: fn(Memory) -> Vec<Holder>) -> TextTable {
+    let (sentence, peak) = (
+        memory.as_ref().map(|it| it.sentence.clone()),
+        memory.as_ref().and_then(|it| it.peak_allocated_bytes),
+    );
+    Builder::new("Memory at its peak", &memory.map(rows).unwrap_or_default(), |row| row.bytes)
+        .text("name", label, |row| row.name.clone())
+        .number("sharePct", "Share", percent, |row| {
+            Some(100.0 * row.bytes / peak.filter(|&peak| peak > 0.0)?)
+        })
+        .number("bytes", "Holds", size, |row| Some(row.bytes))
+        .notes([sentence])
+}
