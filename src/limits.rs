@@ -19,7 +19,8 @@ pub(crate) const RECORD_BYTES: Limit = Limit::bytes(64 << 20, "in one record");
 pub(crate) const NAME_BYTES: Limit = Limit::bytes(256 << 10, "in one name");
 pub(crate) const LAUNCHES: Limit = Limit::count(10_000_000, "launches");
 pub(crate) const HOST_SPANS: Limit = Limit::count(60_000_000, "operators, annotations and Python frames");
-pub(crate) const HOST_CALLS: Limit = Limit::count(20_000_000, "runtime calls, backward arrows or allocations");
+pub(crate) const HOST_CALLS: Limit =
+    Limit::count(20_000_000, "runtime calls, backward arrows or allocations");
 pub(crate) const THREADS: Limit = Limit::count(1_000_000, "host threads");
 /// Past these two, spans are left out with a warning.
 pub(crate) const CALL_DEPTH: Limit = Limit::count(1024, "spans inside each other");

@@ -123,6 +123,21 @@ export type Answer = { "summary": Summary }
   | { "findings": Array<Finding> }
   | { "roofline": Roofline | null }
   | { "report": string }
+  | { "steps": RunSteps }
+  | { "breakdown": Array<BreakdownRow> }
+  | { "kernelsOfRow": Array<KernelShare> }
+  | { "callTree": Array<TreeNode> }
+  | { "kernelsOfNode": Array<KernelShare> }
+  | { "callers": Array<Caller> }
+  | { "idle": Array<IdleRow> }
+  | { "shapes": Array<ShapeRow> }
+  | { "operatorRoofline": OperatorRoofline | null }
+  | { "collectives": Array<CollectiveRow> }
+  | { "ranks": Ranks }
+  | { "memory": Memory | null }
+  | { "strip": Strip | null }
+  | { "textTable": TextTable }
+  | { "setLibraries": null }
   | { "occupancyThreads": Array<OccupancyThread> }
   | { "occupancyRecord": OccupancyRecord }
   | { "launchOfSlice": number | null }
@@ -208,6 +223,32 @@ sharedMemory: boolean,
  */
 isByNameAlone: boolean, };
 
+/**
+ * What to group kernel time by.
+ */
+export type Breakdown = "step" | "phase" | "annotation" | "module" | "function" | "operator" | "category";
+
+/**
+ * The kernels of one step, phase, place, operator or category.
+ */
+export type BreakdownRow = {
+/**
+ * A row for what is left over has its name in round brackets.
+ */
+name: string,
+/**
+ * How many kernels it launched.
+ */
+launchCount: number,
+/**
+ * The time of those kernels.
+ */
+totalDurationNs: number,
+/**
+ * Of the kernel time that was launched while recording. It is `null` for the row of what was launched before.
+ */
+sharePct: number | null, };
+
 export type CalculatorRequest = { "occupancy": { config: OccupancyConfig, words: Words, } }
   | { "advice": { config: OccupancyConfig, words: Words, } }
   | { "view": { config: OccupancyConfig, words: Words, } }
@@ -223,6 +264,44 @@ export type CalculatorResponse = { "occupancy": Occupancy }
   | { "onOtherDevices": Array<PortedKernel> }
   | { "controls": Array<Control> }
   | { "configFor": OccupancyConfig };
+
+/**
+ * One call path that launches a kernel.
+ */
+export type Caller = {
+/**
+ * Outermost first. For backward work, the forward code that caused it comes before `(backward)`.
+ */
+frames: Array<CallerFrame>,
+/**
+ * `null` where the launch call is not recorded.
+ */
+phase: Phase | null,
+/**
+ * The launches from there.
+ */
+launchCount: number,
+/**
+ * Their time.
+ */
+totalDurationNs: number,
+/**
+ * That time, and its share of the kernel's, in words.
+ */
+text: string, };
+
+/**
+ * One step of a call path.
+ */
+export type CallerFrame = {
+/**
+ * What it stands for.
+ */
+kind: NodeKind,
+/**
+ * Its name.
+ */
+name: string, };
 
 /**
  * A capability that an architecture has.
@@ -292,6 +371,11 @@ export type CatalogueResponse = { "load": string }
   | { "scaleTypes": Array<ScaleType> };
 
 /**
+ * The kind of work that a kernel does.
+ */
+export type Category = "communication" | "attention" | "layout" | "convolution" | "gemm" | "norm" | "optimizer" | "reduction" | "elementwise" | "other";
+
+/**
  * The smallest change of one resource that changes the number of resident blocks.
  */
 export type Cliff = {
@@ -324,6 +408,60 @@ message: string, };
  * Whether a change gains or loses resident blocks.
  */
 export type CliffKind = "gain" | "loss";
+
+/**
+ * A pattern of communication between ranks.
+ */
+export type CollectiveKind = "allreduce" | "allgather" | "reducescatter" | "alltoall" | "broadcast" | "sendrecv" | "send" | "recv" | "reduce" | "barrier" | "dispatch" | "combine" | "unknown";
+
+/**
+ * All collectives of one kind and size, added up over the GPUs.
+ */
+export type CollectiveRow = {
+/**
+ * Such as `allreduce`.
+ */
+kind: CollectiveKind,
+/**
+ * How many kernels there were.
+ */
+calls: number,
+/**
+ * The larger of one call's input and output.
+ */
+bytes: number | null,
+/**
+ * The ranks that take part, where the profile says.
+ */
+groupSize: number | null,
+/**
+ * The time of its kernels, which includes waiting for other ranks.
+ */
+totalDurationNs: number,
+/**
+ * The part with no compute beside it; `null` without a timeline.
+ */
+exposedNs: number | null,
+/**
+ * The part that ran beside compute.
+ */
+overlappedNs: number | null,
+/**
+ * Of the calls that were matched across ranks, the time spent waiting for the last rank. It needs several ranks.
+ */
+waitingNs: number | null,
+/**
+ * The rest of the time of those calls.
+ */
+transferNs: number | null,
+/**
+ * Bytes over time. It is a lower bound, as the time includes waiting.
+ */
+algorithmBytesPerSecond: number | null,
+/**
+ * The same, scaled as nccl-tests does so that it can be compared with a link's speed. It needs the group's size.
+ */
+busBytesPerSecond: number | null, };
 
 /**
  * A column of the kernel table.
@@ -672,7 +810,7 @@ launchCount: number,
  */
 totalDurationNs: number,
 /**
- * Of the time of all kernels.
+ * Of the time of all kernels. For an operator, it is of those that were launched while recording.
  */
 sharePct: number,
 /**
@@ -692,6 +830,39 @@ isSampled: boolean,
  * Another kernel ran on the same GPU meanwhile.
  */
 isShared: boolean, };
+
+/**
+ * What the host was doing during some idle time. A part that was not recorded is `null`.
+ */
+export type Culprit = {
+/**
+ * The operator that the code called.
+ */
+operator: string | null,
+/**
+ * The innermost Python function that is not a library's.
+ */
+function: string | null,
+/**
+ * The class of the innermost `nn.Module`.
+ */
+module: string | null,
+/**
+ * The innermost range that the program named.
+ */
+annotation: string | null,
+/**
+ * The function of the runtime, such as `cudaStreamSynchronize`.
+ */
+call: string | null,
+/**
+ * The idle time that it accounts for.
+ */
+totalNs: number,
+/**
+ * What and where it is, in words.
+ */
+label: string, };
 
 /**
  * Occupancy as one input varies and the others stay.
@@ -740,9 +911,19 @@ activeWarps: number,
 occupancyPct: number, };
 
 /**
+ * A type of number that a GPU has its own peak rate for.
+ */
+export type DataType = "fp64" | "fp32" | "tf32" | "fp16" | "bf16" | "fp8";
+
+/**
  * How the better of two kernels was chosen.
  */
 export type DecidedBy = "time" | "votes";
+
+/**
+ * How much of a profile to read.
+ */
+export type Detail = "everything" | "kernels";
 
 /**
  * Everything that the detail pane shows for one row of the kernel table.
@@ -799,7 +980,11 @@ roofline: Roofline | null,
 /**
  * Against the pinned launch, or else against the baseline profile's kernel.
  */
-comparison: KernelComparison | null, };
+comparison: KernelComparison | null,
+/**
+ * The call paths that launch the kernel, most time first. At most 20 are given.
+ */
+callers: Array<Caller>, };
 
 /**
  * A result of a search.
@@ -1250,6 +1435,82 @@ reachableOccupancyPct: number, };
 export type Handle = number;
 
 /**
+ * Something that the profile lacks, and how to record it.
+ */
+export type Hint = {
+/**
+ * What is missing.
+ */
+topic: Topic,
+/**
+ * What it would tell, and the flag that records it.
+ */
+text: string, };
+
+/**
+ * Memory that is live at the peak.
+ */
+export type Holder = {
+/**
+ * A row for what is left over has its name in round brackets.
+ */
+name: string,
+/**
+ * How much it holds.
+ */
+bytes: number, };
+
+/**
+ * Why a GPU had nothing to do.
+ */
+export type IdleCause = "dataLoader" | "allocation" | "overhead" | "synchronize" | "host" | "launch" | "queued" | "blocked" | "unknown";
+
+/**
+ * The idle time with one cause, added up over the GPUs.
+ */
+export type IdleRow = {
+/**
+ * The cause.
+ */
+cause: IdleCause,
+/**
+ * The cause in a few words.
+ */
+label: string,
+/**
+ * What the cause means.
+ */
+description: string,
+/**
+ * How long the GPUs were idle for it.
+ */
+totalNs: number,
+/**
+ * Its share of all idle time.
+ */
+sharePct: number,
+/**
+ * The time and the share in words.
+ */
+text: string,
+/**
+ * How many gaps it has a part in.
+ */
+gapCount: number,
+/**
+ * The longest of those gaps, on the clock of `launch.startNs`.
+ */
+longestRangeNs: [number, number],
+/**
+ * The GPU of that gap, as an index into the summary's `devices`.
+ */
+longestDevice: number,
+/**
+ * The ten places in the code with the most of this time. Where the host is not to blame, they launched the next work.
+ */
+culprits: Array<Culprit>, };
+
+/**
  * Whether a table needs a row.
  */
 export type Importance = "required" | "optional";
@@ -1515,6 +1776,18 @@ ascending?: boolean,
  */
 rangeNs?: [number, number],
 /**
+ * Counts only the launches of this step.
+ */
+step?: StepChoice,
+/**
+ * Counts only the launches of this rank.
+ */
+rank?: number,
+/**
+ * Counts only the launches of this GPU, as an index into the summary's `devices`.
+ */
+device?: number,
+/**
  * How many rows to skip.
  */
 offset?: number,
@@ -1526,6 +1799,31 @@ limit?: number,
  * Gives one row for each configuration, over all GPUs of its model. Default: one row for each GPU that ran it.
  */
 poolGpus?: boolean, };
+
+/**
+ * One kernel's part of a row or a node.
+ */
+export type KernelShare = {
+/**
+ * Its id, as in `kernels()`.
+ */
+kernel: number,
+/**
+ * Its name as the kernel table has it.
+ */
+shortName: string,
+/**
+ * Its launches there.
+ */
+launchCount: number,
+/**
+ * The time of those launches.
+ */
+totalDurationNs: number,
+/**
+ * That time, and its share of the row or node, in words.
+ */
+text: string, };
 
 /**
  * One of two compared kernels.
@@ -1625,6 +1923,26 @@ shortName: string,
  * The framework's operator that launched it.
  */
 operator: string | null,
+/**
+ * The step that launched it.
+ */
+step: string | null,
+/**
+ * The part of the step that launched it.
+ */
+phase: Phase | null,
+/**
+ * Whether a graph launched it. It then has no operator or shapes of its own.
+ */
+isFromGraph: boolean,
+/**
+ * The code that launched it, outermost first.
+ */
+callPath: Array<CallerFrame>,
+/**
+ * The kind of work that its name tells.
+ */
+category: Category,
 /**
  * The stream or queue that it ran on.
  */
@@ -1850,6 +2168,80 @@ export type MatchedBy = "user" | "name" | "spelling" | "variant" | "onlyKernel";
 export type Measure = "durationNs" | "registers" | "instructions" | "occupancyPct" | "findings" | "coalescingPct" | "bankConflictsPct" | "spilledBytes";
 
 /**
+ * The memory of the GPU whose peak is highest. Only what the framework's allocator holds is seen.
+ */
+export type Memory = {
+/**
+ * The GPU, as an index into the summary's `devices`.
+ */
+device: number | null,
+/**
+ * The most that tensors took at once; `null` in traces of 2021, which have only the changes.
+ */
+peakAllocatedBytes: number | null,
+/**
+ * For those traces, the most that was added since recording began.
+ */
+peakGrowthBytes: number | null,
+/**
+ * The most that the allocator had taken from the driver.
+ */
+peakReservedBytes: number | null,
+/**
+ * When the peak was, on the clock of `launch.startNs`.
+ */
+peakAtNs: number,
+/**
+ * What is live at the peak, by the operator that allocated it. The rows add up to the peak.
+ */
+heldBy: Array<Holder>,
+/**
+ * The same by module.
+ */
+heldByModule: Array<Holder>,
+/**
+ * The same by the user's Python function.
+ */
+heldByFunction: Array<Holder>,
+/**
+ * The level over time, thinned to a few hundred points that keep every peak.
+ */
+curve: Array<MemoryPoint>,
+/**
+ * The ticks for `position`'s time.
+ */
+xAxis: PlotAxis,
+/**
+ * The ticks for `position`'s bytes.
+ */
+yAxis: PlotAxis,
+/**
+ * The peak in words.
+ */
+sentence: string, };
+
+/**
+ * The level of memory from one moment on.
+ */
+export type MemoryPoint = {
+/**
+ * On the clock of `launch.startNs`.
+ */
+atNs: number,
+/**
+ * What tensors take or, in traces of 2021, its growth.
+ */
+allocatedBytes: number,
+/**
+ * What the allocator has taken from the driver.
+ */
+reservedBytes: number | null,
+/**
+ * The time, the allocated bytes and the reserved bytes on the axes, each from 0 to 1.
+ */
+position: [number, number, number | null], };
+
+/**
  * One row of the table that sets two kernels side by side.
  */
 export type MetricComparison = {
@@ -1899,6 +2291,11 @@ export type MetricValue = number | string;
  * An input that would lower the result if it were known.
  */
 export type MissingInput = "registersPerThread" | "accumRegisters" | "scalarRegisters" | "sharedMemoryBytes" | "dynamicSharedMemoryBytes" | "barriers" | "warpSize";
+
+/**
+ * What a node of the call tree stands for.
+ */
+export type NodeKind = "annotation" | "module" | "function" | "operator" | "kernel" | "group";
 
 export type ObjectRequest = { "free": { handle: Handle, } };
 
@@ -2267,6 +2664,40 @@ barsTitle: string,
 bars: Array<LimitBar>, };
 
 /**
+ * The most that a GPU can do in one data type.
+ */
+export type OperatorRoof = {
+/**
+ * The type and its peak.
+ */
+label: string,
+/**
+ * The start, the corner and the end of the roof.
+ */
+line: [[number, number], [number, number], [number, number]], };
+
+/**
+ * The rows of `shapes()` that have arithmetic, on a roofline. Positions run from 0 to 1, rightwards and upwards.
+ */
+export type OperatorRoofline = {
+/**
+ * Arithmetic per byte.
+ */
+xAxis: PlotAxis,
+/**
+ * Arithmetic per second.
+ */
+yAxis: PlotAxis,
+/**
+ * One for each data type whose peak is known.
+ */
+roofs: Array<OperatorRoof>,
+/**
+ * For each point: the index of its row, its position, its time relative to the costliest, and its text.
+ */
+points: Array<[number, [number, number], number, string]>, };
+
+/**
  * What the views show and offer around an open profile.
  */
 export type Outline = { summary: Summary,
@@ -2318,7 +2749,58 @@ findings: Array<Finding>,
 /**
  * What to make of the list of findings, and what would add to it.
  */
-findingsNote: string, };
+findingsNote: string,
+/**
+ * The steps, with the steady one in parts.
+ */
+steps: RunSteps,
+/**
+ * Why the GPUs were idle.
+ */
+idle: Array<IdleRow>,
+/**
+ * What the profile lacks, and how to record it.
+ */
+hints: Array<Hint>, };
+
+/**
+ * One of a GPU's two peaks.
+ */
+export type PeakLimit = "compute" | "memory";
+
+/**
+ * Dense matrix rates of a whole board in TFLOP/s, for the types that a product has no other field for.
+ */
+export type Peaks = {
+/**
+ * Needed only where matrix units do single precision faster than `fp32Tflops`.
+ */
+fp32: number | null,
+/**
+ * The rate for TF32.
+ */
+tf32: number | null,
+/**
+ * The rate for bfloat16.
+ */
+bf16: number | null,
+/**
+ * The rate for FP8.
+ */
+fp8: number | null,
+/**
+ * Where these figures come from.
+ */
+source: string | null,
+/**
+ * The types whose figure nobody has confirmed against a source.
+ */
+unchecked: Array<DataType>, };
+
+/**
+ * A part of a training step.
+ */
+export type Phase = "forward" | "backward" | "optimizer";
 
 /**
  * One axis of a plot.
@@ -2399,6 +2881,10 @@ fp64Tflops: number | null,
  */
 fp16TensorTflops: number | null,
 /**
+ * Dense matrix rates for other data types.
+ */
+peaks?: Peaks,
+/**
  * Where the figures come from.
  */
 source: string | null,
@@ -2439,6 +2925,21 @@ export type Question = { "summary": Record<symbol, never> }
   | { "findings": { options: FindingOptions, } }
   | { "roofline": { launch: number, } }
   | { "report": { options: ReportOptions, } }
+  | { "steps": { scope: Scope, } }
+  | { "breakdown": { by: Breakdown, scope: Scope, } }
+  | { "kernelsOfRow": { by: Breakdown, name: string, scope: Scope, } }
+  | { "callTree": { options: TreeOptions, scope: Scope, } }
+  | { "kernelsOfNode": { node: number, options: TreeOptions, scope: Scope, } }
+  | { "callers": { kernel: number, scope: Scope, } }
+  | { "idle": { scope: Scope, } }
+  | { "shapes": { scope: Scope, } }
+  | { "operatorRoofline": { scope: Scope, } }
+  | { "collectives": { scope: Scope, } }
+  | { "ranks": { scope: Scope, } }
+  | { "memory": { scope: Scope, } }
+  | { "strip": { scope: Scope, } }
+  | { "textTable": { table: TableId, scope: Scope, } }
+  | { "setLibraries": { libraries: Array<string>, } }
   | { "occupancyThreads": Record<symbol, never> }
   | { "occupancyRecord": { threadId: number, index: number, } }
   | { "launchOfSlice": { sliceId: number, } }
@@ -2449,7 +2950,61 @@ export type Question = { "summary": Record<symbol, never> }
   | { "baselineComparison": { terminology?: string | null, } }
   | { "baselineReport": { terminology?: string | null, format: ComparisonFormat, } };
 
-export type ReadingRequest = { "beginFiles": { registry?: Handle | null, } }
+/**
+ * One GPU's part in the waiting.
+ */
+export type RankRow = {
+/**
+ * Its rank, where the profile says.
+ */
+rank: number | null,
+/**
+ * An index into the summary's `devices`.
+ */
+device: number,
+/**
+ * In how many collectives it arrived last.
+ */
+timesLast: number,
+/**
+ * How long it waited for others.
+ */
+waitedNs: number,
+/**
+ * How long the others waited for it, added up over them.
+ */
+causedWaitNs: number, };
+
+/**
+ * Who waits for whom in the collectives.
+ */
+export type Ranks = {
+/**
+ * The rank that causes the most waiting; `null` where that is unknown.
+ */
+straggler: number | null,
+/**
+ * Its GPU as an index into the summary's `devices`, which is known even where ranks are not.
+ */
+stragglerDevice: number | null,
+/**
+ * How many collectives were found on all GPUs. The first is left out, as it absorbs the profilers' start.
+ */
+matchedCollectives: number,
+/**
+ * In order of rank. It is empty where no collective was matched.
+ */
+ranks: Array<RankRow>,
+/**
+ * The straggler, and what it was doing, in words.
+ */
+sentence: string | null,
+/**
+ * Set where ranks of the job are missing, so that the true straggler may be one of them.
+ */
+warning: string | null, };
+
+export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?: Detail | null, } }
   | { "beginPerfetto": { fromFile?: Handle | null, registry?: Handle | null, } }
   | { "beginFile": { reading: Handle, name?: string | null, seekableBytes?: number | null, } }
   | { "feed": { reading: Handle, bytes: Attached, } }
@@ -2718,9 +3273,56 @@ export type RunSide = {
 headline: string, };
 
 /**
+ * The steps of a run.
+ */
+export type RunSteps = {
+/**
+ * In order. It is empty for a profile with neither steps nor annotations.
+ */
+steps: Array<StepRow>,
+/**
+ * The profiler marked no steps, so these are the program's outermost annotations.
+ */
+areAnnotations: boolean,
+/**
+ * The median of the usual steps.
+ */
+steady: StepRow | null,
+/**
+ * The time that the usual steps' arithmetic would take at the GPU's peaks, as a share of their whole time. It is
+ * `null` without shapes, or if any of that arithmetic has no known peak.
+ */
+peakPct: number | null,
+/**
+ * The steady step in words.
+ */
+sentence: string | null, };
+
+/**
  * The number format of the factor that a block of narrow values shares.
  */
 export type ScaleType = "E8M0" | "E4M3" | "E5M3";
+
+/**
+ * Narrows a question to a part of the run. With nothing set, it is about the whole profile.
+ */
+export type Scope = {
+/**
+ * Only the work that this step launched.
+ */
+step?: StepChoice,
+/**
+ * Only the GPUs of this rank.
+ */
+rank?: number,
+/**
+ * Only this GPU, as an index into the summary's `devices`.
+ */
+device?: number,
+/**
+ * Only this time, on the clock of `launch.startNs`. A launch that overlaps it counts whole.
+ */
+rangeNs?: [number, number], };
 
 /**
  * A group of metrics. The shape is that of Perfetto's compute plugin.
@@ -2798,6 +3400,104 @@ collapsedByDefault: boolean,
 tables: Array<TableView>, };
 
 /**
+ * All calls of one operator with one shape. Rates are over the time of all kernels that those calls launched.
+ */
+export type ShapeRow = {
+/**
+ * Such as `aten::mm`.
+ */
+operator: string,
+/**
+ * The sizes of its main inputs.
+ */
+shapes: Array<Array<number>>,
+/**
+ * The type of its main input, as the framework writes it.
+ */
+dtype: string | null,
+/**
+ * The type that the peak is for. A `float` may be multiplied as TF32.
+ */
+dataType: DataType | null,
+/**
+ * How often it was called.
+ */
+calls: number,
+/**
+ * `null` for an operator that only streams through memory.
+ */
+flopsPerCall: number | null,
+/**
+ * Each input and output counted once, so a lower bound.
+ */
+bytesPerCall: number | null,
+/**
+ * The time of its kernels.
+ */
+totalDurationNs: number,
+/**
+ * The arithmetic rate that it reaches.
+ */
+flopsPerSecond: number | null,
+/**
+ * The memory rate that it reaches. Caches can push this past the peak.
+ */
+bytesPerSecond: number | null,
+/**
+ * The GPU's dense peak for the data type; `null` where we know none.
+ */
+peakFlopsPerSecond: number | null,
+/**
+ * Whether nobody has confirmed that peak against a source.
+ */
+isPeakUnchecked: boolean,
+/**
+ * The GPU's memory bandwidth.
+ */
+peakBytesPerSecond: number | null,
+/**
+ * Its share of whichever peak it is nearer to; `null` without the peaks.
+ */
+peakPct: number | null,
+/**
+ * Which peak that is.
+ */
+limit: PeakLimit | null,
+/**
+ * The id of the kernel that takes most of its time, as in `kernels()`.
+ */
+kernel: number | null, };
+
+/**
+ * One part of a bar.
+ */
+export type SplitPart = {
+/**
+ * A phase's name, or `compute`, `communication`, `copy` or `idle`.
+ */
+kind: string,
+/**
+ * For idle time, its cause.
+ */
+cause: IdleCause | null,
+/**
+ * The same in words.
+ */
+label: string,
+/**
+ * Its length.
+ */
+ns: number,
+/**
+ * Its share of the bar, from 0 to 1.
+ */
+fraction: number,
+/**
+ * Its length and share in words.
+ */
+text: string, };
+
+/**
  * One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
  */
 export type SqlColumn = { "integers": Attached }
@@ -2846,6 +3546,132 @@ remarks: Array<Remark>, };
  * What became of a kernel's time, or of the time of all kernels.
  */
 export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "uncertain" | "unchanged" | "untimed";
+
+/**
+ * A step's name, or the number that ends it: `"ProfilerStep#5"` or `5`.
+ */
+export type StepChoice = number | string;
+
+/**
+ * Why a step is not like the others.
+ */
+export type StepFlag = "empty" | "warmUp" | "otherLaunchCount" | "slow";
+
+/**
+ * One step. With several GPUs, every figure is the mean over those that ran it.
+ */
+export type StepRow = {
+/**
+ * Such as `ProfilerStep#5`.
+ */
+name: string,
+/**
+ * What it adds to the run: from the end of the GPU's work before it to the end of its own.
+ */
+durationNs: number,
+/**
+ * Its length on the host, which is shorter if the host runs ahead of the GPU.
+ */
+hostDurationNs: number,
+/**
+ * The kernels that it launched.
+ */
+launchCount: number,
+/**
+ * The time of those kernels.
+ */
+kernelDurationNs: number,
+/**
+ * That time by phase.
+ */
+phases: Array<SplitPart>,
+/**
+ * `durationNs` as compute, exposed communication, copies, and idle time by cause.
+ */
+parts: Array<SplitPart>,
+/**
+ * From its start on the host to the end of its work, on the clock of `launch.startNs`.
+ */
+rangeNs: [number, number],
+/**
+ * How it differs from the other steps.
+ */
+flag: StepFlag | null,
+/**
+ * Whether findings count it. Warm-up, empty steps and steps that do other work are set aside.
+ */
+isSteady: boolean, };
+
+/**
+ * A stretch of one GPU's time, ready to draw.
+ */
+export type Strip = {
+/**
+ * The GPU, as an index into the summary's `devices`.
+ */
+device: number,
+/**
+ * The step and the GPU that it shows.
+ */
+title: string,
+/**
+ * Its left and right edge, on the clock of `launch.startNs`.
+ */
+rangeNs: [number, number],
+/**
+ * The time since its left edge.
+ */
+axis: PlotAxis,
+/**
+ * The twelve busiest streams, and last the GPU's gaps.
+ */
+lanes: Array<StripLane>,
+/**
+ * The whole range as compute, exposed communication, copies, and idle time by cause.
+ */
+parts: Array<SplitPart>, };
+
+/**
+ * A kernel, a copy or a gap, or several short ones that are then named after the longest.
+ */
+export type StripBlock = {
+/**
+ * Its left and right edge, from 0 to 1.
+ */
+span: [number, number],
+/**
+ * How much of that is really filled, from 0 to 1.
+ */
+density: number,
+/**
+ * Set for a kernel. A block with neither this nor a cause is a copy.
+ */
+category: Category | null,
+/**
+ * Set for a gap.
+ */
+cause: IdleCause | null,
+/**
+ * For a kernel, the index of its launch.
+ */
+launch: number | null,
+/**
+ * What it is and how long it takes.
+ */
+text: string, };
+
+/**
+ * One stream, or the gaps.
+ */
+export type StripLane = {
+/**
+ * Such as `Stream 7`, or `Idle`.
+ */
+label: string,
+/**
+ * From left to right.
+ */
+blocks: Array<StripBlock>, };
 
 /**
  * One row of the kernel table. A launch's id is its index.
@@ -2900,6 +3726,36 @@ headline: string,
 warnings: Array<Warning>, };
 
 /**
+ * One cell of a [`TextTable`].
+ */
+export type TableCell = {
+/**
+ * It is empty where the value is unknown.
+ */
+text: string,
+/**
+ * The number behind the text.
+ */
+value: number | null, };
+
+/**
+ * The head of a column of a [`TextTable`].
+ */
+export type TableColumn = {
+/**
+ * Its name in a spreadsheet, with the unit of its values.
+ */
+key: string,
+/**
+ * Its title.
+ */
+label: string,
+/**
+ * Whether it holds text, and not numbers.
+ */
+isText: boolean, };
+
+/**
  * One table of a section. It is shown when all its required rows have data.
  */
 export type TableData = {
@@ -2911,6 +3767,11 @@ description: TextData,
  * The rows, in the order that they are shown.
  */
 rows: Array<RowData>, };
+
+/**
+ * One of the tables about a run.
+ */
+export type TableId = "steps" | "phases" | "annotations" | "modules" | "functions" | "operators" | "categories" | "idle" | "shapes" | "collectives" | "ranks" | "memory" | "memory-by-module" | "memory-by-function";
 
 /**
  * Some rows of the kernel table, ready to draw.
@@ -3096,6 +3957,31 @@ register: Term, };
 export type TextData = string | { [key in string]: string };
 
 /**
+ * A table that is ready to draw. Its rows are those of the call that it is made from, in the same order.
+ */
+export type TextTable = {
+/**
+ * Its heading.
+ */
+title: string,
+/**
+ * A column in which no row has a value is left out.
+ */
+columns: Array<TableColumn>,
+/**
+ * One cell for each column.
+ */
+rows: Array<Array<TableCell>>,
+/**
+ * For each row, its main figure relative to the largest, from 0 to 1.
+ */
+bars: Array<number>,
+/**
+ * What a reader should know about the figures.
+ */
+notes: Array<string>, };
+
+/**
  * A change of time. Differences are new minus base, and `null` where a time is unknown.
  */
 export type TimeChange = {
@@ -3178,6 +4064,77 @@ fraction: number,
 text: string, };
 
 /**
+ * Something that a profile may lack.
+ */
+export type Topic = "host" | "steps" | "stacks" | "shapes" | "memory";
+
+/**
+ * One node of the call tree.
+ */
+export type TreeNode = {
+/**
+ * It is the same for the same scope and `kinds`.
+ */
+id: number,
+/**
+ * The id of the node above it.
+ */
+parent: number | null,
+/**
+ * How many nodes are above it.
+ */
+depth: number,
+/**
+ * What it stands for.
+ */
+kind: NodeKind,
+/**
+ * Its name. A kernel has its short name.
+ */
+name: string,
+/**
+ * For a kernel, its id as in `kernels()`.
+ */
+kernel: number | null,
+/**
+ * The launches under it.
+ */
+launchCount: number,
+/**
+ * Their time.
+ */
+totalDurationNs: number,
+/**
+ * The part of that time that is backward work.
+ */
+backwardDurationNs: number,
+/**
+ * Of the kernel time that was launched while recording; `null` for what was launched before.
+ */
+sharePct: number | null,
+/**
+ * Its time and share in words.
+ */
+text: string,
+/**
+ * Its left and right edge in a flame graph, from 0 to 1.
+ */
+span: [number, number], };
+
+/**
+ * What to show of the call tree.
+ */
+export type TreeOptions = {
+/**
+ * The kinds of frame to keep, such as only modules. Kernels and groups always stay. Default: all.
+ */
+kinds?: Array<NodeKind>,
+/**
+ * Leaves out nodes with a smaller share of the kernel time. Default: 0.
+ */
+leastSharePct?: number, };
+
+/**
  * Where a value comes from.
  */
 export type ValueOrigin = "recorded" | "computed" | "assumed" | "upperBound";
@@ -3207,7 +4164,7 @@ count: number, };
 /**
  * The kind of a warning, for programs to branch on.
  */
-export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "unused" | "impossible-times";
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "host-activity" | "unused" | "impossible-times";
 
 /**
  * The better side of a comparison.

@@ -115,6 +115,10 @@ impl IndexedProfile {
         self.stored_ledger().unwrap_or_else(|| self.ledger.get_or_init(|| ledger(self, &Focus::default())))
     }
 
+    pub fn is_from_pytorch(&self) -> bool {
+        self.provenance.host_recorder == Some(crate::profile::HostRecorder::PyTorch)
+    }
+
     pub fn ledger_in(&self, focus: &Focus) -> Result<Cow<'_, Ledger>> {
         match &self.summary {
             _ if focus.is_everything() => Ok(Cow::Borrowed(self.ledger())),

@@ -166,10 +166,11 @@ impl Layout {
             _ => None,
         };
         let start_ns = rows.integer(row, 2)?;
-        let kind = if host_memory == Some(self.pageable) { TransferKind::Pageable } else { TransferKind::Direct };
-let duration_ns = rows.integer::<i64>(row, 3)?.checked_sub(start_ns)?;
-Some(Transfer::new(*devices.gpus.get(&(process, device))?, kind, start_ns, duration_ns))
-}
+        let kind =
+            if host_memory == Some(self.pageable) { TransferKind::Pageable } else { TransferKind::Direct };
+        let duration_ns = rows.integer::<i64>(row, 3)?.checked_sub(start_ns)?;
+        Some(Transfer::new(*devices.gpus.get(&(process, device))?, kind, start_ns, duration_ns))
+    }
 }
 fn add_launch(
     profile: &mut Profile,

@@ -94,7 +94,7 @@ const FORMATS: &[Format] = &[
 pub struct Importer {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
-        detail: Detail,
+    detail: Detail,
     open: Option<OpenFile>,
     /// Those that the host has yet to open. An archive may hold several.
     databases: VecDeque<(ClosedFile, Vec<u8>)>,
@@ -112,7 +112,7 @@ impl Importer {
             catalogue,
             counter_rules: CounterRules::default(),
             detail: Detail::default(),
- open: None,
+            open: None,
             databases: VecDeque::new(),
             conversation: None,
             files: Vec::new(),
@@ -152,8 +152,8 @@ impl Importer {
             name: name.map(str::to_owned),
             expansion: Arc::default(),
             detail: self.detail,
-seekable_bytes,
- contents: None.into(),
+            seekable_bytes,
+            contents: None.into(),
         });
         self.open = Some(detect::open(source, 0));
         Ok(())

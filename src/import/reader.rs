@@ -111,6 +111,7 @@ impl Source {
     /// A file inside this one.
     pub fn member(&self, name: String) -> Arc<Self> {
         Arc::new(Self {
+            detail: self.detail,
             formats: self.formats,
             catalogue: self.catalogue.clone(),
             counter_rules: self.counter_rules.clone(),

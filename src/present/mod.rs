@@ -54,7 +54,7 @@ pub use device_info::{
 };
 pub use fact::Fact;
 #[cfg(feature = "profiles")]
-pub use findings::{Estimate, Finding, FindingOptions, Rule};
+pub use findings::{Estimate, Finding, FindingOptions, Rule, Tab};
 #[cfg(feature = "profiles")]
 pub use foreign::rcp::OccupancyThread;
 #[cfg(feature = "profiles")]

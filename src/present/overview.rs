@@ -8,7 +8,7 @@ use super::run::{self, Hint, IdleRow, RunSteps};
 use super::{Context, Finding, findings};
 use crate::Result;
 use crate::analysis::groups::Subject;
-use crate::analysis::timeline::lagging_gpu;
+use crate::analysis::run::steady::RunFacts;
 use crate::analysis::{IndexedProfile, heaviest_first, tallies};
 use crate::profile::{Activity, Category, Stretch, Tally};
 use crate::text::{capitalised, counted, duration, percent};
@@ -160,7 +160,7 @@ fn cost(
 fn gpu_times(profile: &IndexedProfile) -> Vec<GpuTime> {
     let activities = profile.activities();
     let longest_ns = activities.iter().map(|activity| activity.span_ns).fold(1.0, f64::max);
-    let lagging = lagging_gpu(activities).map(|(activity, _)| activity.device);
+    let lagging = RunFacts::of(profile).and_then(|run| run.lagging_gpu());
     let gpu_time = |activity: &Activity| {
         let parts = [
             ("Compute", activity.compute_ns),

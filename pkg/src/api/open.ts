@@ -12,7 +12,7 @@ export interface OpenOptions {
   /** The GPU, for a profile that does not name its own. */
   device?: string;
   /** Default: the built-in sections. */
-    registry?: SectionRegistry;
+  registry?: SectionRegistry;
   /** `kernels` leaves out what the host did and the memory, which is faster. Default: `everything`. */
   detail?: Detail;
   /** Python packages that are not your own code, such as `transformers`. Their time goes to your function above them. */
@@ -26,7 +26,8 @@ export async function openProfile(source: Source, options: OpenOptions = {}): Pr
   const handle = await readFiles(engine, source, {
     onProgress,
     signal,
-        device, detail,
+    device,
+    detail,
     registry: handleOf(registry),
   });
   const profile = new Profile(new Held(engine, handle), registry);

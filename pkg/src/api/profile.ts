@@ -80,7 +80,7 @@ export class Profile {
     return this.ask('findings', { options });
   }
 
-    /** The steps in order, and the steady one split into phases. */
+  /** The steps in order, and the steady one split into phases. */
   steps(scope: Scope = {}): RunSteps {
     return this.ask('steps', { scope });
   }

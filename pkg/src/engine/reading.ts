@@ -11,7 +11,7 @@ export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
   device?: string;
-    registry?: Handle;
+  registry?: Handle;
   detail?: Detail;
 }
 
@@ -27,7 +27,7 @@ export async function readFiles(engine: Caller, source: Source, options: ReadOpt
   const files = filesOf(source);
   checkCallbacks(options);
   const { registry, detail } = options;
-const reading = await engine.call('reading', 'beginFiles', { registry, detail });
+  const reading = await engine.call('reading', 'beginFiles', { registry, detail });
   const work = unlessAborted(() => feed(engine, reading, files, options), options.signal);
   return finish(engine, reading, work, options);
 }

@@ -9,5 +9,6 @@ mod memory;
 pub(crate) mod places;
 pub(crate) mod rates;
 pub(crate) mod segments;
+pub(crate) mod steady;
 pub(crate) mod steps;
 mod waiting;

@@ -17,7 +17,7 @@ pub(super) use event::Event;
 pub(super) use fields::Fields;
 pub(super) use raw_texts::RawTexts;
 pub(super) use scalar::{microseconds_as_ns, number, text, triple, unsigned};
-pub(super) use search::{find, is_at, is_same};
+pub(super) use search::is_same;
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! What to fix first. A rule turns the facts of the analysis into a typed problem. Problems are merged and ranked by
 //! their numbers, and only those that are shown are put into words.
 
+mod of_run;
 mod problem;
 mod ranking;
 mod rules;
@@ -31,7 +32,8 @@ pub struct Finding {
     pub title: String,
     /// The kernel's readable name; `null` for a finding about the whole run.
     pub kernel: Option<String>,
-    /// The kernel's short name, and how many more configurations or library kernels the finding covers.
+    /// The kernel's short name, and how many more configurations or library kernels the finding covers. For a finding
+    /// about the whole run, it is the function, module or annotation that has most of the problem.
     pub place: Option<String>,
     /// The row of the kernel table that the evidence is from.
     pub subject: Option<Subject>,
@@ -43,12 +45,36 @@ pub struct Finding {
     pub evidence: String,
     /// What to change.
     pub next_step: String,
+    /// A line of code that makes the change, for a trace of PyTorch.
+    pub code: Option<&'static str>,
     /// What the change might gain.
     pub estimate: Option<Estimate>,
-    /// The estimate over all launches that it covers; `null` for a local one. Findings overlap, so never add these.
+    /// The estimate over the steady part of the run and all GPUs; `null` for a local one. Findings overlap, so never add these.
     pub time_at_stake_ns: Option<f64>,
+    /// The same for one step on one GPU; `null` without steps that are alike.
+    pub time_at_stake_per_step_ns: Option<f64>,
     /// The time at stake in words.
     pub stake: Option<String>,
+    /// One stretch in which a timeline shows the problem, on the clock of `launch.startNs`.
+    pub range_ns: Option<[f64; 2]>,
+    /// The GPU of that stretch, as an index into the summary's `devices`.
+    pub device: Option<usize>,
+    /// The part of the viewer that has the figures behind it.
+    pub tab: Tab,
+}
+
+/// A part of the viewer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FindingTab"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Tab {
+    /// Steps, idle time, modules, functions and operators.
+    Code,
+    /// The table of kernels.
+    Kernels,
+    /// Collectives and ranks.
+    Communication,
 }
 
 /// What fixing a problem might gain.
@@ -111,7 +137,7 @@ fn stake_ns(problem: &dyn KernelProblem, facts: &ConfigurationFacts) -> Option<f
 
 fn worded(context: Context, facts: &ConfigurationFacts, rule: Rule, problem: &dyn KernelProblem) -> Finding {
     let terms = context.terms_for(facts.id);
-    let Words { title, evidence, next_step } = problem.words(facts, &terms);
+    let Words { title, evidence, next_step, .. } = problem.words(facts, &terms);
     let [title, evidence, next_step] = [title, evidence, next_step].map(|template| terms.render(&template));
     let finding = Finding {
         section: Some(problem.section(facts)),
@@ -153,6 +179,11 @@ impl Finding {
             estimate: None,
             time_at_stake_ns: None,
             stake: None,
+            code: None,
+            time_at_stake_per_step_ns: None,
+            range_ns: None,
+            device: None,
+            tab: Tab::Kernels,
         }
     }
 

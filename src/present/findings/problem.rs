@@ -1,11 +1,10 @@
 //! What a rule gives when it finds something: the numbers first, and words only when they are asked for.
 
-use super::Rule;
-use crate::analysis::IndexedProfile;
+use super::{Rule, Tab};
 use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::run::steady::{Located, RunFacts};
 use crate::analysis::saving::Saving;
 use crate::device::{Terminology, Vendor};
-use crate::profile::Activity;
 
 pub(super) const LAUNCH_SECTION: &str = "warplens.LaunchStatistics";
 
@@ -13,11 +12,17 @@ pub(super) struct Words {
     pub title: String,
     pub evidence: String,
     pub next_step: String,
+    /// A line that makes the change in PyTorch. It is shown only for a trace of PyTorch.
+    pub code: Option<&'static str>,
 }
 
 impl Words {
     pub fn new(title: impl Into<String>, evidence: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { title: title.into(), evidence: evidence.into(), next_step: next_step.into() }
+        Self { title: title.into(), evidence: evidence.into(), next_step: next_step.into(), code: None }
+    }
+
+    pub fn with_code(self, code: &'static str) -> Self {
+        Self { code: Some(code), ..self }
     }
 }
 
@@ -49,37 +54,24 @@ pub(super) trait KernelProblem {
 
 /// A problem of the run as a whole.
 pub(super) trait RunProblem {
-    /// The time that might go away, added up over the GPUs.
-    fn stake_ns(&self) -> f64;
+    /// The time that might go away in the steady part of the run, added up over the GPUs.
+    fn stake_ns(&self) -> Option<f64>;
 
     /// The words may quote the profile, so they are finished text and not templates.
     fn words(&self, run: &RunFacts, terms: &Terminology) -> Words;
-}
 
-/// All that a rule on the whole run may know. Times add up over the GPUs, as kernel time does.
-pub(super) struct RunFacts<'a> {
-    pub profile: &'a IndexedProfile,
-    pub activities: &'a [Activity],
-    /// From the first work to the last. Where there is no timeline, it is the kernel time.
-    pub span_ns: f64,
-}
-
-impl<'a> RunFacts<'a> {
-    /// `None` for a profile without times.
-    pub fn of(profile: &'a IndexedProfile) -> Option<Self> {
-        let activities = profile.activities();
-        let span_ns = activities.iter().map(|activity| activity.span_ns).reduce(|sum, ns| sum + ns);
-        let span_ns = span_ns.or(profile.groups.totals.whole.total()).filter(|&ns| ns > 0.0)?;
-        Some(Self { profile, activities, span_ns })
+    /// Its place in the code, and where a timeline shows it.
+    fn located(&self) -> Option<Located> {
+        None
     }
 
-    pub fn sum(&self, part: impl Fn(&Activity) -> f64) -> f64 {
-        self.activities.iter().map(part).sum()
+    fn tab(&self) -> Tab {
+        Tab::Code
     }
 
-    /// Whether so much time is worth a finding.
-    pub fn is_notable(&self, ns: f64) -> bool {
-        ns >= 0.05 * self.span_ns
+    /// Whether one of the rules that `fired` says the same more exactly.
+    fn is_footnote(&self, _fired: &[Rule]) -> bool {
+        false
     }
 }
 

@@ -2,15 +2,16 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::problem::{KernelProblem, RunFacts, Words};
-use super::{Estimate, Finding, Rule, problems, rules, stake_ns, worded};
+use super::problem::KernelProblem;
+use super::{Finding, Rule, of_run, problems, stake_ns, worded};
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::kind::Kind;
-use crate::analysis::saving::{EstimateScope, Saving};
+
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
 use crate::present::foreign::trueno;
-use crate::text::counted;
+use crate::profile::Stretch;
+use crate::text::{counted, duration};
 
 /// A finding is listed if it has this share of all kernel time at stake.
 const LEAST_STAKE: f64 = 0.01;
@@ -39,30 +40,27 @@ pub(super) fn of_run(context: Context) -> Vec<Finding> {
     let by_cost =
         heaviest_first(merged_problems(profile).into_iter().filter(matters), |merged| merged.covered_ns);
     let foreign = trueno::findings(profile).filter(|_| profile.configurations.len() == 1);
-    let all = about_the_whole_run(context)
+    let all = of_run::findings(context)
         .into_iter()
         .chain(by_cost.into_iter().map(|merged| merged.into_finding(context)))
         .chain(foreign.map(|finding| finding.placed_at(context, &ConfigurationFacts::of(profile, 0, None))));
     heaviest_first(all, |finding| finding.time_at_stake_ns.unwrap_or(-1.0))
 }
 
-fn about_the_whole_run(context: Context) -> Vec<Finding> {
-    let Some(run) = RunFacts::of(context.profile) else { return Vec::new() };
-    let finding = |&(rule, find): &(Rule, rules::RunRule)| {
-        let problem = find(&run)?;
-        let Words { title, evidence, next_step } = problem.words(&run, context.terms);
-        let saving = Saving::new(problem.stake_ns() / run.span_ns, EstimateScope::Run);
-        let finding = Finding {
-            estimate: Some(Estimate::of(saving, "")),
-            ..Finding::new(rule, title, evidence, next_step)
-        };
-        Some(finding.with_stake(Some(problem.stake_ns())))
-    };
-    rules::OF_RUNS.iter().filter_map(finding).collect()
+/// For each kernel, the share of its time that is in the steady part of the run. Only that part is at stake.
+fn steady_shares(profile: &IndexedProfile) -> Vec<f64> {
+    let mut times = vec![(0.0, 0.0); profile.kernels.len()];
+    for entry in &profile.ledger().work {
+        let (steady_ns, all_ns) = &mut times[entry.kernel.index()];
+        *steady_ns += if entry.stretch == Stretch::Steady { entry.tally.ns } else { 0.0 };
+        *all_ns += entry.tally.ns;
+    }
+    times.into_iter().map(|(steady_ns, all_ns)| if all_ns > 0.0 { steady_ns / all_ns } else { 1.0 }).collect()
 }
 
 fn merged_problems(profile: &IndexedProfile) -> Vec<Merged> {
     let cost = |&id: &usize| profile.groups.totals.by_configuration[id].total().unwrap_or(0.0);
+    let steady_shares = steady_shares(profile);
     let mut all: IndexMap<_, Merged> = IndexMap::new();
     for id in heaviest_first(0..profile.configurations.len(), cost) {
         let (facts, kernel) =
@@ -72,7 +70,8 @@ fn merged_problems(profile: &IndexedProfile) -> Vec<Merged> {
         for (rule, problem) in found.into_iter().filter(|(_, problem)| !problem.is_footnote(&facts, &fired)) {
             // Library kernels with one problem have one remedy, so they share a finding.
             let owner = (facts.kind == Kind::Own).then_some(kernel);
-            let own_stake_ns = stake_ns(&*problem, &facts);
+            let own_stake_ns = stake_ns(&*problem, &facts)
+                .map(|ns| ns * steady_shares[profile.configuration(id).kernel.index()]);
             let merged = all.entry((owner, rule, problem.variant())).or_insert_with(|| Merged {
                 rule,
                 problem,
@@ -102,6 +101,13 @@ impl Merged {
                 format!(" and {}", counted(count - 1, "more library kernel", "more library kernels"))
             }
         };
-        Finding { place: finding.place.map(|place| place + &more), ..finding }
+        let per_step_ns =
+            self.stake_ns.zip(context.profile.steps().steady_count()).map(|(ns, count)| ns / count as f64);
+        Finding {
+            place: finding.place.map(|place| place + &more),
+            time_at_stake_per_step_ns: per_step_ns,
+            stake: per_step_ns.map(|ns| format!("≈ {} per step", duration(ns))).or(finding.stake),
+            ..finding
+        }
     }
 }

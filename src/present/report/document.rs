@@ -39,7 +39,11 @@ pub(super) fn finding_heading(finding: &Finding) -> String {
 
 pub(super) fn finding_lines(finding: &Finding) -> impl Iterator<Item = String> {
     let estimate = finding.estimate.as_ref().map(|estimate| estimate.text.clone());
-    [finding.evidence.clone(), format!("Next step: {}", finding.next_step)].into_iter().chain(estimate)
+    let code = finding.code.map(|code| format!("In code: {code}"));
+    [finding.evidence.clone(), format!("Next step: {}", finding.next_step)]
+        .into_iter()
+        .chain(code)
+        .chain(estimate)
 }
 
 pub(super) fn timeline_line(gpu: &GpuTime) -> String {

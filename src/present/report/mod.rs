@@ -12,6 +12,7 @@ mod occupancy;
 mod page;
 pub(super) mod plain_text;
 mod profile;
+mod run;
 mod terminal;
 
 pub use chart::occupancy_chart;

@@ -7,10 +7,12 @@ use super::ReportFormat;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::stored_json;
+use super::run::{run_blocks, run_spreadsheet, whole_table};
 use crate::analysis::summarise::summarise;
 use crate::limits::check_report;
 use crate::present::foreign::trueno;
 use crate::present::kernels::{kernels, kernels_of_report};
+use crate::present::run::{RunAnswers, TableId, text_table};
 use crate::present::{
     Column, ColumnHeader, Context, Details, KernelQuery, KernelTotals, Overview, SectionOptions, Summary,
     TablePage, TableQuery, TableRow, table,
@@ -34,6 +36,8 @@ pub struct ReportOptions {
     pub kernels: Option<KernelQuery>,
     /// An id such as `hip`. Default: that of the GPU's vendor.
     pub terminology: Option<String>,
+    /// Writes only this table, with all its rows. JSON has them all, so it takes none. Default for CSV: the kernels.
+    pub table: Option<TableId>,
 }
 
 /// It opens as a profile, and serves as the base of a comparison.
@@ -52,6 +56,8 @@ pub struct Report {
     pub static_estimate: Option<StaticEstimate>,
     /// The kernels, with each configuration pooled over the GPUs of its model.
     pub kernels: Vec<KernelTotals>,
+    /// Why the run is slow, and where in its code.
+    pub answers: RunAnswers,
 }
 
 /// A report as it is written. Only `run` is read when it is opened again.
@@ -65,6 +71,16 @@ struct ReportWithRun {
 
 pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Result<String> {
     let query = options.kernels.clone().unwrap_or_default();
+    if let Some(id) = options.table {
+        let table = text_table(context.profile, context.profile.ledger(), id);
+        return match options.format.unwrap_or_default() {
+            ReportFormat::Json => {
+                Err(Error::invalid("table", "one table", "none, as a JSON report has them all"))
+            }
+            ReportFormat::Csv => Ok(run_spreadsheet(&table)),
+            format => Ok(format.write("GPU profile", &whole_table(table))),
+        };
+    }
     let format = match options.format.unwrap_or_default() {
         ReportFormat::Csv => {
             return Ok(spreadsheet(&kernels(context, &KernelQuery { pool_gpus: Some(true), ..query })));
@@ -73,7 +89,8 @@ pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Resul
         format => format,
     };
     let page = table::page(context, &TableQuery { rows: Some(query), ..TableQuery::default() }, &mut None);
-    let mut blocks = blocks(&Summary::of(context.profile), Overview::of(context)?, &page, format);
+    let run = run_blocks(context.profile, format == ReportFormat::Text);
+    let mut blocks = blocks(&Summary::of(context.profile), Overview::of(context)?, &page, run, format);
     if format == ReportFormat::Html {
         blocks.extend(rooflines(context, &page)?);
     }
@@ -88,6 +105,7 @@ fn json(context: Context, query: &KernelQuery) -> Result<String> {
         overview: Overview::of(context)?,
         static_estimate: trueno::estimate(profile).cloned(),
         kernels: kernels_of_report(context, query),
+        answers: RunAnswers::of(profile, profile.ledger()),
     };
     let ids: Vec<_> = report.kernels.iter().map(|kernel| kernel.id).collect();
     let summarised = summarise(profile, context.registry, &query.totals(profile), &ids)?;
@@ -103,17 +121,21 @@ fn json(context: Context, query: &KernelQuery) -> Result<String> {
     Ok(text)
 }
 
-fn blocks(summary: &Summary, overview: Overview, page: &TablePage, format: ReportFormat) -> Vec<Block> {
+fn blocks(
+    summary: &Summary,
+    overview: Overview,
+    page: &TablePage,
+    run: Vec<Block>,
+    format: ReportFormat,
+) -> Vec<Block> {
     let mut blocks = vec![Block::Verdict(summary.headline.clone())];
     blocks.extend(summary.warnings.iter().map(|warning| Block::Warning(warning.message.clone())));
     if summary.kernel_count == 0 {
         return blocks;
     }
-    blocks.extend([
-        Block::Paragraph(overview.sentence),
-        Block::Timeline(overview.gpus),
-        Block::Heading("Kernels".into()),
-    ]);
+    blocks.extend([Block::Paragraph(overview.sentence), Block::Timeline(overview.gpus)]);
+    blocks.extend(overview.steps.sentence.map(Block::Paragraph));
+    blocks.push(Block::Heading("Kernels".into()));
     blocks.push(if page.rows.is_empty() {
         Block::Paragraph("No kernel matches.".into())
     } else {
@@ -132,6 +154,7 @@ fn blocks(summary: &Summary, overview: Overview, page: &TablePage, format: Repor
         blocks
             .extend([Block::Heading("Costliest operators".into()), Block::Table(Table::new(&columns, rows))]);
     }
+    blocks.extend(run);
     let mut findings = overview.findings;
     let rest = if format == ReportFormat::Html { 0 } else { findings.len().saturating_sub(FINDINGS_SHOWN) };
     findings.truncate(findings.len() - rest);
@@ -141,6 +164,10 @@ fn blocks(summary: &Summary, overview: Overview, page: &TablePage, format: Repor
         Block::Findings(findings),
     ]);
     blocks.extend(more(rest, "more, in the JSON and HTML reports", "more, in the JSON and HTML reports"));
+    if !overview.hints.is_empty() {
+        let hints = overview.hints.iter().map(|hint| hint.text.into()).collect();
+        blocks.extend([Block::Heading("What to record next".into()), Block::List(hints)]);
+    }
     blocks
 }
 

@@ -166,10 +166,7 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
 }
 
 /// Such as "it computes 3 ms longer than the others".
-pub(in crate::present) fn delay_phrase(
-    profile: &IndexedProfile,
-    Delay { cause, excess_ns, path }: Delay,
-) -> String {
+fn delay_phrase(profile: &IndexedProfile, Delay { cause, excess_ns, path }: Delay) -> String {
     let Some(cause) = cause else {
         return format!("it computes or copies {} longer than the others", duration(excess_ns));
     };

@@ -16,16 +16,16 @@ use serde::Serialize;
 
 pub use breakdown::{Breakdown, BreakdownRow, KernelShare};
 pub(crate) use breakdown::{breakdown, kernels_of_all, kernels_of_row};
+pub(in crate::present) use communication::missing_ranks_warning;
 pub use communication::{CollectiveRow, RankRow, Ranks};
 pub(crate) use communication::{collectives, ranks};
-pub(in crate::present) use communication::{delay_phrase, missing_ranks_warning};
 pub(crate) use hints::hints;
 pub use hints::{Hint, Topic};
 pub(crate) use idle::idle;
 pub use idle::{Culprit, IdleRow};
 pub(crate) use memory::memory;
 pub use memory::{Holder, Memory, MemoryPoint};
-pub(in crate::present) use names::{code_place, phase_name};
+pub(in crate::present) use names::code_place;
 pub(in crate::present) use shapes::shapes_text;
 pub use shapes::{Limit, OperatorRoof, OperatorRoofline, ShapeRow};
 pub(crate) use shapes::{operator_roofline, shapes};

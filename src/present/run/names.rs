@@ -8,7 +8,7 @@ pub(super) const BEFORE_RECORDING: &str = "(launched before recording)";
 pub(super) const WITHOUT_CALL: &str = "(launch not recorded)";
 pub(super) const FROM_GRAPH: &str = "(launched by a graph)";
 
-pub(in crate::present) fn phase_name(phase: Phase) -> &'static str {
+pub(super) fn phase_name(phase: Phase) -> &'static str {
     match phase {
         Phase::Forward => "forward",
         Phase::Backward => "backward",

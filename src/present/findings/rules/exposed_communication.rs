@@ -1,7 +1,10 @@
-//! Collectives that run with no compute beside them.
+//! Collectives that transfer with no compute beside them. Their waiting for other ranks has a rule of its own.
 
+use crate::analysis::run::steady::RunFacts;
 use crate::device::Terminology;
-use crate::present::findings::problem::{RunFacts, RunProblem, Words};
+use crate::present::findings::Tab;
+use crate::present::findings::problem::{RunProblem, Words};
+use crate::present::run::missing_ranks_warning;
 use crate::text::{duration, share};
 
 /// The least share of the run that is a finding. Every distributed run needs some communication.
@@ -11,34 +14,56 @@ struct Exposed {
     ns: f64,
     /// The time of all collectives, hidden or not.
     all_ns: f64,
-    can_be_hidden: bool,
+    /// The share of `ns` that is transfer. It is known where the ranks' collectives were matched.
+    transfer_share: Option<f64>,
 }
 
 pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
-    let ns = run.sum(|it| it.communication_ns);
-    let all_ns = ns + run.sum(|it| it.hidden_communication_ns);
-    (ns >= NOTABLE * run.span_ns).then(|| Exposed {
-        ns,
-        all_ns,
-        can_be_hidden: all_ns <= run.sum(|it| it.compute_ns),
-    })
+    let ns = run.ledger.steady.communication_ns;
+    let all_ns = if run.has_calls {
+        run.in_collectives(|it| it.tally.ns).max(ns)
+    } else {
+        ns + run.sum(|it| it.hidden_communication_ns)
+    };
+    let matched_ns = run.in_collectives(|it| it.matched_ns);
+    let transfer_share =
+        (matched_ns > 0.0).then(|| 1.0 - run.in_collectives(|it| it.waiting_ns) / matched_ns);
+    let problem = Exposed { ns, all_ns, transfer_share };
+    (problem.stake_ns()? >= NOTABLE * run.span_ns).then_some(problem)
 }
 
 impl RunProblem for Exposed {
-    fn stake_ns(&self) -> f64 {
-        self.ns
+    fn stake_ns(&self) -> Option<f64> {
+        Some(self.ns * self.transfer_share.unwrap_or(1.0))
     }
 
-    fn words(&self, _: &RunFacts, _: &Terminology) -> Words {
+    fn tab(&self) -> Tab {
+        Tab::Communication
+    }
+
+    fn words(&self, run: &RunFacts, _: &Terminology) -> Words {
+        let waiting = match self.transfer_share {
+            Some(part) => {
+                format!("Of that, {} is transfer, and the rest is waiting for other ranks.", share(part))
+            }
+            None => "That includes waiting for other ranks.".into(),
+        };
         let evidence = format!(
-            "Collectives run for {} with no compute beside them, {} of their time. That includes waiting for other ranks.",
+            "Collectives run for {} with no compute beside them, {} of their time. {waiting}",
             duration(self.ns),
             share(self.ns / self.all_ns)
         );
-        let next_step = if self.can_be_hidden {
-            "Start each collective as soon as its input is ready, on a stream of its own, so that it runs beside compute."
+        let remedy = if self.all_ns <= run.ledger.steady.compute_ns {
+            "start each collective as soon as its input is ready, on a stream of its own, so that it runs beside compute"
         } else {
-            "There is too little compute to hide them: send less (a narrower type, gradient accumulation), or fix the rank that the others wait for."
+            "send less, with a narrower type or gradient accumulation, as there is too little compute to hide it all"
+        };
+        let next_step = if self.transfer_share.is_none() || missing_ranks_warning(run.profile).is_some() {
+            format!(
+                "Open the traces of all ranks together, to tell waiting from transfer. If it is transfer, {remedy}."
+            )
+        } else {
+            format!("To save the transfer, {remedy}.")
         };
         Words::new("Communication is not hidden behind compute", evidence, next_step)
     }

@@ -2,10 +2,16 @@
 //! A rule takes every input with `?`, so that it stays silent on a profile that lacks one.
 
 mod achieved_occupancy;
+mod alignment;
+mod allocation;
 mod bank_conflicts;
+mod blocked;
 mod bottleneck;
+mod channels_last;
 mod copies;
+mod data_loader;
 mod divergence;
+mod elementwise_chains;
 mod exposed_communication;
 mod fp64;
 mod idle;
@@ -14,15 +20,20 @@ mod lagging_rank;
 mod launch_gaps;
 mod low_occupancy;
 mod partial_warp;
+mod single_precision;
 mod small_grid;
 mod spills;
 mod stall;
+mod synchronize;
 mod tail;
 mod tiny_kernels;
 mod uncoalesced;
+mod unfused_attention;
+mod unfused_optimizer;
 
-use super::problem::{KernelProblem, RunFacts, RunProblem};
+use super::problem::{KernelProblem, RunProblem};
 use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::run::steady::RunFacts;
 
 pub(super) type KernelRule = fn(&ConfigurationFacts) -> Option<Box<dyn KernelProblem>>;
 pub(super) type RunRule = fn(&RunFacts) -> Option<Box<dyn RunProblem>>;
@@ -71,9 +82,19 @@ rules! {
     runs {
         TinyKernels: tiny_kernels::find, "Many kernels take no longer than launching them does.";
         LaunchGaps: launch_gaps::find, "The GPU waits briefly before many of its kernels.";
-        Idle: idle::find, "The GPU has long pauses.";
+        Idle: idle::find, "The GPU has long pauses, in which the host runs other code or of which no cause is recorded.";
         Copies: copies::find, "Copies run while no kernel does.";
         ExposedCommunication: exposed_communication::find, "Collectives run with no compute beside them.";
         LaggingRank: lagging_rank::find, "The other ranks wait for one of them.";
+        DataLoader: data_loader::find, "The GPU waits for the next batch.";
+        Synchronize: synchronize::find, "The host waits for the GPU, which then has nothing queued.";
+        Allocation: allocation::find, "The GPU waits while the host allocates or frees memory.";
+        Blocked: blocked::find, "Work that the host had launched did not start.";
+        ElementwiseChains: elementwise_chains::find, "One kernel could replace several elementwise kernels in a row.";
+        UnfusedAttention: unfused_attention::find, "Attention stores its scores in memory.";
+        UnfusedOptimizer: unfused_optimizer::find, "The optimizer passes over its tensors many times.";
+        ChannelsLast: channels_last::find, "Convolutions convert their tensors between layouts.";
+        SinglePrecision: single_precision::find, "Matrix work runs in FP32, and a narrower type would be much faster.";
+        Alignment: alignment::find, "Matrix sizes keep the tensor cores' fast kernels from running.";
     }
 }

@@ -1,7 +1,9 @@
 //! Many kernels that take no longer than launching them does.
 
+use crate::analysis::run::steady::RunFacts;
 use crate::device::Terminology;
-use crate::present::findings::problem::{RunFacts, RunProblem, Words};
+use crate::present::findings::problem::{RunProblem, Words};
+use crate::present::findings::{Rule, Tab};
 use crate::text::{duration, grouped, share};
 
 const TINY_NS: f64 = 5e3;
@@ -22,13 +24,24 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
     let part = count as f64 / totals.whole.count as f64;
     let ns = tiny().filter_map(|it| it.total()).sum::<f64>()
         + part * run.sum(|activity| activity.short_gaps.total_ns);
+    // The totals are of the whole recording, and a stake is of its steady part.
+    let ns =
+        ns * totals.whole.total().filter(|_| run.has_calls).map_or(1.0, |all_ns| run.kernel_ns() / all_ns);
     (count >= MANY && run.is_notable(ns)).then_some(TinyKernels { count, part, ns })
 }
 
 impl RunProblem for TinyKernels {
-    fn stake_ns(&self) -> f64 {
+    fn stake_ns(&self) -> Option<f64> {
         // Fusing them in pairs would save half.
-        self.ns / 2.0
+        Some(self.ns / 2.0)
+    }
+
+    fn tab(&self) -> Tab {
+        Tab::Kernels
+    }
+
+    fn is_footnote(&self, fired: &[Rule]) -> bool {
+        fired.contains(&Rule::ElementwiseChains)
     }
 
     fn words(&self, _: &RunFacts, _: &Terminology) -> Words {

@@ -1,0 +1,42 @@
+//! Elementwise kernels in a row, each of which reads and writes whole tensors.
+
+use crate::analysis::run::steady::{Located, RunFacts};
+use crate::device::Terminology;
+use crate::present::findings::problem::{RunProblem, Words};
+use crate::profile::{ChainKind, Tally};
+use crate::text::{counted, duration, grouped, share};
+
+struct Chains {
+    spare: Located,
+    kernels: Tally,
+}
+
+pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
+    let spare = run.spare_in_chains(ChainKind::Elementwise).filter(|it| run.is_worth_a_line(it.all.ns))?;
+    let mut kernels = Tally::default();
+    run.chains(ChainKind::Elementwise).for_each(|entry| kernels += entry.kernels);
+    Some(Chains { spare, kernels })
+}
+
+impl RunProblem for Chains {
+    fn stake_ns(&self) -> Option<f64> {
+        Some(self.spare.all.ns)
+    }
+
+    fn located(&self) -> Option<Located> {
+        Some(self.spare)
+    }
+
+    fn words(&self, run: &RunFacts, _: &Terminology) -> Words {
+        let evidence = format!(
+            "{} of PyTorch’s elementwise, copy and reduction kernels run in {} of three or more, and each reads and writes its whole tensors. They take {}, which is {} of the kernel time. The estimate is for one kernel in place of each chain.",
+            grouped(self.kernels.count),
+            counted(self.spare.all.count, "chain", "chains"),
+            duration(self.kernels.ns),
+            share(self.kernels.ns / run.kernel_ns())
+        );
+        let next_step = "Compile the model, or only the module or function that has the chains, so that each chain becomes one kernel.";
+        Words::new("Chains of elementwise kernels could be fused", evidence, next_step)
+            .with_code("model = torch.compile(model)")
+    }
+}
