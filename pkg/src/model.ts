@@ -1295,7 +1295,8 @@ title: string,
  */
 kernel: string | null,
 /**
- * The kernel's short name, and how many more configurations or library kernels the finding covers.
+ * The kernel's short name, and how many more configurations or library kernels the finding covers. For a finding
+ * about the whole run, it is the function, module or annotation that has most of the problem.
  */
 place: string | null,
 /**
@@ -1319,17 +1320,37 @@ evidence: string,
  */
 nextStep: string,
 /**
+ * A line of code that makes the change, for a trace of PyTorch.
+ */
+code: string | null,
+/**
  * What the change might gain.
  */
 estimate: Estimate | null,
 /**
- * The estimate over all launches that it covers; `null` for a local one. Findings overlap, so never add these.
+ * The estimate over the steady part of the run and all GPUs; `null` for a local one. Findings overlap, so never add these.
  */
 timeAtStakeNs: number | null,
 /**
+ * The same for one step on one GPU; `null` without steps that are alike.
+ */
+timeAtStakePerStepNs: number | null,
+/**
  * The time at stake in words.
  */
-stake: string | null, };
+stake: string | null,
+/**
+ * One stretch in which a timeline shows the problem, on the clock of `launch.startNs`.
+ */
+rangeNs: [number, number] | null,
+/**
+ * The GPU of that stretch, as an index into the summary's `devices`.
+ */
+device: number | null,
+/**
+ * The part of the viewer that has the figures behind it.
+ */
+tab: FindingTab, };
 
 /**
  * Which findings to give, and in what words.
@@ -1343,6 +1364,11 @@ launch?: number,
  * An id such as `hip`. Default: that of the GPU's vendor.
  */
 terminology?: string, };
+
+/**
+ * A part of the viewer.
+ */
+export type FindingTab = "code" | "kernels" | "communication";
 
 /**
  * The stretches in which a GPU was idle.
@@ -3102,7 +3128,11 @@ staticEstimate: StaticEstimate | null,
 /**
  * The kernels, with each configuration pooled over the GPUs of its model.
  */
-kernels: Array<KernelTotals>, };
+kernels: Array<KernelTotals>,
+/**
+ * Why the run is slow, and where in its code.
+ */
+answers: RunAnswers, };
 
 /**
  * The form of a report.
@@ -3124,7 +3154,11 @@ kernels?: KernelQuery,
 /**
  * An id such as `hip`. Default: that of the GPU's vendor.
  */
-terminology?: string, };
+terminology?: string,
+/**
+ * Writes only this table, with all its rows. JSON has them all, so it takes none. Default for CSV: the kernels.
+ */
+table?: TableId, };
 
 export type ReportRequest = { "occupancy": { config: OccupancyConfig, words: Words, asJson: boolean, } }
   | { "chart": { config: OccupancyConfig, words: Words, title?: string | null, } }
@@ -3261,7 +3295,40 @@ baseline: Difference | null, };
 /**
  * The kind of a finding.
  */
-export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "copies" | "exposed-communication" | "lagging-rank" | "tool-warning";
+export type Rule = "bottleneck" | "small-grid" | "tail" | "partial-warp" | "occupancy-cliff" | "low-occupancy" | "spills" | "achieved-occupancy" | "uncoalesced" | "bank-conflicts" | "divergence" | "fp64" | "issue-slots" | "stall" | "tiny-kernels" | "launch-gaps" | "idle" | "copies" | "exposed-communication" | "lagging-rank" | "data-loader" | "synchronize" | "allocation" | "blocked" | "elementwise-chains" | "unfused-attention" | "unfused-optimizer" | "channels-last" | "single-precision" | "alignment" | "tool-warning";
+
+/**
+ * Every answer about a run, as a JSON report has them.
+ */
+export type RunAnswers = {
+/**
+ * The steps, and the steady one.
+ */
+steps: RunSteps,
+/**
+ * Kernel time by phase, annotation, module, function, operator and category.
+ */
+breakdowns: { [key in Breakdown]?: Array<BreakdownRow> },
+/**
+ * Why the GPUs were idle.
+ */
+idle: Array<IdleRow>,
+/**
+ * Each operator and shape against the GPU's peaks.
+ */
+shapes: Array<ShapeRow>,
+/**
+ * The collectives by kind and size.
+ */
+collectives: Array<CollectiveRow>,
+/**
+ * Which rank the others wait for.
+ */
+ranks: Ranks,
+/**
+ * `null` where allocations were not recorded.
+ */
+memory: Memory | null, };
 
 /**
  * One of two compared runs.
