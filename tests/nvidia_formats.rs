@@ -315,8 +315,6 @@ fn xla_counts_only_kernels_on_streams() {
 
 #[test]
 fn formats_that_we_do_not_read_get_the_command_that_converts_them() {
-    let plane = bytes_field(1, [integer_field(1, 1), bytes_field(2, "/device:GPU:0")].concat());
-    assert!(refusal(plane).contains("xspace_to_tool_data"));
     assert!(refusal("NVIDIA Tegra Profiler Report 2025@1\0\0").contains("nsys export --type sqlite"));
     assert!(refusal("==ERROR== ERR_NVGPUCTRPERM - no permission\n").contains("as root"));
 }

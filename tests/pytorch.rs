@@ -189,8 +189,12 @@ fn ranks_add_up_on_gpus_of_their_own() {
 #[test]
 fn other_files_and_empty_traces_say_how_to_record() {
     for bytes in [&b""[..], b"hello", b"{\"a\":[1]}", b"[1,2]", b"\x89PNG\0"] {
+        let may_be_pytorchs = matches!(bytes, [] | [b'{', ..]);
         let error = open_files(&[bytes], 3).err().unwrap();
-        assert_eq!((error.code, error.message.contains("torch.profiler")), (ErrorCode::NotAProfile, true));
+        assert_eq!(
+            (error.code, error.message.contains("torch.profiler")),
+            (ErrorCode::NotAProfile, may_be_pytorchs)
+        );
     }
     assert_eq!(warnings(&open(&trace(&[event("cpu_op", "op", 1, 1, "")], A100))), [WarningCode::NoKernels]);
 }

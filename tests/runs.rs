@@ -54,8 +54,9 @@ fn a_folder_names_its_gpu_counts_launches_once_and_skips_other_files() {
     assert_eq!(summary.headline, "Made-up GPU (gfx90a) · 2 kernels · 2 launches · 5.00 µs of kernel time");
     assert_eq!((first.shape.block, metric(&first, "TCC_HIT_sum")), (Some([16, 16, 1]), Some(30.0)));
     let messages: Vec<_> = summary.warnings.iter().map(|warning| warning.message.as_str()).collect();
+    assert!(messages[0].contains("leaves out dynamic LDS"));
     assert_eq!(
-        messages,
+        messages[1..],
         ["Skipped 2 files with no kernels to read: out/log.txt and out/7_hip_api_stats.csv."]
     );
     assert_eq!(open_run(&[("results.json", V3_JSON), ("trace.csv", TRACE)]).summary().launch_count, 2);

@@ -101,6 +101,9 @@ impl Reader for Detector {
 fn refusal(head: &[u8], source: &Source) -> Error {
     let known = unread::by_magic(head).or_else(|| unread::by_hint(head, source.name.as_deref()));
     known.unwrap_or_else(|| match head.trim_ascii_start() {
+        [] if source.name.is_none() || source.file_name().contains(".json") => {
+            source.not_a_pytorch_trace("an empty file")
+        }
         [] => source.not_a_profile("an empty file"),
         [0x80, 2..=5, ..] => {
             source.not_a_pytorch_trace("a Python pickle (such as a PyTorch memory snapshot)")

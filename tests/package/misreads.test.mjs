@@ -1,6 +1,7 @@
 // Made-up files that would give wrong numbers if they were taken at their word.
 import { describe, expect, test } from 'vitest';
 import { describeDevice, loadCatalogue, openProfile, openRows } from 'warplens';
+import { computePackets, traceOf } from '../support/compute-trace.mjs';
 import { FILES } from '../support/formats.mjs';
 import { A100, launch, trace } from '../support/pytorch.mjs';
 
@@ -163,6 +164,25 @@ describe('rocprofv3', () => {
   });
 });
 
+test("Perfetto's megahertz are averaged over a kernel, and a count is added up", async () => {
+  const MEGAHERTZ = 15;
+  const [interned, gpus, , kernel] = computePackets([{ name: 'k', ts: 1000, dur: 4000 }], []);
+  const specs = [
+    { 1: 1, 2: 'Clock', 7: MEGAHERTZ, 10: 6 },
+    { 1: 2, 2: 'Warps', 10: 6 },
+  ];
+  const values = [
+    { 1: 1, 3: { double: 1400 } },
+    { 1: 2, 3: { double: 50 } },
+  ];
+  const samples = [0, 1, 2, 3, 4, 5, 6].map((index) => ({ 8: 1000 * index + 1, 10: 1, 52: { 2: values } }));
+  const profile = await openProfile(
+    traceOf([interned, gpus, { 8: 1, 10: 1, 52: { 1: { 1: specs }, 3: 0 } }, kernel, ...samples]),
+  );
+  expect(profile.launch(0).metrics.Clock).toBe(1400);
+  expect(profile.launch(0).metrics.Warps).toBeCloseTo(200);
+});
+
 test('merged ranks that share a device number and their ids stay apart', async () => {
   const ofRank = (label, operator) =>
     launch({ name: 'k', ts: 100, dur: 10, operator }).map((event) => ({
@@ -218,6 +238,10 @@ describe('the tables of nsys stats', () => {
     expect([...totals(both), codes(both)]).toEqual([1232, 6_043_100, ['repeated-rank']]);
   });
 
+  test('a summary that was pasted in part says so', async () => {
+    expect(codes(await open(summaryOf('60.0  600  1  k')))).toEqual(['incomplete']);
+  });
+
   test('kernels whose names were cut to the same text stay apart', async () => {
     const profile = await open(summaryOf('60.0  600  1  void fill<flo…', '40.0  400  1  void fill<flo…'));
     expect([profile.kernels().length, codes(profile)]).toEqual([2, ['incomplete']]);
@@ -248,6 +272,22 @@ test("nvprof's tables of API calls and of NVTX ranges add nothing", async () => 
   const text = `==7== Profiling result:\n${table('k(int)')}\n==7== NVTX result:\n==7==       Range "step"\n${table('k(int)')}\n==7== API calls:\n${table('cudaFree')}`;
   expect(totals(await open(text))).toEqual([2, 2e6]);
   expect(codes(await open('==7== Profiling result:\nNo kernels were profiled.\n'))).toEqual(['no-kernels']);
+});
+
+test("a workload's logs and results raise no warning, but a bad table of counters does", async () => {
+  const intact = {
+    'pmc_perf.csv':
+      'Dispatch_ID,Kernel_Name,Grid_Size,Workgroup_Size,Start_Timestamp,End_Timestamp\n0,k,4096,256,2000,2500\n',
+    'sysinfo.csv': 'gpu_model,gpu_arch,cu_per_gpu\nMade-up GPU,gfx942,4\n',
+    'log.txt': 'Profiling\n',
+    'roofline.csv': 'device,HBMBw\n0,1\n',
+  };
+  const openAll = (files) =>
+    openProfile(
+      Object.entries(files).map(([name, text]) => ({ name: `demo/${name}`, data: Buffer.from(text) })),
+    );
+  expect(codes(await openAll(intact))).toEqual([]);
+  expect(codes(await openAll({ ...intact, 'SQ_LEVEL_WAVES.csv': '' }))).toEqual(['unused']);
 });
 
 test("JAX's folder counts its kernels once", async () => {

@@ -77,10 +77,11 @@ impl ReadingRequest {
             }
             Self::BeginFile { reading, name, seekable_bytes } => {
                 let (importer, name) = (importer(state, reading)?, name.as_deref());
-                Response::BeginFile(match seekable_bytes {
-                    Some(size) => importer.begin_seekable_file(name, size as u64)?,
-                    None => importer.begin_file(name)?,
-                })
+                let begun = match seekable_bytes {
+                    Some(size) => importer.begin_seekable_file(name, size as u64),
+                    None => importer.begin_file(name),
+                };
+                Response::BeginFile(begun?)
             }
             Self::Feed { reading, bytes } => {
                 let importer = importer(state, reading)?;

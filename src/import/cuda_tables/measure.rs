@@ -9,9 +9,9 @@ pub(in crate::import) enum Units {
     /// Nsight Systems: `Duration (ns)`, and a KB of 1,000 bytes.
     InTitles,
     /// nvprof's CSV: for each column. A KB is 1,024 bytes.
-    InRow(Vec<String>),
+    OwnRow(Vec<String>),
     /// nvprof's text: `1.2500ms`, with five digits. A KB is 1,024 bytes.
-    InCells,
+    AfterValues,
 }
 
 #[derive(Clone, Copy)]
@@ -77,8 +77,8 @@ impl Measure {
         let title = &header.titles()[column];
         let (unit, kilo, precision) = match units {
             Units::InTitles => (split_title(title).1, 1000.0, 0.5e-3),
-            Units::InRow(units) => (units.get(column).map_or("", String::as_str), 1024.0, 0.5e-6),
-            Units::InCells => return Ok(Some(Self { column, quantity, unit: None, precision: 0.0 })),
+            Units::OwnRow(units) => (units.get(column).map_or("", String::as_str), 1024.0, 0.5e-6),
+            Units::AfterValues => return Ok(Some(Self { column, quantity, unit: None, precision: 0.0 })),
         };
         let unknown =
             || Error::new(ErrorCode::Malformed, format!("The column {title:?} has no unit that we know."));

@@ -26,7 +26,7 @@ pub(super) enum Kind {
 }
 
 enum Open {
-    Summary(Summary),
+    Summary(Box<Summary>),
     Trace(Box<Trace>),
 }
 
@@ -52,7 +52,7 @@ impl Tables {
         if self.open.is_none() {
             TABLES.check(self.closed.len() + 1)?;
             let open = match kind {
-                Kind::Summary => Open::Summary(Summary::new(header, units)?),
+                Kind::Summary => Open::Summary(Box::new(Summary::new(header, units)?)),
                 Kind::Trace => Open::Trace(Box::new(Trace::new(header, units)?)),
             };
             self.open = Some((open, Profile::new(self.provenance.clone(), self.catalogue.clone())));
@@ -72,7 +72,7 @@ impl Tables {
     pub fn end(&mut self) {
         let Some((open, mut profile)) = self.open.take() else { return };
         let rounding_ns = match open {
-            Open::Summary(summary) => summary.rounding_ns,
+            Open::Summary(summary) => summary.finish(&mut profile),
             Open::Trace(trace) => trace.finish(&mut profile),
         };
         self.closed_rows += profile.launches.len();

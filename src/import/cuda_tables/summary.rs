@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::measure::{Measure, Quantity, Units, read};
 use crate::Result;
 use crate::import::nvidia::{RecordedGpu, axes};
-use crate::import::text::{Header, Row};
+use crate::import::text::{Header, Row, printed_fraction};
 use crate::limits::NAME_BYTES;
 use crate::profile::{Aggregate, Profile, Shape, WarningCode};
 
@@ -21,7 +21,10 @@ pub(super) struct Summary {
     /// How many rows had each name that is cut short.
     cut_names: HashMap<String, u32>,
     /// How far the table's total may be off.
-    pub rounding_ns: f64,
+    rounding_ns: f64,
+    share: Option<usize>,
+    /// The most that the rows' shares can add up to, given their rounding. `None` if one is unknown.
+    listed_pct: Option<f64>,
 }
 
 /// `4096    1    1`.
@@ -49,10 +52,14 @@ impl Summary {
             ],
             cut_names: HashMap::default(),
             rounding_ns: 0.0,
+            share: header.column("Time (%)"),
+            listed_pct: Some(0.0),
         })
     }
 
     pub fn row(&mut self, row: &Row, profile: &mut Profile) -> Result<()> {
+        let share = row.text(self.share).and_then(|text| printed_fraction(text.trim_end_matches('%')));
+        self.listed_pct = self.listed_pct.zip(share).map(|(sum, share)| sum + share + 0.05);
         let with_exponent =
             || row.text(self.count)?.parse::<f32>().ok().filter(|it| it.fract() == 0.0 && *it < 1e6);
         let count =
@@ -92,5 +99,16 @@ impl Summary {
         let gpu = profile.add_gpu(gpu);
         let launch = profile.new_launch(kernel, gpu, Shape { grid, block, ..Shape::default() });
         profile.launches.push(launch.standing_for(aggregate)).map(drop)
+    }
+
+    /// Returns how far the table's total may be off.
+    pub fn finish(self, profile: &mut Profile) -> f64 {
+        if let Some(pct) = self.listed_pct.filter(|&pct| pct < 99.5 && profile.launches.len() > 0) {
+            let message = format!(
+                "The rows of this summary add up to only about {pct:.0}% of its time, so some are missing."
+            );
+            profile.warnings.add(WarningCode::Incomplete, message, 1);
+        }
+        self.rounding_ns
     }
 }

@@ -99,7 +99,7 @@ impl Trace {
             unnamed: 0,
             rounding_ns: 0.0,
             start_rounding_ns: 0.0,
-            has_five_digits: matches!(units, Units::InCells),
+            has_five_digits: matches!(units, Units::AfterValues),
         })
     }
 

@@ -71,7 +71,7 @@ impl TableFormat for Output {
     fn header(&mut self, header: &Header) -> Result<()> {
         (self.type_column, self.is_on_gpu) = (header.column("Type"), true);
         if self.is_under_result && self.has_units_in_cells {
-            return self.begin(header, &Units::InCells);
+            return self.begin(header, &Units::AfterValues);
         }
         self.waiting = self.is_under_result.then(|| header.clone());
         Ok(())
@@ -89,7 +89,7 @@ impl TableFormat for Output {
             }
             let units =
                 (0..header.titles().len()).map(|column| row.text(column).unwrap_or_default().to_owned());
-            return self.begin(&header, &Units::InRow(units.collect()));
+            return self.begin(&header, &Units::OwnRow(units.collect()));
         }
         if let Some(group) = row.text(self.type_column) {
             self.is_on_gpu = group.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("gpu"));

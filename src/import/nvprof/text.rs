@@ -86,7 +86,7 @@ impl LineFormat for Text {
                 )
             };
             match cells.filter(|_| is_row) {
-                Some(cells) => self.table.row(&cells)?,
+                Some(cells) => self.table.row(&cells, is_ended)?,
                 None if !is_ended => self.table.is_cut_off = is_row,
                 None => self.table.damaged_rows += u64::from(is_row),
             }

@@ -15,6 +15,7 @@ use crate::import::counter_rules::CounterRules;
 use crate::import::kineto;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
 use crate::import::sql::{Conversation, Database, Rows, quoted};
+use crate::import::times;
 use crate::import::trace_json::Dialect;
 use crate::profile::{MetricValue, Profile};
 
@@ -31,7 +32,11 @@ pub fn converse(from_file: Option<Profile>, catalogue: Arc<Catalogue>, rules: Co
     Conversation::new(|database| async move {
         let mut profile = match from_file.filter(|profile| profile.launches.len() > 0) {
             Some(profile) => profile,
-            None => read(&database, catalogue, rules).await?,
+            None => {
+                let mut profile = read(&database, catalogue, rules).await?;
+                times::check(&mut profile);
+                profile
+            }
         };
         if profile.launches.timeline_ids.is_empty() {
             slices::link(&database, &mut profile).await?;

@@ -41,7 +41,7 @@ impl<F: TableFormat> JsonRows<F> {
             serde_json::from_str::<Option<String>>(value.get())
                 .map_or(value.get().to_owned(), Option::unwrap_or_default)
         };
-        self.table.row(&row.into_values().map(text).collect::<Vec<_>>())
+        self.table.row(&row.into_values().map(text).collect::<Vec<_>>(), true)
     }
 
     fn drain(&mut self) -> Result<()> {

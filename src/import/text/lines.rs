@@ -102,6 +102,12 @@ impl<F: LineFormat> Reader for LineReader<F> {
     }
 }
 
+pub(super) fn warn_of_open_row(profile: &mut Profile) {
+    let message =
+        "The last row has no line end. If the file was cut off there, its last value is incomplete.";
+    profile.warnings.add(WarningCode::Truncated, message, 1);
+}
+
 pub(in crate::import) fn warn_cut_off(profile: &mut Profile) {
     let message = "The file is cut off. Every whole record was read; anything later is missing.";
     profile.warnings.add(WarningCode::Truncated, message, 1);

@@ -81,7 +81,7 @@ impl<F: TableFormat> LineFormat for RuledReader<F> {
             let row = cells(text, &self.starts)
                 .filter(|row| row[..2].iter().all(|cell| is_number(cell) && !cell.is_empty()));
             match row.filter(|row| row.last().is_some_and(|name| !name.is_empty())) {
-                Some(row) => self.table.row(&row)?,
+                Some(row) => self.table.row(&row, is_ended)?,
                 None if !is_ended => self.table.is_cut_off = true,
                 None => self.table.damaged_rows += u64::from(!self.has_had_blank),
             }

@@ -1,6 +1,6 @@
 //! Serves a `TableFormat` with cells that another reader has split, from columns of text or from JSON.
 
-use super::lines::warn_cut_off;
+use super::lines::{warn_cut_off, warn_of_open_row};
 use super::number::Notation;
 use super::table::{Cells, Header, Row, TableFormat};
 use crate::Result;
@@ -39,6 +39,7 @@ pub(in crate::import) struct SplitTable<F> {
     notation: Option<Notation>,
     pub damaged_rows: u64,
     pub is_cut_off: bool,
+    is_last_row_open: bool,
 }
 
 impl<F: TableFormat> SplitTable<F> {
@@ -51,6 +52,7 @@ impl<F: TableFormat> SplitTable<F> {
             notation: None,
             damaged_rows: 0,
             is_cut_off: false,
+            is_last_row_open: false,
         }
     }
 
@@ -76,7 +78,9 @@ impl<F: TableFormat> SplitTable<F> {
         self.header.as_ref().map_or(Ok(()), |header| self.format.header(header))
     }
 
-    pub fn row(&mut self, cells: &[impl AsRef<str>]) -> Result<()> {
+    /// `is_ended` is false for a last line without a line end.
+    pub fn row(&mut self, cells: &[impl AsRef<str>], is_ended: bool) -> Result<()> {
+        self.is_last_row_open = !is_ended;
         let Some(header) = &self.header else { return Ok(()) };
         self.cells.fill(cells);
         self.format.row(&Row { cells: &self.cells, header, notation: self.notation })
@@ -91,6 +95,8 @@ impl<F: TableFormat> SplitTable<F> {
         profile.warnings.add(WarningCode::Damaged, message, self.damaged_rows);
         if self.is_cut_off {
             warn_cut_off(&mut profile);
+        } else if self.is_last_row_open {
+            warn_of_open_row(&mut profile);
         }
         Ok(profile)
     }

@@ -5,7 +5,7 @@ use std::mem;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
-use super::lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
+use super::lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off, warn_of_open_row};
 use super::number::{Notation, Number, integer, printed_fraction, printed_integer};
 use crate::limits::{COLUMNS, QUOTED_LINES, RECORD_BYTES};
 use crate::profile::{Profile, WarningCode};
@@ -322,9 +322,7 @@ impl<F: TableFormat> LineFormat for TableReader<F> {
         if self.is_cut_off || !self.open_record.is_empty() {
             warn_cut_off(&mut profile);
         } else if self.may_be_cut_off {
-            let message =
-                "The last row has no line end. If the file was cut off there, its last value is incomplete.";
-            profile.warnings.add(WarningCode::Truncated, message, 1);
+            warn_of_open_row(&mut profile);
         }
         Ok(profile)
     }
