@@ -205,6 +205,10 @@ impl Trace {
         }
         let label = self.ranks.label(event)?;
         self.id_scopes.extend(label.map(|label| (label, merged::id_scope(event))));
+        // Doubling past the limit would take memory that is never used, and run out of it first.
+        if self.kernels.len() == self.kernels.capacity() && self.kernels.len() >= LAUNCHES.most / 4 {
+            self.kernels.reserve_exact(LAUNCHES.most - self.kernels.len());
+        }
         self.kernels.push(KernelEvent {
             name: self.names.intern(event.name),
             shape,
