@@ -33,7 +33,7 @@ const LIBRARY_MARKS: &[&str] = &[
     "at::native", "at::cuda", "at_cuda_detail", "2at6native", "c10::", "cub::", "thrust::", "cudnn", "cask", "cufft", "regular_fft", "vector_fft",
     "cusparse", "cusolver", "rocprim", "rocblas", "miopen", "__amd_rocclr", "fbgemm", "eigen::", "softmax_warp_", "splitkreduce",
     "nchwtonhwc", "nhwctonchw", "triton_poi_", "triton_red_", "triton_per_", "triton_for_",
-    "elementwise_kernel", "transformer_engine",
+    "elementwise_kernel", "transformer_engine", "multi_tensor_apply",
 ];
 const LARGE_TILE_BYTES: u32 = 32 << 10;
 /// More than this takes an opt-in that nobody makes by accident.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+use super::host::WorkIds;
 use super::nvidia::{RecordedGpu, axes};
 use super::sql::ColumnKind::{Integer, Text};
 use super::sql::{Columns, Database, Pages, Rows, Tables};
@@ -69,14 +70,24 @@ fn process_in(columns: &Columns) -> String {
     format!("({} >> 24) & 0xFFFFFF", columns.or_null("globalPid"))
 }
 
+/// Each process counts its calls by itself.
+pub(super) fn correlation_in(process: Option<u32>, id: Option<u32>) -> Option<u64> {
+    Some(u64::from(process.unwrap_or(0)) << 32 | u64::from(id?))
+}
+
+fn work_ids(process: Option<u32>, id: Option<u32>) -> WorkIds {
+    WorkIds { correlation: correlation_in(process, id), ..WorkIds::default() }
+}
+
 impl Layout {
+    /// Returns what links each launch to its call.
     pub async fn read_launches(
         &self,
         database: &Database,
         table: &str,
         devices: &mut Devices,
         profile: &mut Profile,
-    ) -> Result<()> {
+    ) -> Result<Vec<WorkIds>> {
         let columns = Columns::of(database, table).await?;
         if !self.names.split(' ').any(|name| columns.has(name)) {
             let message = format!(
@@ -96,11 +107,16 @@ impl Layout {
         );
         let (mut pages, mut kernels) =
             (Pages::of_table(&selected, &[Integer; 16], table), HashMap::default());
+        let mut ids = Vec::new();
         while let Some(rows) = pages.next(database).await? {
             self.look_up_names(database, &rows, &mut kernels, profile).await?;
-            (0..rows.len()).try_for_each(|row| add_launch(profile, &rows, row, &kernels, devices))?;
+            for row in 0..rows.len() {
+                add_launch(profile, &rows, row, &kernels, devices)?;
+                // A damaged row adds no launch.
+                ids.resize(profile.launches.len(), work_ids(rows.integer(row, 3), rows.integer(row, 6)));
+            }
         }
-        Ok(())
+        Ok(ids)
     }
 
     /// The texts include the process's environment, so only the names of kernels are ever asked for.
@@ -134,7 +150,7 @@ impl Layout {
         tables: &Tables,
         devices: &Devices,
         profile: &mut Profile,
-    ) -> Result<()> {
+    ) -> Result<Vec<WorkIds>> {
         let mut transfers = Vec::new();
         for table in ["CUPTI_ACTIVITY_KIND_MEMCPY", "CUPTI_ACTIVITY_KIND_MEMSET"]
             .into_iter()
@@ -142,21 +158,23 @@ impl Layout {
         {
             let columns = Columns::of(database, table).await?;
             if !columns.has("start") || !columns.has("end") {
-                return Ok(());
+                return Ok(Vec::new());
             }
-            let others = columns.or_null("deviceId start end copyKind srcKind dstKind");
+            let others =
+                columns.or_null("deviceId start end copyKind srcKind dstKind streamId correlationId");
             let mut pages =
-                Pages::of_table(&format!("{}, {others}", process_in(&columns)), &[Integer; 7], table);
+                Pages::of_table(&format!("{}, {others}", process_in(&columns)), &[Integer; 9], table);
             while let Some(rows) = pages.next(database).await? {
                 transfers.extend((0..rows.len()).filter_map(|row| self.transfer(&rows, row, devices)));
                 LAUNCHES.check(transfers.len())?;
             }
         }
+        let (transfers, ids) = transfers.into_iter().unzip();
         profile.set_transfers(transfers);
-        Ok(())
+        Ok(ids)
     }
 
-    fn transfer(&self, rows: &Rows, row: usize, devices: &Devices) -> Option<Transfer> {
+    fn transfer(&self, rows: &Rows, row: usize, devices: &Devices) -> Option<(Transfer, WorkIds)> {
         let [process, device, copy, from, to] =
             [0, 1, 4, 5, 6].map(|column| rows.integer::<u32>(row, column));
         // Kinds 1 and 2 of a copy cross from and to the host.
@@ -169,7 +187,8 @@ impl Layout {
         let kind =
             if host_memory == Some(self.pageable) { TransferKind::Pageable } else { TransferKind::Direct };
         let duration_ns = rows.integer::<i64>(row, 3)?.checked_sub(start_ns)?;
-        Some(Transfer::new(*devices.gpus.get(&(process, device))?, kind, start_ns, duration_ns))
+        let transfer = Transfer::new(*devices.gpus.get(&(process, device))?, kind, start_ns, duration_ns);
+        Some((Transfer { stream: rows.integer(row, 7), ..transfer }, work_ids(process, rows.integer(row, 8))))
     }
 }
 fn add_launch(

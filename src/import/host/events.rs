@@ -156,6 +156,16 @@ impl HostEvents {
         Ok(())
     }
 
+    /// A range of NVTX or ROCTx. PyTorch's `emit_nvtx` makes one of each operator, as `aten::mm, seq = 4, op_id = 9`.
+    pub fn add_range(&mut self, text: &str, thread: Thread, time_ns: Range<i64>) -> Result<()> {
+        let numbers = [", seq = ", ", op_id = "].iter().filter_map(|mark| text.find(mark)).min();
+        let name = &text[..numbers.unwrap_or(text.len())];
+        let kind =
+            if numbers.is_some() && name.contains("::") { SpanKind::Operator } else { SpanKind::Annotation };
+        let json = serde_json::Value::from(name).to_string();
+        self.add_span((kind, &json.as_bytes()[1..json.len() - 1]), thread, time_ns, None)
+    }
+
     fn label(&mut self, kind: SpanKind, name: &[u8]) -> Option<u32> {
         // A built-in method's name holds its object's address, so interning those would never end.
         if name.len() > NAME_BYTES.most || (kind == SpanKind::Python && name.starts_with(b"<built-in")) {

@@ -1,19 +1,18 @@
-//! An export also holds the process's environment, so only kernel and device names are ever asked for.
-
-use std::sync::Arc;
+//! An export also holds the process's environment, so only the names of kernels, devices, calls and ranges
+//! are ever asked for.
 
 use super::warnings::with_warnings;
 use crate::Result;
-use crate::device::Catalogue;
+
 use crate::import::cupti::{Devices, Layout};
-use crate::import::reader::Format;
+use crate::import::reader::{Detail, Format, Source};
 use crate::import::sql::ColumnKind::Integer;
 use crate::import::sql::{Columns, Database, Tables};
-use crate::profile::{Execution, Profile, Provenance, WarningCode};
+use crate::profile::{Execution, HostRecorder, Profile, Provenance, WarningCode};
 use crate::text::counted;
 
 pub(in crate::import) const FORMAT: Format = Format::database(recognises, |database, tables, source| {
-    Box::pin(async move { read(&database, &tables, source.catalogue.clone()).await })
+    Box::pin(async move { read(&database, &tables, &source).await })
 })
 .written_by("Nsight Systems");
 
@@ -25,12 +24,17 @@ fn recognises(tables: &Tables) -> bool {
     tables.has("StringIds")
 }
 
-async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
-    let mut profile = Profile::new(Provenance::new("nsys-sqlite", "nsys", Execution::Normal), catalogue);
+async fn read(database: &Database, tables: &Tables, source: &Source) -> Result<Profile> {
+    let mut profile =
+        Profile::new(Provenance::new("nsys-sqlite", "nsys", Execution::Normal), source.catalogue.clone());
+    profile.provenance.host_recorder = Some(HostRecorder::NsightSystems);
     if tables.has(KERNELS) {
         let mut devices = devices(database, tables).await?;
-        LAYOUT.read_launches(database, KERNELS, &mut devices, &mut profile).await?;
-        LAYOUT.read_transfers(database, tables, &devices, &mut profile).await?;
+        let launches = LAYOUT.read_launches(database, KERNELS, &mut devices, &mut profile).await?;
+        let transfers = LAYOUT.read_transfers(database, tables, &devices, &mut profile).await?;
+        if source.detail == Detail::Everything {
+            super::host::read(database, tables).await?.link(&mut profile, &launches, &transfers);
+        }
     }
     if tables.has(GRAPHS) {
         let count = database.query(format!("SELECT count(*) FROM {GRAPHS}"), &[Integer]).await?;

@@ -114,6 +114,10 @@ impl Dispatches {
         profile.launches.push(launch)
     }
 
+    pub fn gpu_numbered(&self, number: Option<u32>) -> Option<Id<Gpu>> {
+        self.gpus.get(&number).copied()
+    }
+
     /// For formats that repeat a dispatch, once for each of its counters.
     pub fn find_or_add(&mut self, dispatch: Dispatch) -> Result<usize> {
         self.replay_ns = None;

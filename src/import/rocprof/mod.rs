@@ -7,6 +7,7 @@ mod dispatches;
 mod json_records;
 pub(super) mod provenance;
 pub(super) mod rocpd;
+mod rocpd_host;
 pub(super) mod rpd;
 pub(super) mod stats;
 pub(super) mod v1_json;

@@ -1,22 +1,21 @@
 //! rocprofv3's SQLite database. The table with the command line and the environment is never queried.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
 use super::agents::Agent;
 use super::dispatches::{Dispatch, Dispatches, Times, grid_in_groups};
+use super::rocpd_host::{read_copies, read_regions, work_ids};
 use crate::Result;
-use crate::device::Catalogue;
-use crate::import::reader::Format;
+use crate::import::host::HostEvents;
+use crate::import::reader::{Detail, Format, Source};
 use crate::import::rocprof::provenance;
 use crate::import::sql::ColumnKind::{Integer, Real, Text};
 use crate::import::sql::{Database, Pages, Rows, Tables, quoted};
 use crate::limits::DEVICES;
-use crate::profile::{Profile, RegisterCount, Shape, SharedMemory};
+use crate::profile::{HostRecorder, Profile, RegisterCount, Shape, SharedMemory};
 
 pub(in crate::import) const FORMAT: Format = Format::database(recognises, |database, tables, source| {
-    Box::pin(async move { read(&database, &tables, source.catalogue.clone()).await })
+    Box::pin(async move { read(&database, &tables, &source).await })
 })
 .written_by("rocprof");
 
@@ -31,6 +30,7 @@ const DISPATCH_COLUMNS: &str = "K.guid, COALESCE(NULLIF(S.display_name, ''), S.k
 const DISPATCHES: &str = "rocpd_kernel_dispatch K \
     LEFT JOIN rocpd_info_kernel_symbol S ON S.id = K.kernel_id AND S.guid = K.guid \
     LEFT JOIN rocpd_info_agent A ON A.id = K.agent_id AND A.guid = K.guid";
+const STACK_ID: &str = "(SELECT stack_id FROM rocpd_event E WHERE E.id = K.event_id AND E.guid = K.guid)";
 const COUNTERS: &str = "SELECT E.guid, E.event_id, P.name, SUM(E.value) FROM rocpd_pmc_event E \
     JOIN rocpd_info_pmc P ON P.id = E.pmc_id AND P.guid = E.guid GROUP BY E.guid, E.event_id, P.name";
 
@@ -38,7 +38,8 @@ fn recognises(tables: &Tables) -> bool {
     tables.has("rocpd_kernel_dispatch")
 }
 
-async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -> Result<Profile> {
+async fn read(database: &Database, tables: &Tables, source: &Source) -> Result<Profile> {
+    let catalogue = &source.catalogue;
     let mut dispatches = Dispatches::new(provenance::ROCPD, catalogue.clone());
     let agents = database.query(AGENTS, &[Integer, Text, Text, Text]).await?;
     let listed = &mut dispatches.profile.part.listed_gpus;
@@ -54,20 +55,28 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
             product_name: text(2),
             ..details
         };
-        listed.extend(agent.gpu(&catalogue).filter(|gpu| !listed.contains(gpu)));
+        listed.extend(agent.gpu(catalogue).filter(|gpu| !listed.contains(gpu)));
         DEVICES.check(listed.len())?;
     }
 
     let guids = database.query(PROCESSES, &[Text]).await?;
     let (mut processes, mut by_event) = (HashMap::default(), HashMap::default());
+    let (mut host, mut launch_ids, mut copies) = (HostEvents::default(), Vec::new(), Vec::new());
+    let stack_id = if tables.has("rocpd_event") { STACK_ID } else { "NULL" };
     for process in 0..guids.len() {
         let guid = guids.text(process, 0);
         processes.insert(guid, process);
-        let condition = format!("K.guid IS {}", guid.map_or("NULL".into(), quoted));
-        let kinds = [[Text; 2].as_slice(), &[Integer; 17]].concat();
-        let mut pages = Pages::new(DISPATCH_COLUMNS, &kinds, DISPATCHES, &condition, "K.id");
+        let guid = guid.map_or("NULL".into(), quoted);
+        let (columns, condition) = (format!("{DISPATCH_COLUMNS}, {stack_id}"), format!("K.guid IS {guid}"));
+        let kinds = [[Text; 2].as_slice(), &[Integer; 18]].concat();
+        let mut pages = Pages::new(&columns, &kinds, DISPATCHES, &condition, "K.id");
         while let Some(rows) = pages.next(database).await? {
             add_dispatches(&mut dispatches, &rows, process, &mut by_event)?;
+            launch_ids.extend((0..rows.len()).map(|row| work_ids(process, rows.integer(row, 19))));
+        }
+        read_copies(database, tables, (process, &guid), &dispatches, &mut copies).await?;
+        if source.detail == Detail::Everything {
+            read_regions(database, tables, (process, &guid), &mut host).await?;
         }
     }
 
@@ -84,7 +93,15 @@ async fn read(database: &Database, tables: &Tables, catalogue: Arc<Catalogue>) -
             }
         }
     }
-    Ok(dispatches.finish())
+    let mut profile = dispatches.finish();
+    let (transfers, transfer_ids): (Vec<_>, Vec<_>) = copies.into_iter().unzip();
+    // The table is there even if copies were not traced.
+    if !transfers.is_empty() {
+        profile.set_transfers(transfers);
+    }
+    profile.provenance.host_recorder = Some(HostRecorder::Rocprof);
+    host.link(&mut profile, &launch_ids, &transfer_ids);
+    Ok(profile)
 }
 
 /// `by_event` takes each launch under its process and its event, by which counters refer to it.

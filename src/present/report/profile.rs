@@ -125,7 +125,7 @@ fn blocks(
     summary: &Summary,
     overview: Overview,
     page: &TablePage,
-    run: Vec<Block>,
+    mut run: Vec<Block>,
     format: ReportFormat,
 ) -> Vec<Block> {
     let mut blocks = vec![Block::Verdict(summary.headline.clone())];
@@ -154,7 +154,10 @@ fn blocks(
         blocks
             .extend([Block::Heading("Costliest operators".into()), Block::Table(Table::new(&columns, rows))]);
     }
-    blocks.extend(run);
+    // A terminal shows the end of a report, and any other reader its start. The findings go where they are seen.
+    if format == ReportFormat::Text {
+        blocks.append(&mut run);
+    }
     let mut findings = overview.findings;
     let rest = if format == ReportFormat::Html { 0 } else { findings.len().saturating_sub(FINDINGS_SHOWN) };
     findings.truncate(findings.len() - rest);
@@ -164,6 +167,7 @@ fn blocks(
         Block::Findings(findings),
     ]);
     blocks.extend(more(rest, "more, in the JSON and HTML reports", "more, in the JSON and HTML reports"));
+    blocks.extend(run);
     if !overview.hints.is_empty() {
         let hints = overview.hints.iter().map(|hint| hint.text.into()).collect();
         blocks.extend([Block::Heading("What to record next".into()), Block::List(hints)]);

@@ -49,9 +49,10 @@ pub(super) fn cause_words(cause: IdleCause) -> (&'static str, &'static str) {
 
 /// Such as `model.py(41): forward, in Attention`. Without Python stacks it is the annotation, if there is one.
 pub(in crate::present) fn code_place(profile: &IndexedProfile, place: Place) -> Option<String> {
-    let name = |id: Option<_>| id.map(|id| &profile.host.names[id]);
+    // Where a package is installed tells the reader nothing.
+    let name = |id: Option<_>| profile.host.names[id?].rsplit("-packages/").next();
     match (name(place.function), name(place.module)) {
         (Some(function), Some(module)) => Some(format!("{function}, in {module}")),
-        (function, module) => function.or(module).or(name(place.annotation)).cloned(),
+        (function, module) => function.or(module).or(name(place.annotation)).map(str::to_owned),
     }
 }

@@ -13,7 +13,8 @@ enum Pauses {
 }
 
 pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
-    if run.has_calls {
+    let steady = &run.ledger.steady;
+    if run.has_calls && steady.idle_ns[IdleCause::Unknown as usize] <= steady.idle_total_ns() / 2.0 {
         let gaps = run.gaps(|it| it.cause == IdleCause::Host && !is_between_launches(it))?;
         return run.is_notable(gaps.all.ns).then_some(Pauses::InHostCode(gaps));
     }
@@ -62,6 +63,13 @@ fn in_host_code(
         run.name(owner).map_or("outside any recorded operator".into(), |name| format!("in {name}")),
         duration(longest_ns)
     );
+    let title = terms.render("The {gpu} waits for the host");
+    let is_in_ddp = run.name(place.annotation) == Some("DistributedDataParallel.forward");
+    if is_in_ddp && run.name(place.operator).is_some_and(|name| name.ends_with("flatten_dense_tensors")) {
+        let next_step = "DistributedDataParallel does that to broadcast the model’s buffers, such as BatchNorm’s statistics, before every forward pass. Turn it off if each rank may keep its own.";
+        return Words::new(title, evidence, next_step)
+            .with_code("DistributedDataParallel(model, broadcast_buffers=False)");
+    }
     let mut next_step = match owner {
         Some(_) => "Make that code cheaper, run it less often, or launch the next work before running it.",
         None if run.profile.is_from_pytorch() => "Record with with_stack=True to see which Python function that is. Then make it cheaper, or launch the next work before running it.",
@@ -72,7 +80,7 @@ fn in_host_code(
         next_step +=
             " One pause is most of it, so warm up before recording if it is start-up or compilation.";
     }
-    Words::new(terms.render("The {gpu} waits for the host"), evidence, next_step)
+    Words::new(title, evidence, next_step)
 }
 
 fn unexplained(gaps: &Gaps, has_copies: bool, terms: &Terminology) -> Words {
@@ -87,7 +95,7 @@ fn unexplained(gaps: &Gaps, has_copies: bool, terms: &Terminology) -> Words {
     let next_step = if gaps.longest_ns > gaps.total_ns / 2.0 {
         "One pause is most of it. If that is start-up or compilation, warm up before profiling. Otherwise, record the host’s launch calls too, which tell the cause."
     } else {
-        "This profile has no launch calls, so it cannot tell the cause. Record them too, with PyTorch’s profiler, Nsight Systems or rocprofv3."
+        "This profile lacks the launch calls that would tell the cause. Record them too, with PyTorch’s profiler, Nsight Systems or rocprofv3."
     };
     Words::new(terms.render("The {gpu} has long pauses"), evidence, next_step)
 }

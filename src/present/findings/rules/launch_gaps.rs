@@ -12,6 +12,8 @@ const LEAST_GAP_NS: f64 = 1.5e3;
 const LONGEST_DISPATCH_NS: f64 = 1e6;
 /// Fewer gaps are no pattern that a graph would fix.
 const MANY: f64 = 20.0;
+/// Nor are gaps before a smaller share of the launches.
+const LEAST_SHARE: f64 = 0.1;
 
 struct LaunchGaps {
     count: f64,
@@ -34,7 +36,8 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
         let (count, ns) = (run.sum(|it| it.short_gaps.count as f64), run.sum(|it| it.short_gaps.total_ns));
         LaunchGaps { count, ns, located: None }
     };
-    (gaps.count >= MANY && run.is_notable(gaps.stake_ns()?)).then_some(gaps)
+    let launches: f64 = run.work().map(|it| it.tally.count as f64).sum();
+    (gaps.count >= MANY.max(LEAST_SHARE * launches) && run.is_notable(gaps.stake_ns()?)).then_some(gaps)
 }
 
 impl RunProblem for LaunchGaps {

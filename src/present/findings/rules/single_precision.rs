@@ -4,6 +4,7 @@ use crate::analysis::run::rates::{product_of, single_precision_of};
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::device::{DataType, Terminology};
 use crate::present::findings::problem::{RunProblem, Words};
+use crate::profile::Gpu;
 use crate::text::{duration, share, trimmed};
 
 /// A type must have this many times the FP32 peak to be worth the change.
@@ -14,7 +15,8 @@ const MOST_SPEED_UP: f64 = 2.0;
 struct SinglePrecision {
     kernels: Located,
     faster: DataType,
-    ratio: f64,
+    /// Of the two peaks, where the product is known.
+    ratio: Option<f64>,
 }
 
 pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
@@ -25,16 +27,26 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
         let product = product_of(run.profile, gpu)?;
         Some(product.peak_flops(data_type)?.0 / product.peak_flops(DataType::Fp32)?.0)
     };
-    [DataType::Tf32, DataType::Fp16].into_iter().find_map(|faster| {
+    let by_peaks = [DataType::Tf32, DataType::Fp16].into_iter().find_map(|faster| {
         let ratio =
             run.profile.gpus.iter().map(|gpu| ratio_on(gpu, faster).unwrap_or(0.0)).reduce(f64::min)?;
-        (ratio >= LEAST_RATIO).then_some(SinglePrecision { kernels, faster, ratio })
-    })
+        (ratio >= LEAST_RATIO).then_some(SinglePrecision { kernels, faster, ratio: Some(ratio) })
+    });
+    let is_unlisted_with_tensor_cores = |gpu| product_of(run.profile, gpu).is_none() && has_tensor_cores(gpu);
+    let by_architecture = run.profile.gpus.iter().all(is_unlisted_with_tensor_cores);
+    by_peaks.or(by_architecture.then_some(SinglePrecision { kernels, faster: DataType::Fp16, ratio: None }))
+}
+
+/// NVIDIA's GPUs have them from compute capability 7.0 on.
+fn has_tensor_cores(gpu: &Gpu) -> bool {
+    let capability =
+        gpu.architecture.as_ref().and_then(|it| it.name.strip_prefix("sm_")?.parse::<u32>().ok());
+    capability >= Some(70)
 }
 
 impl RunProblem for SinglePrecision {
     fn stake_ns(&self) -> Option<f64> {
-        Some(self.kernels.all.ns * (1.0 - 1.0 / self.ratio.min(MOST_SPEED_UP)))
+        Some(self.kernels.all.ns * (1.0 - 1.0 / self.ratio.unwrap_or(MOST_SPEED_UP).min(MOST_SPEED_UP)))
     }
 
     fn located(&self) -> Option<Located> {
@@ -55,12 +67,17 @@ impl RunProblem for SinglePrecision {
                 "with torch.autocast(\"cuda\", dtype=torch.float16): loss = model(batch)",
             )
         };
+        let gpu = terms.render("{gpu}");
+        let gain = match self.ratio {
+            Some(ratio) => {
+                format!("This {gpu}’s peak for {name} is {} times its peak for FP32.", trimmed(ratio, 0))
+            }
+            None => format!("This {gpu} has faster units for {name}."),
+        };
         let evidence = format!(
-            "Matrix products and convolutions in FP32 take {}, which is {} of the kernel time. This {}’s peak for {name} is {} times its peak for FP32. The estimate is for about twice the speed.",
+            "Matrix products and convolutions in FP32 take {}, which is {} of the kernel time. {gain} The estimate is for about twice the speed.",
             duration(self.kernels.all.ns),
             share(self.kernels.all.ns / run.kernel_ns()),
-            terms.render("{gpu}"),
-            trimmed(self.ratio, 0)
         );
         Words::new("Matrix work runs in FP32", evidence, next_step).with_code(code)
     }
