@@ -25,6 +25,8 @@ static WORDS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/import");
     let perfetto = sources_in(&folder.join("perfetto")).concat();
     let databases = sources_in(&folder).into_iter().filter(|source| source.contains("Format::database("));
+    let shared = sources_in(&folder.join("cupti.rs")).concat();
+    let databases = databases.map(|own| if own.contains("cupti::") { own + &shared } else { own });
     let words_of = |source: String| {
         let words = source.leak().split(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
         words.collect::<BTreeSet<_>>().into_iter().collect()
