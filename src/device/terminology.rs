@@ -169,7 +169,11 @@ impl Terminology {
         let mut pieces = template.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            match piece.split_once('}').and_then(|(key, rest)| Some((self.word(key)?, rest))) {
+            // "1 {block.plural}" reads "1 block".
+            let follows_one = text == "1 " || text.ends_with(" 1 ");
+            let word =
+                |key: &str| self.word(key.strip_suffix(".plural").filter(|_| follows_one).unwrap_or(key));
+            match piece.split_once('}').and_then(|(key, rest)| Some((word(key)?, rest))) {
                 Some((word, rest)) => text.extend([word, rest]),
                 None => text.extend(["{", piece]),
             }

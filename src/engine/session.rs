@@ -155,6 +155,16 @@ impl Session {
         Details::of(self.context(options.terminology.as_deref())?, subject, options)
     }
 
+    /// As `details`, for the row's launches in the step, GPU or range that `part` chooses.
+    pub fn details_in_part(
+        &self,
+        subject: Subject,
+        options: &SectionOptions,
+        part: &KernelQuery,
+    ) -> Result<Details> {
+        Details::in_part(self.context(options.terminology.as_deref())?, subject, options, part)
+    }
+
     /// `None` where the launch's counters do not give both its arithmetic and its memory traffic.
     pub fn roofline(&self, launch: usize) -> Result<Option<Roofline>> {
         Roofline::of_launch(self.context(None)?, launch)

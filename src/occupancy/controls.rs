@@ -103,4 +103,30 @@ impl Calculator {
         }
         controls
     }
+
+    /// The optional settings that this architecture has. A switch has the choices 0 and 1.
+    pub fn settings(&self, terms: &Terminology) -> Vec<Control> {
+        let setting = |key, label, value, max, choices| Control {
+            key,
+            label: terms.render(label),
+            value,
+            min: 0,
+            max,
+            step: 1,
+            choices,
+        };
+        match self.architecture.hardware {
+            Hardware::Nvidia(_) => vec![setting(
+                "carveoutPct",
+                "Carve-out for {sharedMem}, in %",
+                self.kernel.carveout_pct,
+                100,
+                Vec::new(),
+            )],
+            _ if self.architecture.has_wgp() => {
+                vec![setting("cuMode", "CU mode", Some(self.kernel.cu_mode.into()), 1, vec![0, 1])]
+            }
+            _ => Vec::new(),
+        }
+    }
 }

@@ -15,6 +15,8 @@ pub(crate) struct Context<'a> {
     pub baseline: Option<&'a Baseline>,
     pub terminology_id: &'a str,
     pub terms: &'a Terminology,
+    /// The moment that the times of launches are shown from, on the clock of `launch.startNs`.
+    pub zero_ns: f64,
 }
 
 impl<'a> Context<'a> {
@@ -26,7 +28,7 @@ impl<'a> Context<'a> {
         terminology: Option<&str>,
     ) -> Result<Self> {
         let (terminology_id, terms) = registry.terminology(terminology, profile.vendor())?;
-        Ok(Self { profile, registry, baseline, terminology_id, terms })
+        Ok(Self { profile, registry, baseline, terminology_id, terms, zero_ns: 0.0 })
     }
 
     /// For answers that hold no words of ours, or only the vendor's.
@@ -36,7 +38,14 @@ impl<'a> Context<'a> {
         baseline: Option<&'a Baseline>,
     ) -> Self {
         let terms = Terminology::of_vendor(profile.vendor().unwrap_or(Vendor::Nvidia));
-        Self { profile, registry, baseline, terminology_id: Terminology::default_id(profile.vendor()), terms }
+        Self {
+            profile,
+            registry,
+            baseline,
+            terminology_id: Terminology::default_id(profile.vendor()),
+            terms,
+            zero_ns: 0.0,
+        }
     }
 
     /// The words for one configuration, whose GPU may count blocks per WGP instead of per CU.

@@ -6,7 +6,7 @@ use super::foreign::trueno;
 use super::gpu::{model_name, place};
 use crate::analysis::IndexedProfile;
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::groups::Subject;
+use crate::analysis::groups::{Subject, Totals};
 use crate::analysis::statistics::Statistics;
 use crate::analysis::tallies::{GpuShare, pooled_gpus, split_by_gpu};
 use crate::analysis::verdict::verdict;
@@ -20,6 +20,8 @@ pub(super) struct Described<'a> {
     pub subject: Subject,
     /// Of all launches of the row.
     pub statistics: Statistics,
+    /// Of the part of the run that the user has chosen, if any.
+    pub part: Option<&'a Totals>,
     /// Of the configuration that is shown, which for a kernel is its costliest.
     pub shown: &'a ConfigurationFacts<'a>,
     pub terms: &'a Terminology,
@@ -27,7 +29,7 @@ pub(super) struct Described<'a> {
 
 impl Described<'_> {
     pub fn sentence(&self) -> String {
-        let Self { profile, subject, statistics, shown, terms } = *self;
+        let Self { profile, subject, statistics, part, shown, terms } = *self;
         if trueno::estimate(profile).is_some() {
             return trueno::KERNEL_SENTENCE.into();
         }
@@ -37,25 +39,32 @@ impl Described<'_> {
         if has_others && shown.calculator.is_some() {
             clause.insert_str(0, "in its costliest configuration ");
         }
-        match (subject, statistics.mean(), statistics.share_pct(&profile.groups.totals.whole)) {
+        match (
+            subject,
+            statistics.mean(),
+            statistics.share_pct(&part.unwrap_or(&profile.groups.totals).whole),
+        ) {
             (Subject::Launch(_), Some(ns), _) => format!("This launch takes {}; {clause}.", duration(ns)),
+            (_, _, Some(share)) if part.is_some() => {
+                format!("Takes {} of the kernel time in the chosen part; {clause}.", percent(share))
+            }
             (_, _, Some(share)) => format!("Takes {} of all kernel time; {clause}.", percent(share)),
             _ => format!("{}.", capitalised(&clause)),
         }
     }
 
     pub fn facts(&self) -> Vec<Fact> {
-        let Self { profile, subject, statistics, shown, terms } = *self;
+        let Self { profile, subject, statistics, part, shown, terms } = *self;
         if let Some(estimate) = trueno::estimate(profile) {
             return trueno::facts(estimate, terms);
         }
-        let operators = profile.groups.totals.operators_of(profile, subject);
+        let operators = part.unwrap_or(&profile.groups.totals).operators_of(profile, subject);
         let operators: Vec<_> = operators.iter().take(4).map(|&id| profile.operators[id].as_str()).collect();
         let launches = statistics.range().filter(|_| statistics.count > 1).map(|(min, max)| {
             format!("{}, from {} to {}", grouped(statistics.count), duration(min), duration(max))
         });
         let shape = shown.shape.grid.zip(shown.shape.block).map(|(grid, block)| {
-            format!("{} {} of {} {}", sizes(grid), terms.block.plural, sizes(block), terms.thread.plural)
+            terms.render(&format!("{} {{block.plural}} of {} {{thread.plural}}", sizes(grid), sizes(block)))
         });
         let launch = shown.launch.map(|index| {
             let stream = profile.launches.streams[index].map(|stream| format!(", stream {stream}"));
@@ -76,6 +85,7 @@ impl Described<'_> {
     /// The GPU that ran it. Of several, it names those that spent the least and the most time in it.
     fn gpus(&self) -> String {
         let (profile, id) = (self.profile, self.shown.id);
+        let totals = self.part.unwrap_or(&profile.groups.totals);
         let model = profile.model_of(profile.configuration(id));
         let configurations = match self.subject {
             Subject::Kernel(kernel) => profile.groups.all[kernel].configurations.as_slice(),
@@ -88,7 +98,7 @@ impl Described<'_> {
             Subject::Launch(index) => split_by_gpu(&profile.launches, [index as u32]),
             _ => split_by_gpu(
                 &profile.launches,
-                of_model.flat_map(|&id| &profile.groups.totals.launches_of_configuration[id]).copied(),
+                of_model.flat_map(|&id| &totals.launches_of_configuration[id]).copied(),
             ),
         };
         shares.sort_by(|a, b| {

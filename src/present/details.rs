@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::description::{Described, notes};
 use super::readings::{false_zero_reason, readings};
 use super::run::{Caller, callers};
-use super::{Context, Fact, Finding, KernelComparison, OccupancyView, Roofline, findings};
+use super::{Context, Fact, Finding, KernelComparison, KernelQuery, OccupancyView, Roofline, findings};
 use crate::Result;
 use crate::analysis::comparison::selection::Selection;
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::groups::Subject;
 use crate::analysis::occupancy::{at_best_block_size, calculator};
+use crate::analysis::run::focus::Focus;
 use crate::analysis::{IndexedProfile, within};
 use crate::device::Terminology;
 use crate::profile::Configuration;
@@ -64,6 +65,8 @@ pub struct Details {
     pub roofline: Option<Roofline>,
     /// Against the pinned launch, or else against the baseline profile's kernel.
     pub comparison: Option<KernelComparison>,
+    /// The product that ran it, as the calculator names it; `null` where only the architecture is known.
+    pub product: Option<String>,
     /// The call paths that launch the kernel, most time first. At most 20 are given.
     pub callers: Vec<Caller>,
 }
@@ -103,6 +106,16 @@ fn render_sections(
 
 impl Details {
     pub(crate) fn of(context: Context, subject: Subject, options: &SectionOptions) -> Result<Self> {
+        Self::in_part(context, subject, options, &KernelQuery::default())
+    }
+
+    /// Describes the row's launches in the part of the run that `query` chooses or, if it has none there, all of them.
+    pub(crate) fn in_part(
+        context: Context,
+        subject: Subject,
+        options: &SectionOptions,
+        query: &KernelQuery,
+    ) -> Result<Self> {
         let (profile, groups) = (context.profile, &context.profile.groups);
         match subject {
             Subject::Kernel(id) => within("kernel", id, groups.all.len())?,
@@ -110,10 +123,16 @@ impl Details {
             Subject::Launch(index) => within("launch", index, profile.launches.len())?,
         };
         let selection = Selection::of_subject(profile, subject);
-        let shown = &selection.facts();
+        let focus = query.focus(profile);
+        let totals = groups.totals_in(profile, &focus);
+        let narrowed = selection.narrowed(&totals).filter(|_| !focus.is_everything());
+        let part = narrowed.is_some().then_some(&*totals);
+        let (statistics, facts) = narrowed.unwrap_or_else(|| (selection.statistics(), selection.facts()));
+        let shown = &facts;
         let (configuration, terms) = (profile.configuration(shown.id), &context.terms_for(shown.id));
-        let described = Described { profile, subject, statistics: selection.statistics(), shown, terms };
+        let described = Described { profile, subject, statistics, part, shown, terms };
         let pinned = pinned(context, options)?;
+        let ledger = profile.ledger_in(&if part.is_some() { focus } else { Focus::default() })?;
         let path =
             [Subject::Kernel(groups.group_of_configuration[shown.id]), Subject::Configuration(shown.id)];
         Ok(Self {
@@ -134,7 +153,12 @@ impl Details {
                 options,
             ),
             findings: findings::of_configuration(context, shown),
-            callers: callers(profile, profile.ledger(), groups.group_of_configuration[shown.id])?
+            product: profile.model_of(configuration).name.as_deref().and_then(|name| {
+                let product = profile.catalogue.product(name)?;
+                let arch = &profile.model_of(configuration).architecture.as_ref()?.name;
+                (product.arch == *arch).then(|| product.name.clone())
+            }),
+            callers: callers(profile, &ledger, groups.group_of_configuration[shown.id])?
                 .into_iter()
                 .take(CALLERS_SHOWN)
                 .collect(),

@@ -102,6 +102,22 @@ pub fn list_devices(catalogue: &Catalogue, query: &str) -> Vec<DeviceEntry> {
     catalogue.search(query).into_iter().map(entry).collect()
 }
 
+/// What to know about the results of `list_devices` where `query` is a PCI id.
+pub(crate) fn search_note(catalogue: &Catalogue, query: &str) -> Option<String> {
+    let query = query.trim();
+    // Other vendors' ids are written as `10de:2330`.
+    let (vendor, device) = query.split_once(':').unwrap_or_default();
+    let is_pair =
+        [vendor, device].iter().all(|part| part.len() == 4 && u16::from_str_radix(part, 16).is_ok());
+    (is_pair || ocloc::parse_pci_id(query).is_some()).then(|| match catalogue.architecture(query) {
+        Ok(architecture) => format!(
+            "This PCI id has the architecture {}. The products below share that architecture, but may have other ids. Only Intel’s PCI ids are known.",
+            architecture.name
+        ),
+        Err(_) => "Only Intel’s PCI ids are known. Search for another vendor’s GPU by its name.".into(),
+    })
+}
+
 type Figure = (&'static str, &'static str, Option<String>);
 
 impl DeviceInfo {

@@ -33,6 +33,8 @@ pub struct KernelQuery {
     pub rank: Option<u32>,
     /// Counts only the launches of this GPU, as an index into the summary's `devices`.
     pub device: Option<usize>,
+    /// Counts only the launches that these slices of a hosting viewer's timeline stand for.
+    pub slice_ids: Option<Vec<u32>>,
     /// How many rows to skip.
     pub offset: Option<usize>,
     /// The most rows to give. Default: all.
@@ -43,10 +45,16 @@ pub struct KernelQuery {
 
 impl KernelQuery {
     /// A step, rank or GPU that the profile lacks has no launches, as a filter that fits nothing has no rows.
-    pub(super) fn totals(&self, profile: &IndexedProfile) -> Arc<Totals> {
+    pub(super) fn focus(&self, profile: &IndexedProfile) -> Focus {
         let scope =
             Scope { step: self.step.clone(), rank: self.rank, device: self.device, range_ns: self.range_ns };
-        profile.groups.totals_in(profile, &Focus::of(profile, &scope).unwrap_or_else(|_| Focus::nothing()))
+        let mut focus = Focus::of(profile, &scope).unwrap_or_else(|_| Focus::nothing());
+        focus.slices = self.slice_ids.as_ref().map(|ids| ids.iter().copied().collect());
+        focus
+    }
+
+    pub(super) fn totals(&self, profile: &IndexedProfile) -> Arc<Totals> {
+        profile.groups.totals_in(profile, &self.focus(profile))
     }
 }
 

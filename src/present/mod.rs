@@ -49,6 +49,7 @@ pub use comparison::{
 pub(crate) use context::Context;
 #[cfg(feature = "profiles")]
 pub use details::{Details, SectionOptions};
+pub(crate) use device_info::search_note;
 pub use device_info::{
     DeviceEntry, DeviceFact, DeviceInfo, DeviceRow, DeviceTable, find_instructions, list_devices,
 };

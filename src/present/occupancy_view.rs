@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::Fact;
 use crate::device::Terminology;
 use crate::occupancy::{Advice, Calculator, Limiter, MissingInput, Occupancy, OccupancyConfig};
-use crate::text::percent;
+use crate::text::{percent, trimmed};
 
 /// One calculation, with all that it takes to draw it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -59,10 +59,13 @@ impl OccupancyView {
         let figure = |(label, text): (_, Option<String>)| {
             Some(Fact::new(terms.render(label), format!("{at_most}{}", text?)))
         };
+        // With an upper bound on occupancy, the number of waves would be a lower one.
+        let waves = result.grid.filter(|_| !result.is_upper_bound);
+        let waves = waves.map(|grid| Fact::new("Waves", trimmed(grid.waves, 2)));
         Self {
             config,
             advice: calculator.advice(terms),
-            figures: figures.into_iter().filter_map(figure).collect(),
+            figures: figures.into_iter().filter_map(figure).chain(waves).collect(),
             explanation: result.impossible.clone(),
             bars_title: terms.render("{block.pluralTitle} per {sm} that each resource allows"),
             bars: bars(&result, terms),

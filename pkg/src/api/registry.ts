@@ -24,6 +24,8 @@ export interface Section extends Omit<SectionData, 'tables' | 'launchMetrics' | 
 
 export type TerminologyInput = Omit<Terminology, 'providerName' | 'register'> & {
   providerName?: string;
+  /** What a menu calls it, if there is no `providerName`. */
+  name?: string;
   register?: Term;
 };
 
@@ -114,7 +116,8 @@ export class SectionRegistry {
   /** Replaces a terminology with the same id. */
   registerTerminology(id: string, given: TerminologyInput): void {
     // A copy, since the change may be made again after the caller has altered its object.
-    const terminology = JSON.parse(JSON.stringify(given ?? null)) as Terminology;
+    const named = given?.name ? { ...given, providerName: given.providerName ?? given.name } : given;
+    const terminology = JSON.parse(JSON.stringify(named ?? null)) as Terminology;
     this.#lasting.change((engine, registry) =>
       engine.call('registry', 'registerTerminology', { registry, id, terminology }),
     );

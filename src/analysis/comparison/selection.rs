@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::groups::Subject;
+use crate::analysis::groups::{Subject, Totals};
 use crate::analysis::statistics::Statistics;
 use crate::analysis::{IndexedProfile, heaviest_first, within};
 
@@ -78,6 +78,23 @@ impl<'a> Selection<'a> {
                 Statistics::sum(self.configurations.iter().map(|&id| &groups.totals.by_configuration[id]))
             }
         }
+    }
+
+    /// The statistics of those of its launches that `totals` counts, and the facts of the median one in the costliest
+    /// configuration. `None` for a single launch, and where `totals` has none of them.
+    pub fn narrowed(&self, totals: &Totals) -> Option<(Statistics, ConfigurationFacts<'a>)> {
+        let time = |id: &usize| totals.by_configuration[*id].total().unwrap_or(0.0);
+        let present = self
+            .configurations
+            .iter()
+            .copied()
+            .filter(|&id| self.launch.is_none() && totals.by_configuration[id].count > 0);
+        let present = heaviest_first(present, time);
+        let mut launches = totals.launches_of_configuration[*present.first()?].clone();
+        launches.sort_by_key(|&index| self.profile.launches.durations_ns[index as usize]);
+        let median = *launches.get(launches.len().saturating_sub(1) / 2)? as usize;
+        let statistics = Statistics::sum(present.iter().map(|&id| &totals.by_configuration[id]));
+        Some((statistics, ConfigurationFacts::of(self.profile, present[0], Some(median))))
     }
 
     pub fn name(&self) -> &'a str {

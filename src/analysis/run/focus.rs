@@ -39,6 +39,8 @@ pub(crate) struct Focus {
     /// The step's name.
     pub step: Option<Id<String>>,
     gpus: Option<Vec<bool>>,
+    /// The slices of a hosting viewer's timeline whose launches count.
+    pub slices: Option<foldhash::HashSet<u32>>,
     pub range_ns: Option<[f64; 2]>,
 }
 
@@ -63,6 +65,7 @@ impl Focus {
         Ok(Self {
             step: scope.step.as_ref().map(|choice| find_step(profile, choice)).transpose()?,
             gpus: names_gpus.then(|| profile.gpus.iter().enumerate().map(is_chosen).collect()),
+            slices: None,
             range_ns: scope.range_ns,
         })
     }
@@ -103,6 +106,10 @@ impl Focus {
         };
         self.has_gpu(launches.gpus[launch].index())
             && self.has_call(profile, launches.calls.get(launch))
+            && self
+                .slices
+                .as_ref()
+                .is_none_or(|ids| launches.timeline_ids.get(launch).is_some_and(|id| ids.contains(&id)))
             && (self.range_ns.is_none() || launches.starts_ns[launch].is_some_and(overlaps))
     }
 }

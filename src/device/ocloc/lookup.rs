@@ -48,7 +48,7 @@ fn matching_versions(all: &Block, query: &str) -> Vec<IpVersion> {
 }
 
 /// A prefix is required, or a product number such as 4680 would pass for a PCI id.
-fn parse_pci_id(query: &str) -> Option<u16> {
+pub(crate) fn parse_pci_id(query: &str) -> Option<u16> {
     let digits = ["0x", "0X", "8086:"].iter().find_map(|prefix| query.strip_prefix(prefix))?;
     u16::from_str_radix(digits, 16).ok()
 }

@@ -15,6 +15,7 @@ pub use catalogue::IntelCatalogue;
 pub use device::IntelDevice;
 pub use ip_version::IpVersion;
 pub use lookup::IntelDeviceMatch;
+pub(crate) use lookup::parse_pci_id;
 
 /// The name of [`IntelCatalogue`] in version 0.1.
 pub type Catalogue = IntelCatalogue;

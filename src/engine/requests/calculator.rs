@@ -118,7 +118,8 @@ fn batch(
 
 fn controls(state: &State, config: OccupancyConfig) -> Result<Vec<Control>, Failure> {
     let of = |config: &OccupancyConfig| {
-        worded(state, config, &Words::default()).map(|(calculator, terms)| calculator.controls(&terms))
+        worded(state, config, &Words::default())
+            .map(|(calculator, terms)| [calculator.controls(&terms), calculator.settings(&terms)].concat())
     };
     of(&config).or_else(|_| {
         let usual = of(&OccupancyConfig { arch: config.arch, ..usual_kernel(config.device) })?;

@@ -25,6 +25,8 @@ requests! {
     Sections { launch: usize, options: SectionOptions } -> Vec<SectionView>;
     /// All that the details pane shows for a row of the table.
     Details { subject: Subject, options: SectionOptions } -> Details;
+    /// The same for the row's launches in the step, GPU or range that `part` chooses.
+    DetailsInPart { subject: Subject, options: SectionOptions, part: KernelQuery } -> Details;
     Overview { terminology: Option<String> } -> Overview;
     Findings { options: FindingOptions } -> Vec<Finding>;
     Roofline { launch: usize } -> Option<Roofline>;
@@ -69,6 +71,9 @@ impl Question {
             Self::Launch { launch } => Answer::Launch(session.launch(launch)?),
             Self::Sections { launch, options } => Answer::Sections(session.sections(launch, &options)?),
             Self::Details { subject, options } => Answer::Details(session.details(subject, &options)?),
+            Self::DetailsInPart { subject, options, part } => {
+                Answer::DetailsInPart(session.details_in_part(subject, &options, &part)?)
+            }
             Self::Overview { terminology } => Answer::Overview(session.overview(terminology.as_deref())?),
             Self::Findings { options } => Answer::Findings(session.findings(&options)?),
             Self::Roofline { launch } => Answer::Roofline(session.roofline(launch)?),

@@ -159,8 +159,9 @@ impl Node<'_> {
                 )
             }
             Subject::Launch(index) => {
-                let start =
-                    groups.start_ns(profile, index).map(|ns| format!(" at {} ms", trimmed(ns / 1e6, 3)));
+                let start = groups
+                    .start_ns(profile, index)
+                    .map(|ns| format!(" at {} ms", trimmed((ns - self.context.zero_ns) / 1e6, 3)));
                 let is_pooled = pooled_gpus(profile, self.configurations[0]).is_some();
                 let gpu = (profile.gpus.len() > 1 && !is_pooled).then(|| place(profile.gpu_of(index)));
                 (format!("Launch #{index}{}", start.unwrap_or_default()), gpu)

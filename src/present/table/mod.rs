@@ -30,6 +30,8 @@ pub struct TableQuery {
     pub locate: Option<Subject>,
     /// An id such as `hip`. Default: that of the GPU's vendor.
     pub terminology: Option<String>,
+    /// Where a hosting viewer's timeline starts, on the clock of `launch.startNs`. Launches are dated from there.
+    pub zero_ns: Option<f64>,
 }
 
 /// Some rows of the kernel table, ready to draw.
@@ -90,6 +92,7 @@ pub(crate) struct Layout {
 
 /// `kept` is the layout of the last page. It is used again if the query orders the rows the same way.
 pub(crate) fn page(context: Context, query: &TableQuery, kept: &mut Option<Layout>) -> TablePage {
+    let context = Context { zero_ns: query.zero_ns.unwrap_or(0.0), ..context };
     let Context { profile, terms, .. } = context;
     let rows = query.rows.clone().unwrap_or_default();
     let (offset, limit) = (rows.offset.unwrap_or(0), rows.limit.unwrap_or(usize::MAX));
