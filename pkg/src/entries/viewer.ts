@@ -5,7 +5,11 @@ import { Viewer } from '../viewer/viewer.js';
 export type { AnalysisProvider, AnalysisRequest } from '../viewer/analyses.js';
 export { droppedFiles, pickFiles } from '../viewer/files.js';
 export type { Theme, ViewerOptions } from '../viewer/options.js';
-export type { Viewer } from '../viewer/viewer.js';
+export type { Part, Place, Tab } from '../viewer/place.js';
+export type { ViewerFile } from '../viewer/sources.js';
+export type { Viewer, ViewerState } from '../viewer/viewer.js';
+/** @internal */
+export { menuView } from '../viewer/views/menu.js';
 
 /** Draws the views into `element`, which should have a height. Profiles are read and kept in a Worker. */
 export function mountViewer(element: HTMLElement, options: ViewerOptions = {}): Viewer {

@@ -1,58 +1,32 @@
-import m from 'mithril';
 import type { Comparison, KernelChange } from '../model.js';
 import type { Context } from './context.js';
-import type { TableState } from './table-state.js';
-
-type Files = readonly { name: string; data: Blob | Uint8Array }[];
-
-/** What a baseline changes in its workspace. */
-interface Workspace extends Context {
-  readonly table: TableState;
-  error: string | undefined;
-  pin(details: undefined): void;
-  refresh(): void;
-}
+import type { Watch } from './loads.js';
+import { fetched, titleOf, type ViewerFile } from './sources.js';
 
 /** The second profile of a workspace, which lives in the same engine. */
 export class Baseline {
   comparison: Comparison | null = null;
   /** Short names, by id. */
   kernels: string[] = [];
-  isLoading = false;
-  readonly #workspace: Workspace;
-  #files: Files = [];
+  files: readonly ViewerFile[] = [];
+  readonly #workspace: Context & { refresh(): void };
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Context & { refresh(): void }) {
     this.#workspace = workspace;
   }
 
   get name(): string {
-    const [first, ...others] = this.#files;
-    return `${first?.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+    return titleOf(this.files) ?? 'another run';
   }
 
   /** No files remove it. A failure leaves the one before. */
-  open(files: Files): Promise<void> {
-    const workspace = this.#workspace;
-    this.isLoading = files.length > 0;
-    workspace.error = undefined;
-    m.redraw();
-    return workspace.attempt(async () => {
-      try {
-        await workspace.session.setBaseline(files.length > 0 ? files : undefined);
-      } finally {
-        this.isLoading = false;
-      }
-      this.#files = files;
-      this.kernels = await workspace.session.ask('baselineKernels', {});
-      if (files.length === 0 && ['change', 'baseline'].includes(workspace.table.query.sortBy ?? ''))
-        workspace.table.change({ sortBy: undefined, ascending: undefined });
-      workspace.pin(undefined);
-    });
-  }
-
-  resume(earlier: Baseline): void {
-    if (earlier.#files.length > 0) void this.open(earlier.#files);
+  async open(files: readonly ViewerFile[], watch: Watch): Promise<void> {
+    const { session } = this.#workspace;
+    const handle = files.length > 0 ? await session.readBaseline(await fetched(files, watch.signal), watch) : undefined;
+    this.files = files;
+    await session.setBaseline(handle);
+    this.kernels = await session.ask('baselineKernels', {});
+    await this.compare();
   }
 
   async compare(): Promise<void> {

@@ -20,8 +20,10 @@ export interface ViewerOptions {
   analysisProvider?: AnalysisProvider;
   /** Called when the user picks a launch in the table. */
   onPickLaunch?: (launch: Launch) => void;
-  /** @internal */
-  onPickInRange?: () => void;
+  /** Called when `state()` may have changed. */
+  onChange?: () => void;
+  /** With it, findings and gaps offer to show their time on your timeline. The clock is that of `launch.startNs`. */
+  onShowRange?: (rangeNs: [number, number]) => void;
   /** @internal */
   extras?: Extras;
 }

@@ -17,7 +17,8 @@ import {
 import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readPerfetto, unlessAborted } from '../engine/reading.js';
 import { bytesOfText, filesOf, type NamedFile, type Progress, type Source } from '../engine/source.js';
-import type { Attachment, Handle, LaunchRows, Outline } from '../model.js';
+import type { Attachment, Handle, LaunchRows, Outline, Summary } from '../model.js';
+import type { Watch } from './loads.js';
 
 /** Where a profile comes from. */
 export type Input =
@@ -31,6 +32,11 @@ export interface Knowledge {
 
 type OnProgress = (progress: Progress) => void;
 type BlobFile = NamedFile & { data: Blob };
+
+/** A file without kernels is valid, but not worth giving up an open one for. Its warnings say why it has none. */
+export function noKernelsError({ warnings }: Summary, name = 'The profile'): Error {
+  return new Error([`${name} was not opened.`, ...warnings.map(({ message }) => message)].join(' '));
+}
 
 /** The views' side of one engine, and of the one profile that it holds. Closing it cancels any work. */
 export class Session implements Caller {
@@ -67,7 +73,7 @@ export class Session implements Caller {
       const source = files.length > 1 ? await this.#readRanks(files, knowledge, onProgress) : input.files;
       this.#profile = await this.#read(source, onProgress);
     } else {
-      // The file may be in a format that only Perfetto reads, such as an archive.
+      // The file may be in a format that only Perfetto reads.
       const { perfettoFile, runQuery } = input;
       const fromFile = perfettoFile && (await this.#read(perfettoFile, onProgress).catch(() => undefined));
       this.#profile = await readPerfetto(this, runQuery, { fromFile, registry });
@@ -84,13 +90,20 @@ export class Session implements Caller {
     return this.call('profiles', 'outline', this.#own);
   }
 
-  async attach(files: Source): Promise<Attachment> {
-    return this.call('profiles', 'attach', { ...this.#own, other: await this.#read(files) });
+  async attach(files: Source, watch: Watch): Promise<Attachment> {
+    return this.call('profiles', 'attach', { ...this.#own, other: await this.#readOther(files, watch) });
   }
 
-  /** Without files, the baseline is removed. */
-  async setBaseline(files: Source | undefined): Promise<void> {
-    const baseline = files && (await this.#read(files));
+  /** Reads a profile for `setBaseline`. */
+  readBaseline(files: Source, watch: Watch): Promise<Handle> {
+    return this.#readOther(files, watch, async (profile) => {
+      const { summary } = await this.call('profiles', 'outline', { profile });
+      if (summary.kernelCount === 0) throw noKernelsError(summary, 'The baseline');
+    });
+  }
+
+  /** Without one, the baseline is removed. */
+  async setBaseline(baseline: Handle | undefined): Promise<void> {
     await this.call('profiles', 'setBaseline', { ...this.#own, baseline });
   }
 
@@ -121,6 +134,19 @@ export class Session implements Caller {
     return this.#unlessEnded(() =>
       this.#connection.readFiles(files, { registry: this.#registry, onProgress }),
     );
+  }
+
+  /** This engine must live on, so a reading that was cancelled runs to its end and is then thrown away. */
+  async #readOther(files: Source, { signal, onProgress }: Watch, check?: (handle: Handle) => Promise<void>): Promise<Handle> {
+    const handle = await this.#read(files, onProgress);
+    try {
+      await check?.(handle);
+      signal.throwIfAborted();
+      return handle;
+    } catch (error) {
+      await this.call('objects', 'free', { handle });
+      throw error;
+    }
   }
 
   async #readRanks(files: NamedFile[], { catalogues }: Knowledge, onProgress: OnProgress): Promise<Source> {

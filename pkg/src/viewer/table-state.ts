@@ -43,9 +43,10 @@ export class TableState {
     if (!this.rowAt(Math.max(first - 1, 0)) || !this.rowAt(last)) this.refresh();
   }
 
+  /** The picked row stays in sight, if the new query has it. */
   change(query: KernelQuery): void {
     this.query = { ...this.query, ...query };
-    this.wantedRow = 0;
+    this.#isRevealing = true;
     this.refresh();
   }
 
@@ -84,12 +85,16 @@ export class TableState {
     });
   }
 
-  /** Opens the rows above a subject and scrolls to it. */
+  /** Opens the rows above a subject and scrolls to it. A filter that hides it is cleared. */
   reveal(subject: Subject, ancestors: Subject[]): void {
     this.cursor = subject;
     this.#expanded.push(...ancestors.filter((row) => !this.#expanded.some((open) => isSame(open, row))));
     this.#isRevealing = true;
     this.refresh();
+    if (!this.query.filter) return;
+    void this.#workspace.attempt(async () => {
+      if ((await this.#fetch(0, 0)).located === null) this.change({ filter: undefined });
+    });
   }
 
   /** The position of the cursor's row, if it has one. */
@@ -107,13 +112,13 @@ export class TableState {
     const isRevealing = this.#isRevealing;
     this.#isRevealing = false;
     this.page = await this.#fetch(Math.max(0, first - MARGIN_ROWS), count + 2 * MARGIN_ROWS);
-    if (isRevealing) this.wantedRow = this.page.located ?? undefined;
+    if (isRevealing) this.wantedRow = this.page.located ?? 0;
   }
 
   #fetch(offset: number, limit: number): Promise<TablePage> {
-    const { session, settings } = this.#workspace;
+    const { session, settings, zeroNs } = this.#workspace;
     const rows = { ...this.query, offset, limit };
-    const query = { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology };
+    const query = { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology, zeroNs };
     return session.ask('table', { query });
   }
 }

@@ -1,28 +1,36 @@
 import m from 'mithril';
 import type { Connect } from '../engine/connection.js';
 import { messageOf } from '../engine/errors.js';
-import type { Progress } from '../engine/source.js';
+import type { Source } from '../engine/source.js';
 import type { LaunchRows, Summary } from '../model.js';
 import type { Settings } from './context.js';
+import { Loads, type Watch } from './loads.js';
 import type { Theme, ViewerOptions } from './options.js';
-import { Session, type Input } from './session.js';
-import { rangeView, rootView } from './views/root.js';
+import type { Place, Tab } from './place.js';
+import { noKernelsError, Session, type Input } from './session.js';
+import { areSame, fetched, titleOf, type ViewerFile } from './sources.js';
+import { areaView, rootView } from './views/root.js';
 import { adoptStyles } from './views/styles.js';
 import { Workspace } from './workspace.js';
 
-type Bytes = Blob | Uint8Array | ReadableStream<Uint8Array>;
-type ViewerFile = Bytes | { name: string; data: Bytes; size?: number };
+/** What a viewer shows. A host can keep it in its address, and hand it back to `restore`. */
+export interface ViewerState {
+  /** As they were given. With none, no profile is open. */
+  files: readonly ViewerFile[];
+  baseline?: readonly ViewerFile[];
+  /** The GPU that was chosen for a profile that does not name its own. */
+  device?: string;
+  place?: Place;
+}
 
-/** The kernel table and the detail pane. */
+/** The views of one profile at a time. */
 export class Viewer {
   /** @internal */
   readonly options: ViewerOptions;
   /** @internal */
   workspace: Workspace | undefined;
   /** @internal */
-  loading: { session: Session; progress?: Progress } | undefined;
-  /** @internal */
-  error: string | undefined;
+  readonly loads = new Loads(() => this.options.onChange?.());
   readonly #connect: Connect;
   readonly #settings: Settings = { humanize: true, isOpen: new Map() };
   readonly #elements = new Set<HTMLElement>();
@@ -39,37 +47,70 @@ export class Viewer {
    * An error is shown in the views, and leaves the open profile as it was.
    */
   open(files: ViewerFile | readonly ViewerFile[]): Promise<boolean> {
-    return this.load({ files });
+    return this.load({ files: [files].flat() });
   }
 
   /** As `open`, for launches that the host has already read. */
   openRows(rows: LaunchRows): Promise<boolean> {
-    return this.load({ rows });
+    return this.load({ files: [] }, { input: { rows } });
   }
 
   /** Adds a counter profile or a compiler's log to the open profile. The views say what matched. */
   async attach(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
-    await this.workspace?.attach(files);
+    const { workspace } = this;
+    if (workspace) await this.loads.run('attachment', titleOf(files), (watch) => workspace.attach(files, watch));
   }
 
   /** Shows the differences from another profile or a saved report; with no files, stops showing them. */
-  async setBaseline(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
-    await this.workspace?.baseline.open(files);
+  async setBaseline(files: readonly ViewerFile[]): Promise<void> {
+    const { workspace } = this;
+    if (workspace) await this.loads.run('baseline', titleOf(files), (watch) => workspace.setBaseline(files, watch));
+  }
+
+  /** What is shown now. A profile that is still being read is no part of it. */
+  state(): ViewerState & { title?: string } {
+    if (!this.workspace) return { files: [] };
+    const { files, baseline, chosenDevice, place } = this.workspace;
+    return { files, baseline: baseline.files, device: chosenDevice || undefined, place, title: titleOf(files) };
+  }
+
+  /** Shows a state, and reads only those of its files that are not open already. It cancels any other reading. */
+  async restore(state: ViewerState): Promise<void> {
+    const { workspace } = this;
+    const { files, baseline = [], device, place = {} } = state;
+    this.loads.cancel();
+    if (files.length === 0) return this.#replaceWith(undefined);
+    const isOpen = workspace && areSame(files, workspace.files) && (device ?? '') === workspace.chosenDevice;
+    if (!isOpen) return void (await this.load(state));
+    if (areSame(baseline, workspace.baseline.files)) return workspace.attempt(() => workspace.arriveAt(place));
+    await this.loads.run('baseline', titleOf(baseline), async (watch) => {
+      await workspace.setBaseline(baseline, watch);
+      await workspace.arriveAt(place);
+    });
+  }
+
+  /** Reads the open files again and keeps the user's place, so that `catalogues` added since then apply. */
+  async reload(): Promise<void> {
+    if (this.workspace?.files.length) await this.load(this.state(), { isSameRun: true });
   }
 
   /** Shows a launch, by its index. `onPickLaunch` is not called. */
   select(launch: number): void {
-    this.workspace?.select({ kind: 'launch', id: launch }, { reveal: true });
+    this.workspace?.showKernel({ kind: 'launch', id: launch });
   }
 
-  /** Limits the table to the launches that overlap a range, on the clock of `launch.startNs`. */
+  /** Limits the views to the launches that overlap a range, on the clock of `launch.startNs`. */
   setRange(rangeNs: [number, number] | undefined): void {
-    this.workspace?.table.change({ rangeNs });
+    this.workspace?.go({ rangeNs });
   }
 
   /** Says which GPU ran the open profile, if that does not name its own. */
   setDevice(name: string): void {
-    this.workspace?.setDevice(name);
+    const { workspace } = this;
+    void workspace?.attempt(async () => {
+      await workspace.setDevice(name);
+      this.options.onChange?.();
+    });
   }
 
   /** That of the open profile, if there is one. */
@@ -77,9 +118,9 @@ export class Viewer {
     return this.workspace?.outline.summary;
   }
 
-  /** Shows an error of the host's own, such as a failed download. Without a message, it removes the one shown. */
+  /** Shows an error of the host's own. Without a message, it removes those shown. */
   showError(message: string | undefined): void {
-    this.error = message;
+    this.loads.errors = message === undefined ? [] : [message];
     m.redraw();
   }
 
@@ -95,58 +136,45 @@ export class Viewer {
 
   /** Frees the profile and empties the element. */
   destroy(): void {
-    this.cancel();
+    this.loads.cancel();
     this.#spare?.close();
     this.#spare = undefined;
-    this.workspace?.session.close();
-    this.workspace = undefined;
+    this.#replaceWith(undefined);
     for (const element of this.#elements) this.unmount(element);
   }
 
-  /** @internal */
-  async load(input: Input): Promise<boolean> {
-    this.cancel();
-    let loading: Viewer['loading'];
-    try {
+  /** @internal `input` stands in for the files. `isSameRun` keeps what was attached and pinned. */
+  load(state: ViewerState, { input, isSameRun }: { input?: Input; isSameRun?: boolean } = {}): Promise<boolean> {
+    return this.loads.run('profile', titleOf(state.files), async (watch) => {
       const session = this.#spare?.hasEnded === false ? this.#spare : new Session(this.#connect);
       this.#spare = undefined;
-      this.loading = loading = { session };
-      const onProgress = (progress: Progress): void => {
-        if (loading) loading.progress = progress;
-        m.redraw();
-      };
+      const close = (): void => session.close();
+      watch.signal.addEventListener('abort', close);
       const { registry, catalogues = [] } = this.options;
-      await session.open(input, { registryState: registry?.state(), catalogues }, onProgress);
-      const workspace = new Workspace(session, await session.outline(), this.#settings, this.options);
-      await workspace.table.load();
-      await workspace.selectCostliest();
-      this.workspace?.session.close();
-      this.workspace = workspace;
-      // The table need not wait for it.
-      void workspace.attempt(() => workspace.loadOverview());
-      return true;
-    } catch (error) {
-      if (!loading?.session.isClosed) this.showError(messageOf(error));
-      loading?.session.close();
-      return false;
-    } finally {
-      if (this.loading === loading) this.loading = undefined;
-      m.redraw();
-    }
+      const source = input ?? { files: await fetched(state.files, watch.signal) };
+      await session.open(source, { registryState: registry?.state(), catalogues }, watch.onProgress);
+      const outline = await session.outline();
+      const { summary } = outline;
+      if (!input && this.workspace && summary.kernelCount === 0) throw noKernelsError(summary, titleOf(state.files));
+
+      const workspace = new Workspace(session, outline, this.#settings, this.options);
+      workspace.files = state.files;
+      const errors = await this.#furnish(workspace, state, isSameRun ? this.workspace : undefined, watch);
+      workspace.firstTab = firstTabOf(workspace, input !== undefined);
+      await workspace.kernels.table.load();
+      await workspace.arriveAt(state.place ?? {});
+      watch.signal.throwIfAborted();
+      watch.signal.removeEventListener('abort', close);
+      this.loads.errors = errors;
+      this.#replaceWith(workspace);
+    });
   }
 
-  /** @internal */
-  cancel(): void {
-    this.loading?.session.close();
-    this.loading = undefined;
-    this.showError(undefined);
-  }
-
-  /** @internal `range` is the table of a time range alone. */
-  mount(element: HTMLElement, part: 'all' | 'range' = 'all'): void {
+  /** @internal `area` is the table and the details of the host's selected area alone. */
+  mount(element: HTMLElement, part: 'all' | 'area' = 'all'): void {
     adoptStyles(element);
     this.#elements.add(element);
-    m.mount(element, { view: () => (part === 'all' ? rootView(this) : rangeView(this)) });
+    m.mount(element, { view: () => (part === 'all' ? rootView(this) : areaView(this)) });
   }
 
   /** @internal */
@@ -154,4 +182,39 @@ export class Viewer {
     this.#elements.delete(element);
     m.mount(element, null);
   }
+
+  /** Adds what goes with a profile. The profile is worth showing without it, so failures are returned. */
+  async #furnish(workspace: Workspace, { device, baseline }: ViewerState, earlier: Workspace | undefined, watch: Watch): Promise<string[]> {
+    const errors: string[] = [];
+    const keep = (error: unknown): void => void errors.push(messageOf(error));
+    const attachments: Source[] = earlier?.attachments ?? [];
+    if (device) await workspace.setDevice(device).catch(keep);
+    for (const files of attachments) await workspace.attach(files, watch).catch(keep);
+    if (baseline?.length) await workspace.setBaseline(baseline, watch).catch(keep);
+    workspace.pinned = earlier?.pinned;
+    workspace.kernels.isWide = workspace.outline.summary.kernelCount === 1;
+    await workspace.loadOverview();
+    return errors;
+  }
+
+  #replaceWith(workspace: Workspace | undefined): void {
+    const terms = this.summary()?.terminology;
+    this.loads.cancel(['baseline', 'attachment']);
+    this.workspace?.session.close();
+    this.workspace = workspace;
+    // Words that were chosen for one vendor's GPU would mislead on another's.
+    if (this.#settings.terminology && terms !== this.summary()?.terminology) {
+      this.#settings.terminology = undefined;
+      workspace?.refresh();
+    }
+    m.redraw();
+  }
+}
+
+/** A host that reads the launches itself has a timeline of its own, and wants the kernels unless there are steps. */
+function firstTabOf({ outline, overview, baseline }: Workspace, isFromHost: boolean): Tab {
+  const { kernelCount, totalDurationNs } = outline.summary;
+  if (kernelCount === 1 || totalDurationNs === null) return 'kernels';
+  if (isFromHost && !overview?.steps.steps.length) return 'kernels';
+  return baseline.comparison ? 'changes' : 'overview';
 }

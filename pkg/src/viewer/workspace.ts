@@ -1,59 +1,88 @@
 import m from 'mithril';
 import { messageOf } from '../engine/errors.js';
 import type { Source } from '../engine/source.js';
-import type { Details, Launch, Outline, Overview, Subject } from '../model.js';
+import type { Details, Outline, Overview, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
+import { Answers } from './answers.js';
 import { Baseline } from './baseline.js';
+import { CodeState } from './code-state.js';
 import type { Context, Settings } from './context.js';
-import { latestOnly } from './latest.js';
+import { Inspector } from './inspector.js';
+import type { Watch } from './loads.js';
+import type { ViewerOptions } from './options.js';
+import { TABS, type Part, type Place, type Tab } from './place.js';
 import type { Session } from './session.js';
-import { TableState } from './table-state.js';
+import type { ViewerFile } from './sources.js';
 
-/** One open profile, and what the user has picked in it. */
+/** One open profile, and the user's place in it. */
 export class Workspace implements Context {
   readonly session: Session;
   readonly settings: Settings;
-  readonly table: TableState;
-  /** The launches of a time range that the host has selected. */
-  readonly rangeTable: TableState;
+  readonly host: ViewerOptions;
+  readonly kernels: Inspector;
+  /** The launches of an area that the host has selected. */
+  readonly area: Inspector;
+  readonly answers = new Answers(this);
   readonly analyses = new Analyses();
   readonly baseline = new Baseline(this);
+  readonly code = new CodeState();
+  readonly attachments: Source[] = [];
+  /** None if the host has read the profile. */
+  files: readonly ViewerFile[] = [];
   outline: Outline;
   overview: Overview | undefined;
-  details: Details | undefined;
-  /** The launch behind `details`. */
-  launch: Launch | undefined;
-  pinned: { launch: number; name: string } | undefined;
+  place: Place = {};
+  /** The tab that is shown until the user chooses one. */
+  firstTab: Tab = 'kernels';
+  zeroNs: number | undefined;
+  pinned: { launch: number; name: string; rows: Subject[] } | undefined;
   chosenDevice = '';
   error: string | undefined;
   /** What became of the last attachment. */
   attached: string | undefined;
-  readonly #attachments: Source[] = [];
-  readonly #enqueue = latestOnly();
-  #subject: Subject | undefined;
 
-  constructor(
-    session: Session,
-    outline: Outline,
-    settings: Settings,
-    host: { onPickLaunch?: (launch: Launch) => void; onPickInRange?: () => void },
-  ) {
+  constructor(session: Session, outline: Outline, settings: Settings, host: ViewerOptions) {
     this.session = session;
     this.outline = outline;
     this.settings = settings;
+    this.host = host;
     const tellHost = (subject: Subject): void => {
       if (subject.kind !== 'launch') return;
       void this.attempt(async () => host.onPickLaunch?.(await session.ask('launch', { launch: subject.id })));
     };
-    this.table = new TableState(this, (subject) => {
-      this.select(subject);
+    this.kernels = new Inspector(this, (subject) => {
+      this.#moveTo({ ...this.place, subject });
       tellHost(subject);
     });
-    this.rangeTable = new TableState(this, (subject) => {
-      this.select(subject, { reveal: true });
-      if (subject.kind === 'launch') host.onPickInRange?.();
-      tellHost(subject);
-    });
+    this.area = new Inspector(this, tellHost);
+  }
+
+  /** Those that have data, or that can say how to record it. */
+  get tabs(): Tab[] {
+    const { overview, baseline, outline } = this;
+    const { totalDurationNs, launchCount } = outline.summary;
+    const has: Record<Tab, unknown> = {
+      overview: true,
+      code: launchCount > 0 && totalDurationNs !== null && (overview?.operators.length || overview?.steps.steps.length || overview?.hints.length),
+      kernels: true,
+      communication: overview?.communicationNs,
+      memory: outline.hasMemory || overview?.hints.some(({ topic }) => topic === 'memory'),
+      changes: baseline.comparison,
+    };
+    return (Object.keys(TABS) as Tab[]).filter((tab) => has[tab]);
+  }
+
+  get tab(): Tab {
+    return this.place.tab ?? this.firstTab;
+  }
+
+  get part(): Part {
+    const { step, device, rangeNs } = this.place;
+    return { step, device, rangeNs };
+  }
+
+  get isNarrowed(): boolean {
+    return Object.values(this.part).some((value) => value !== undefined);
   }
 
   async attempt(job: () => Promise<unknown>): Promise<void> {
@@ -65,71 +94,74 @@ export class Workspace implements Context {
     m.redraw();
   }
 
-  select(subject: Subject, { reveal = false } = {}): void {
-    this.#subject = subject;
-    this.#enqueue(() =>
-      this.attempt(async () => {
-        const { terminology, humanize } = this.settings;
-        const options = { terminology, humanize, baseline: this.pinned?.launch };
-        const details = await this.session.ask('details', { subject, options });
-        const { launch } = details;
-        this.launch = launch === null ? undefined : await this.session.ask('launch', { launch });
-        this.details = details;
-        if (reveal) this.table.reveal(subject, details.ancestors);
-      }),
-    );
+  /** Changes some of the user's place, and keeps the rest. */
+  go(changes: Place): void {
+    const [before, { table }] = [JSON.stringify(this.part), this.kernels];
+    this.#moveTo({ ...this.place, ...changes });
+    const isElsewhere = before !== JSON.stringify(this.part);
+    if (isElsewhere) {
+      this.code.choose(undefined);
+      table.change(this.part);
+    }
+    const { subject } = this.place;
+    if (subject && (isElsewhere || changes.subject)) this.kernels.select(subject, { reveal: true });
+    else if (isElsewhere || 'subject' in changes) void this.attempt(() => this.kernels.selectCostliest());
   }
 
-  /** Returns the kernel's typical launch. */
-  async selectCostliest(): Promise<Launch | undefined> {
-    const [row] = (await this.session.ask('table', { query: { rows: { limit: 1 } } })).rows;
-    if (!row) return undefined;
-    this.select(row.subject, { reveal: true });
-    const { launch } = await this.session.ask('details', { subject: row.subject, options: {} });
-    return launch === null ? undefined : this.session.ask('launch', { launch });
+  /** Goes to a place that comes from outside, such as a link. What this profile does not have is left out. */
+  async arriveAt({ tab, subject, step, device, rangeNs }: Place): Promise<void> {
+    const { overview, outline, session } = this;
+    const before = this.place;
+    const hasRow = subject && (await session.ask('details', { subject, options: {} }).catch(() => undefined));
+    if (this.place !== before) return;
+    this.go({
+      tab: this.tabs.find((known) => known === tab),
+      subject: hasRow && subject,
+      step: overview?.steps.steps.find(({ name }) => name === step)?.name,
+      device: device !== undefined && outline.summary.devices[device] ? device : undefined,
+      rangeNs: rangeNs && rangeNs[0] <= rangeNs[1] ? rangeNs : undefined,
+    });
   }
 
-  /** Takes over the user's choices from an earlier reading of the same trace. */
-  resume(earlier: Workspace): void {
-    this.pinned = earlier.pinned;
-    this.baseline.resume(earlier.baseline);
-    if (earlier.chosenDevice) this.setDevice(earlier.chosenDevice);
-    for (const files of earlier.#attachments) void this.attach(files);
+  showKernel(subject: Subject): void {
+    this.go({ tab: 'kernels', subject });
   }
 
   pin(details: Details | undefined): void {
     this.pinned =
-      details && details.launch !== null ? { launch: details.launch, name: details.shortName } : undefined;
+      details && details.launch !== null
+        ? { launch: details.launch, name: details.shortName, rows: [...details.ancestors, details.subject, { kind: 'launch', id: details.launch }] }
+        : undefined;
     this.refresh();
   }
 
-  setDevice(name: string): void {
-    void this.attempt(async () => {
-      await this.session.ask('setDevice', { device: name });
-      this.outline = await this.session.outline();
-      this.chosenDevice = name;
-      this.analyses.clear();
-      this.refresh();
-    });
+  async setDevice(name: string): Promise<void> {
+    await this.session.ask('setDevice', { device: name });
+    this.chosenDevice = name;
+    await this.#reread();
   }
 
-  attach(files: Source): Promise<void> {
-    this.attached = 'Attaching…';
-    this.error = undefined;
-    return this.attempt(async () => {
-      try {
-        this.attached = (await this.session.attach(files)).message;
-        this.#attachments.push(files);
-      } catch (error) {
-        this.attached = undefined;
-        throw error;
-      }
-      this.outline = await this.session.outline();
-      this.analyses.clear();
-      // Attaching may split configurations, which renumbers them.
-      if (this.#subject?.kind === 'configuration') this.#subject = this.details?.ancestors[0];
-      this.refresh();
-    });
+  async setBaseline(files: readonly ViewerFile[], watch: Watch): Promise<void> {
+    await this.baseline.open(files, watch);
+    const { table } = this.kernels;
+    if (files.length === 0 && ['change', 'baseline'].includes(table.query.sortBy ?? ''))
+      table.change({ sortBy: undefined, ascending: undefined });
+    if (files.length === 0 && this.tab === 'changes') {
+      this.firstTab = 'overview';
+      this.go({ tab: undefined });
+    }
+    this.pin(undefined);
+  }
+
+  async attach(files: Source, watch: Watch): Promise<void> {
+    this.attached = undefined;
+    this.attached = (await this.session.attach(files, watch)).message;
+    this.attachments.push(files);
+    // Attaching may split configurations, which renumbers them.
+    for (const inspector of [this.kernels, this.area])
+      if (inspector.subject?.kind === 'configuration') inspector.subject = inspector.details?.ancestors[0];
+    if (this.place.subject) this.#moveTo({ ...this.place, subject: this.kernels.subject });
+    await this.#reread();
   }
 
   async loadOverview(): Promise<void> {
@@ -138,9 +170,23 @@ export class Workspace implements Context {
   }
 
   refresh(): void {
+    // Before the first overview, nothing is shown yet.
+    if (!this.overview) return;
     void this.attempt(() => this.loadOverview());
-    this.table.refresh();
-    if (this.rangeTable.page) this.rangeTable.refresh();
-    if (this.#subject) this.select(this.#subject);
+    this.answers.expire();
+    this.kernels.refresh();
+    if (this.area.table.page) this.area.refresh();
+  }
+
+  async #reread(): Promise<void> {
+    this.outline = await this.session.outline();
+    this.analyses.clear();
+    this.refresh();
+  }
+
+  #moveTo(place: Place): void {
+    this.place = place;
+    this.host.onChange?.();
+    m.redraw();
   }
 }

@@ -55,6 +55,9 @@ pub(crate) struct Outline {
     gpus: Option<Vec<DeviceEntry>>,
     /// The id and the prompt of each section that has a prompt for an analysis provider.
     prompts: Vec<(String, String)>,
+    /// Whether the profile has allocations.
+    #[serde(rename = "hasMemory")]
+    has_memory: bool,
 }
 
 impl ProfileRequest {
@@ -104,6 +107,7 @@ impl ProfileRequest {
 
 fn outline(state: &mut State, profile: Handle) -> Result<Outline, Failure> {
     let summary = state.session(profile)?.summary();
+    let has_memory = state.session(profile)?.memory(&Default::default())?.is_some();
     let registry = &state.objects.get::<OpenProfile>(profile)?.sections;
     let gpus = summary.devices.iter().find(|device| device.can_be_chosen).map(|device| {
         let mut gpus = list_devices(&state.catalogue, "");
@@ -113,5 +117,5 @@ fn outline(state: &mut State, profile: Handle) -> Result<Outline, Failure> {
     let names = registry.terminologies().map(|(id, terms)| (id.to_owned(), terms.provider_name.clone()));
     let sections = registry.sections().into_iter();
     let prompts = sections.filter_map(|section| Some((section.id.clone(), section.analysis_prompt.clone()?)));
-    Ok(Outline { summary, terminologies: names.collect(), gpus, prompts: prompts.collect() })
+    Ok(Outline { summary, terminologies: names.collect(), gpus, prompts: prompts.collect(), has_memory })
 }
