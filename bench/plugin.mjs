@@ -26,7 +26,7 @@ async function analyseAgain() {
   const until = async (isMet) => {
     while (!isMet()) await new Promise(requestAnimationFrame);
   };
-  await until(() => document.querySelector('.pf-wl-table__row') && !isLoading());
+  await until(() => document.querySelector('.pf-wl-list, .pf-wl-table__row') && !isLoading());
 
   engine.query = (sql) => (statements.push(sql), query.call(engine, sql));
   let start = performance.now();

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from './process.mjs';
+import { trainingTrace } from './make-training-sample.mjs';
 
 const LAYERS = 24;
 const elementwise = (functor) =>
@@ -95,6 +96,8 @@ const TRACES = {
   h100: trace(GPUS.h100),
   'h100-slower': trace(GPUS.h100, SLOWER_LAYER),
   mi300x: trace(GPUS.mi300x),
+  'training-rank0': trainingTrace(GPUS.h100.device, 0),
+  'training-rank1': trainingTrace(GPUS.h100.device, 1),
 };
 for (const [name, content] of Object.entries(TRACES)) {
   const path = join(ROOT, `www/public/samples/made-up-${name}.pt.trace.json.gz`);

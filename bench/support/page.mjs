@@ -29,9 +29,11 @@ export async function drop(page, path) {
   }
 }
 
-/** Waits for the table's first row, and throws the page's error if it shows one. */
+/** Waits for the first kernel, and throws the page's error if it shows one. */
 export async function tableShown(page) {
-  const shown = await page.waitForFunction(() => document.querySelector('.pf-wl-table__row, [role=alert]'));
+  const shown = await page.waitForFunction(() =>
+    document.querySelector('.pf-wl-list, .pf-wl-table__row, [role=alert]'),
+  );
   if ((await shown.getAttribute('role')) === 'alert') throw new Error(await shown.textContent());
 }
 

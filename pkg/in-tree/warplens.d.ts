@@ -4,8 +4,13 @@ export default class Plugin {
   onTraceLoad(trace: unknown): Promise<void>;
   getSectionRegistry(): {
     registerSection(section: object): void;
-    registerWellKnownMetric(role: string, ids: string | readonly string[]): void;
+    registerWellKnownMetric(
+      role: string,
+      ids: string | readonly string[],
+    ): void;
   };
-  getContext(): { terminologyRegistry: { register(id: string, terminology: object): void } };
+  getContext(): {
+    terminologyRegistry: {register(id: string, terminology: object): void};
+  };
   registerAnalysisProvider(provider: object): void;
 }

@@ -119,6 +119,7 @@ export type Answer = { "summary": Summary }
   | { "launch": Launch }
   | { "sections": Array<SectionView> }
   | { "details": Details }
+  | { "detailsInPart": Details }
   | { "overview": Overview }
   | { "findings": Array<Finding> }
   | { "roofline": Roofline | null }
@@ -982,6 +983,10 @@ roofline: Roofline | null,
  */
 comparison: KernelComparison | null,
 /**
+ * The product that ran it, as the calculator names it; `null` where only the architecture is known.
+ */
+product: string | null,
+/**
  * The call paths that launch the kernel, most time first. At most 20 are given.
  */
 callers: Array<Caller>, };
@@ -1072,11 +1077,13 @@ export type DeviceOrigin = "recorded" | "assumed" | "chosen" | "attached";
 
 export type DeviceRequest = { "describe": { device: string, } }
   | { "search": { query: string, } }
+  | { "searchNote": { query: string, } }
   | { "table": { devices: Array<string>, } }
   | { "findInstructions": { device: string, query: string, } };
 
 export type DeviceResponse = { "describe": DeviceInfo }
   | { "search": Array<DeviceEntry> }
+  | { "searchNote": string | null }
   | { "table": DeviceTable }
   | { "findInstructions": Array<Instruction> };
 
@@ -1813,6 +1820,10 @@ rank?: number,
  * Counts only the launches of this GPU, as an index into the summary's `devices`.
  */
 device?: number,
+/**
+ * Counts only the launches that these slices of a hosting viewer's timeline stand for.
+ */
+sliceIds?: Array<number>,
 /**
  * How many rows to skip.
  */
@@ -2738,7 +2749,11 @@ gpus: Array<DeviceEntry> | null,
 /**
  * The id and the prompt of each section that has a prompt for an analysis provider.
  */
-prompts: Array<[string, string]>, };
+prompts: Array<[string, string]>,
+/**
+ * Whether the profile has allocations.
+ */
+hasMemory: boolean, };
 
 /**
  * The first thing shown of a profile: where the time went, and what to fix.
@@ -2947,6 +2962,7 @@ export type Question = { "summary": Record<symbol, never> }
   | { "launch": { launch: number, } }
   | { "sections": { launch: number, options: SectionOptions, } }
   | { "details": { subject: Subject, options: SectionOptions, } }
+  | { "detailsInPart": { subject: Subject, options: SectionOptions, part: KernelQuery, } }
   | { "overview": { terminology?: string | null, } }
   | { "findings": { options: FindingOptions, } }
   | { "roofline": { launch: number, } }
@@ -3892,7 +3908,11 @@ locate?: Subject,
 /**
  * An id such as `hip`. Default: that of the GPU's vendor.
  */
-terminology?: string, };
+terminology?: string,
+/**
+ * Where a hosting viewer's timeline starts, on the clock of `launch.startNs`. Launches are dated from there.
+ */
+zeroNs?: number, };
 
 /**
  * One row of the kernel table.

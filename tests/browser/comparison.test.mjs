@@ -3,7 +3,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { scratch, serve, warplens } from '../support/command.mjs';
 import { A100, launch, trace } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
-import { column, expectText, metric, row } from './support/views.mjs';
+import { chooseFromMenu, column, expectText, metric, pickWith, row, tab } from './support/views.mjs';
 
 const files = scratch();
 const run = (name, dur, registers, other) =>
@@ -24,7 +24,7 @@ beforeAll(async () => {
 beforeEach(async () => {
   page = await browser.newPage();
   await page.goto(server.url);
-  await page.locator('.pf-wl-overview').waitFor();
+  await tab(page, 'Overview').waitFor();
   return () => page.close();
 });
 afterAll(async () => {
@@ -33,19 +33,10 @@ afterAll(async () => {
   files.remove();
 });
 
-async function pick(button, paths) {
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: button, exact: true }).click(),
-  ]);
-  await chooser.setFiles(paths);
-}
+const pick = (button, paths) => pickWith(page, button, paths);
 
 test('the overview leads to a kernel, whose section shows the same finding', async () => {
-  await expectText(
-    page.locator('.pf-wl-overview .pf-wl-finding'),
-    /Grid too small for the GPU<b>tiled≈ 150 µs/,
-  );
+  await expectText(page.locator('.pf-wl-finding'), /Grid too small for the GPU<b>tiled≈ 150 µs/);
   await page.getByRole('button', { name: 'Show the kernel' }).click();
   await expectText(
     page.locator('.pf-wl-section', { hasText: 'Launch Statistics' }).locator('.pf-wl-finding'),
@@ -62,6 +53,7 @@ test('a dropped baseline shows in the table and the details, and a bad one leave
     },
     readFileSync(before, 'utf8'),
   );
+  await tab(page, 'Kernels').click();
   await page.dispatchEvent('.pf-wl-table', 'dragenter', { dataTransfer });
   await page.locator('.pf-wl-drop').waitFor();
   await page.dispatchEvent('.pf-wl-drop', 'drop', { dataTransfer });
@@ -90,7 +82,7 @@ test('the page exports what the command writes', async () => {
   ]) {
     const [download] = await Promise.all([
       page.waitForEvent('download'),
-      page.getByLabel('Export').selectOption(label),
+      chooseFromMenu(page, 'Export', label),
     ]);
     expect(readFileSync(await download.path(), 'utf8')).toBe(warplens(...args).stdout);
   }
@@ -110,8 +102,12 @@ test('ranks are read by Workers of their own, and the one that lags is marked', 
   let workers = 0;
   page.on('worker', () => workers++);
   await pick('Open…', [rank(0, 600), rank(1, 900)]);
-  await expectText(page.locator('.pf-wl-gpus'), /^Rank 0, GPU 0Rank 1, GPU 0lags$/);
-  expect(await column(page, 'total')).toEqual(['1.50 ms', '500 µs']);
+  await expectText(
+    page.locator('.pf-wl-gpus'),
+    /^Rank 0, GPU 0Compute600 µs.*Rank 1, GPU 0lagsCompute900 µs/,
+  );
+  await tab(page, 'Kernels').click();
+  await expect.poll(() => column(page, 'total')).toEqual(['1.50 ms', '500 µs']);
   expect(workers).toBe(1 + Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
   await expect.poll(() => page.workers().length).toBe(1);
 });
@@ -125,5 +121,5 @@ test('a Worker that cannot start is named as the cause, and is tried again for t
   await page.goto(`${server.origin}/`, { waitUntil: 'networkidle' });
   await page.unroute('**/worker*.js');
   await pick('Open…', [before]);
-  await page.locator('.pf-wl-overview').waitFor();
+  await tab(page, 'Overview').waitFor();
 });

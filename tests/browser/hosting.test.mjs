@@ -10,7 +10,7 @@ import { manyNames } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
 import { launchFirefox } from './support/firefox.mjs';
 import { serveStatic } from './support/static-site.mjs';
-import { column, expectText } from './support/views.mjs';
+import { expectText } from './support/views.mjs';
 
 const PAGE = join(ROOT, 'pkg/dist/www');
 /** As a header it binds the Worker too, which the page's own policy does not. */
@@ -50,14 +50,34 @@ test.each([
   const shows = (text) => expect.poll(() => page.evaluate(() => document.body.textContent)).toMatch(text);
   await page.goto(site.url);
 
-  await page.evaluate(() =>
-    [...document.querySelectorAll('button')].find((it) => /H100/.test(it.textContent)).click(),
-  );
-  await shows(/Takes [\d.]+% of all kernel time/);
+  const press = (text) =>
+    page.evaluate(
+      (text) =>
+        [...document.querySelectorAll('button')].find((it) => it.textContent.startsWith(text)).click(),
+      text,
+    );
+
+  await press('A slow training run');
+  await shows('The GPU waits for the data loader');
+  for (const [tab, text] of [
+    ['Code', /model\.py\(9\): gelu.*Operators by shape/s],
+    ['Communication', /arrives last/],
+    ['Memory', /Held at the peak/],
+    ['Kernels', /Takes [\d.]+% of all kernel time/],
+  ]) {
+    await press(tab);
+    await shows(text);
+  }
+  await page.evaluate(() => history.back());
+  await shows(/Held at the peak/);
   await drop(page, 'trace.json', FILES['pytorch.json']);
+  await shows(/trace\.json.*3 kernels/s);
+  await press('Kernels');
   await shows('limited by shared memory to 2 blocks per SM');
   await drop(page, 'run.sqlite', databaseOf(EXPORT + launches(3, 0)));
   await shows('Made-up Ampere');
+  await press('Kernels');
+  await shows('Open in the calculator');
   await page.evaluate(() =>
     [...document.links].find((it) => /in the calculator/.test(it.textContent)).click(),
   );
@@ -98,7 +118,7 @@ test('when memory runs out, the page says so and opens the next file', async () 
   await drop(page, 'large.json', manyNames(24));
   await expectText(page.getByRole('alert'), /ran out of memory/);
   await drop(page, 'trace.json', FILES['pytorch.json']);
-  await expect.poll(() => column(page, 'share')).toEqual(['60%', '30%', '10%']);
+  await expectText(page.locator('.pf-wl-list'), /60%.*30%.*10%/);
 });
 
 test('so does the plain API in a browser', async () => {

@@ -6,7 +6,7 @@ import { ROOT } from '../../scripts/process.mjs';
 import { scratch, serve } from '../support/command.mjs';
 import { launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
-import { column, expectText, metric, row } from './support/views.mjs';
+import { column, expectText, metric, pickWith, row, tab } from './support/views.mjs';
 
 const files = scratch();
 let server, browser, page, faults;
@@ -21,7 +21,7 @@ beforeEach(async () => {
   page.on('pageerror', (error) => faults.push(error));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   page.on('request', (request) => request.url().startsWith(server.origin) || faults.push(request.url()));
-  await page.goto(server.url);
+  await page.goto(`${server.url}#kernels`);
   await row(page, 'gemm').waitFor();
 });
 afterEach(async () => {
@@ -34,13 +34,8 @@ afterAll(async () => {
   files.remove();
 });
 
-async function pick(name, buffer) {
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: 'Open…' }).click(),
-  ]);
-  await chooser.setFiles({ name, buffer, mimeType: 'application/octet-stream' });
-}
+const pick = (name, buffer) =>
+  pickWith(page, 'Open…', { name, buffer, mimeType: 'application/octet-stream' });
 
 const sentence = () => page.locator('.pf-wl-sentence');
 
@@ -87,6 +82,8 @@ test('a dropped trace that names no GPU offers a picker', async () => {
     String(trace(THREE_KERNELS, {})),
   );
   await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await expectText(page.locator('.file'), 'anonymous.json');
+  await tab(page, 'Kernels').click();
   await expect.poll(() => column(page, 'occupancy')).toEqual(['–', '–', '–']);
   await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA H200');
   await expect.poll(() => column(page, 'occupancy')).toEqual(['37.5%', '100%', '37.5%']);
@@ -104,6 +101,7 @@ test('only the rows in sight are drawn', async () => {
     'many.json',
     trace(Array.from({ length: 20_000 }, (_, i) => launch({ name: 'many', ts: 20 * i + 20, dur: 5 }))),
   );
+  await page.getByRole('button', { name: 'Show the table' }).click();
   await row(page, 'many').dblclick();
   await row(page, 'Launch #0 ').waitFor();
   await page.locator('.pf-wl-table__body').evaluate((body) => (body.scrollTop = body.scrollHeight));
@@ -112,11 +110,14 @@ test('only the rows in sight are drawn', async () => {
 });
 
 test('every sample opens', async () => {
-  const titles = (await page.getByLabel('Samples').locator('option').allTextContents()).slice(1);
+  await page.getByRole('button', { name: 'Samples' }).click();
+  await page.getByRole('menu').waitFor();
+  const titles = await page.getByRole('menuitem').allTextContents();
   expect(titles.join()).toMatch(/NVIDIA.*AMD.*Intel/);
   for (const title of titles) {
     await page.goto(server.origin);
     await page.getByRole('button', { name: title }).click();
+    await tab(page, 'Kernels').click();
     await expectText(sentence(), /^Takes [\d.]+% of all kernel time/);
   }
 });

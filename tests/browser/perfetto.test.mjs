@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
+import { tarOf } from '../support/archives.mjs';
 import { scratch, serve } from '../support/command.mjs';
 import { COMPUTE, CUSTOM, CUSTOM_SECTION, TRICKY_PACKETS, traceOf } from '../support/compute-trace.mjs';
-import { THREE_KERNELS, trace } from '../support/pytorch.mjs';
+import { A100, launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
 import { loadTrace, openPerfetto, perfettoUi, withholdFiles } from './support/perfetto-ui.mjs';
-import { column, expectText, metric, row } from './support/views.mjs';
+import { column, expectText, metric, row, tab } from './support/views.mjs';
 
 const files = scratch();
 const PYTORCH = files.write('pytorch.json', trace(THREE_KERNELS));
@@ -136,6 +137,54 @@ describe('v52 with the script tag', () => {
     await expect.poll(() => column(page.locator('.pf-details-shell'), 'total')).toEqual(['300 µs', '200 µs']);
   });
 
+  test('a row of the area has its details beside it, for the area alone', async () => {
+    const area = page.locator('.pf-details-shell');
+    await row(area, 'gemm').click();
+    await expectText(area.locator('.pf-wl-sentence'), 'Takes 40% of the kernel time in the chosen part');
+  });
+
+  test('an area counts only its own tracks', async () => {
+    await page.evaluate(() => {
+      const { selection, workspace } = window.app.trace;
+      const others = workspace.flatTracks.filter(({ name }) => !name.includes('Thread 7'));
+      selection.selectArea({
+        start: 250_000n,
+        end: 750_000n,
+        trackUris: others.flatMap(({ uri }) => uri ?? []),
+      });
+    });
+    await expectText(page.locator('.pf-details-shell .pf-wl-table'), 'No kernel matches');
+  });
+
+  test('launches are dated on the timeline’s clock', async () => {
+    await selectSlice(400_000);
+    await expectText(sentence(), 'This launch takes 400 µs');
+    const ms = await page.evaluate(() => {
+      const { selection, traceInfo } = window.app.trace;
+      return Number(selection.selection.ts - traceInfo.start) / 1e6;
+    });
+    await expectText(row(page, 'Launch #2'), `at ${ms} ms`);
+  });
+
+  test('a closed tab can be found among the host’s tabs', async () => {
+    const { isEphemeral } = await page.evaluate(() => ({
+      isEphemeral: window.app.trace.tabs.tabs.find(({ uri }) => uri.includes('warplens')).isEphemeral,
+    }));
+    expect(isEphemeral).toBe(false);
+  });
+
+  test('a terminology is listed by its name', async () => {
+    await page.evaluate(async () => {
+      const plugin = await window.warplens;
+      const terms = plugin.getSectionRegistry().getTerminologies().get('cuda');
+      plugin
+        .getContext()
+        .terminologyRegistry.register('metal', { ...terms, providerName: undefined, name: 'Apple Metal' });
+    });
+    await expectText(page.getByLabel('Terminology'), 'Apple Metal terms');
+    await expectText(sentence(), 'This launch takes 400 µs');
+  });
+
   test('a counter profile is attached', async () => {
     const text = 'copy (4320, 1, 1)x(256, 1, 1), Context 1, Stream 7, Device 0, CC 8.0';
     const rule = `${'-'.repeat(23)} ----------- ------------`;
@@ -163,6 +212,38 @@ describe('v52 with the script tag', () => {
   });
 
   test('reads from the file the counters that this engine mixes up', expectOwnCounters);
+
+  test('a slice is followed on a GpuByProcess track, which names no table', async () => {
+    await loadTrace(page, PYTORCH);
+    await row(page, 'gemm').waitFor();
+    await page.evaluate(async () => {
+      const { engine, tracks, selection } = window.app.trace;
+      const slice = (await engine.query('SELECT id, ts FROM slice WHERE dur = 300000')).iter({});
+      const uri = 'dev.perfetto.GpuByProcess#1';
+      const getSelectionDetails = async () => ({ ts: slice.get('ts') });
+      tracks.registerTrack({ uri, renderer: { render() {}, getSelectionDetails } });
+      selection.selectTrackEvent(uri, Number(slice.get('id')));
+    });
+    await expectText(sentence(), 'This launch takes 300 µs');
+  });
+
+  test('a finding shows its evidence on the timeline', async () => {
+    await loadTrace(page, join(ROOT, 'www/public/samples/made-up-training-rank1.pt.trace.json.gz'));
+    await expectText(page.locator('.pf-wl-finding'), /^The GPU waits for the data loader/);
+    await page.getByRole('button', { name: 'Show on the timeline' }).first().click();
+    const marked = await page.evaluate(async () => {
+      const { notes, engine } = window.app.trace;
+      const { start, end } = notes.getNote('dev.warplens.Kernels#Evidence');
+      const sql = `SELECT name FROM slice WHERE ts <= ${(start + end) / 2n} AND ts + dur >= ${(start + end) / 2n} ORDER BY dur LIMIT 1`;
+      return {
+        ms: Math.round(Number(end - start) / 1e6),
+        during: (await engine.query(sql)).iter({}).get('name'),
+      };
+    });
+    expect(marked).toEqual({ ms: 21, during: expect.stringContaining('DataLoader') });
+    const visibleMs = () => page.evaluate(() => window.app.trace.timeline.visibleWindow.duration / 1e6);
+    await expect.poll(visibleMs).toBeLessThan(60);
+  });
 
   test('a trace without kernels is left alone, and the last one is freed', async () => {
     await loadTrace(page, CPU_ONLY);
@@ -213,7 +294,7 @@ describe('the v55.3 engine with SQL alone', () => {
     await expectText(page.locator('.pf-wl i'), 'Custom kept');
   });
 
-  test('the overview opens from its one line, and counts copies as busy', async () => {
+  test('the overview counts copies as busy', async () => {
     const copy = {
       ph: 'X',
       cat: 'gpu_memcpy',
@@ -225,9 +306,9 @@ describe('the v55.3 engine with SQL alone', () => {
       args: { device: 0 },
     };
     await loadTrace(page, files.write('copy.json', trace([...THREE_KERNELS, copy])));
-    await expectText(page.locator('.pf-wl-overview'), /busy for 85% of the 2\.00 ms.*Fix first: Copies/);
-    await page.locator('.pf-wl-overview > summary').click();
-    await expectText(page.locator('.pf-wl-overview .pf-wl-finding'), 'Copies take 700 µs');
+    await tab(page, 'Overview').click();
+    await expectText(page.locator('.pf-wl-lede'), /busy for 85% of the 2\.00 ms/);
+    await expectText(page.locator('.pf-wl-finding'), 'Copies take 700 µs');
   });
 
   test('a PyTorch trace needs only its GPU picked', async () => {
@@ -235,6 +316,25 @@ describe('the v55.3 engine with SQL alone', () => {
     await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA A100-SXM4-80GB');
     await expect.poll(() => column(page, 'occupancy')).toEqual(['25%', '100%', '37.5%']);
     expect(await column(page, 'operator')).toEqual(['aten::mm', 'aten::copy_', 'aten::mm']);
+  });
+});
+
+describe('several ranks in one archive', () => {
+  useHost('v55-engine');
+
+  test('keep their GPUs and their own operators', async () => {
+    const rank = (rank, name, operator) =>
+      trace([launch({ name, operator, ts: 100, dur: 200 - 100 * rank })], {
+        deviceProperties: [A100],
+        distributedInfo: { rank, world_size: 2 },
+      });
+    const archive = tarOf({
+      'rank0.json': rank(0, 'multiply', 'aten::mm'),
+      'rank1.json': rank(1, 'add', 'aten::add'),
+    });
+    await loadTrace(page, files.write('ranks.tar', archive));
+    await expect.poll(() => column(page, 'operator')).toEqual(['aten::mm', 'aten::add']);
+    await expectText(page.locator('.pf-wl-headline'), /^2 × NVIDIA A100/);
   });
 });
 

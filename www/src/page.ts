@@ -1,27 +1,17 @@
 // The frame around the three pages: navigation, theme, and what is dropped or pasted.
 import m from 'mithril';
-import { droppedFiles, type Theme } from 'warplens/viewer';
-import {
-  open,
-  openName,
-  openPasted,
-  openPicked,
-  openSample,
-  openQuery,
-  profilePage,
-  viewer,
-} from './profiles.js';
-import { route } from './route.js';
+import { droppedFiles, menuView, type Theme } from 'warplens/viewer';
+import { open, openPasted, openPicked, openSample, profilePage } from './profiles.js';
+import { linkTo, placeLink } from './route.js';
 import { SAMPLES } from './samples.js';
-import { addCatalogues, isTool, ToolPage } from './tools.js';
+import { follow, tools, viewer } from './state.js';
+import { addCatalogues, ToolPage } from './tools.js';
 
 const THEME_KEY = 'warplens.theme';
 const THEMES: Record<Theme, string> = { auto: 'System theme', light: 'Light', dark: 'Dark' };
-const TITLES = { '': 'Profile', calculator: 'Calculator', devices: 'Devices' };
+const TITLES = { calculator: 'Calculator', devices: 'Devices' };
 
 let theme: Theme;
-/** Counts the times that a link or the history has changed the address. A tool then starts again from it. */
-let visits = 0;
 
 function setTheme(chosen: Theme): void {
   document.documentElement.dataset.theme = theme = chosen;
@@ -29,29 +19,26 @@ function setTheme(chosen: Theme): void {
   viewer.setTheme(chosen);
 }
 
-function barView(page: string): m.Children {
-  const onSample = ({ target }: { target: HTMLSelectElement }): void => {
-    const sample = SAMPLES[target.selectedIndex - 1];
-    if (sample) openSample(sample);
-    target.selectedIndex = 0;
-  };
+function barView(): m.Children {
+  const { title, place } = viewer.state();
+  const link = (text: string, href: string, isCurrent: boolean): m.Children =>
+    m('a', { href, 'aria-current': isCurrent ? 'page' : undefined }, text);
   return m(
     'header.bar',
     m('img', { src: 'icon.svg', alt: '', width: 22, height: 22 }),
     m('strong', 'warplens'),
     m(
       'nav',
-      Object.entries(TITLES).map(([id, title]) =>
-        m('a', { href: `#${id}`, 'aria-current': id === page ? 'page' : undefined }, title),
+      link('Profile', placeLink(place), !tools.shown),
+      (['calculator', 'devices'] as const).map((name) =>
+        link(TITLES[name], linkTo(name, tools.queries[name]), name === tools.shown),
       ),
     ),
-    m('span.file', openName),
+    m('span.file', { title }, title),
     m('button.button', { onclick: openPicked }, 'Open…'),
-    m(
-      'select.button',
-      { 'aria-label': 'Samples', onchange: onSample },
-      m('option', 'Samples'),
-      SAMPLES.map(({ title }) => m('option', title)),
+    menuView(
+      'Samples',
+      SAMPLES.map((sample) => ({ label: sample.title, run: () => openSample(sample) })),
     ),
     m(
       'select.button',
@@ -67,31 +54,37 @@ function barView(page: string): m.Children {
 setTheme((localStorage.getItem(THEME_KEY) as Theme | null) ?? 'auto');
 m.mount(document.body, {
   view() {
-    const { page } = route();
-    if (!isTool(page)) return [barView(''), m('main', profilePage())];
-    return [barView(page), m('main', [m(ToolPage, { key: `${page} ${visits} ${theme}`, theme })])];
+    const { shown: name, visits } = tools;
+    if (!name) return [barView(), m('main', profilePage())];
+    return [
+      barView(),
+      m('main', [
+        m('h1.unseen', { key: '' }, TITLES[name]),
+        m(ToolPage, { key: `${name} ${visits} ${theme}`, name, theme }),
+      ]),
+    ];
   },
 });
 
-addEventListener('hashchange', () => {
-  visits++;
-  m.redraw();
-});
+// Every entry that the page has recorded has a state, so one without is a link that was just followed.
+addEventListener('popstate', () => follow({ isLink: history.state === null }));
 addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
-  if (route().page !== 'devices') viewer.prepare();
+  if (tools.shown !== 'devices') viewer.prepare();
 });
 for (const type of ['dragleave', 'drop'])
   addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
 addEventListener('drop', (event) => {
   event.preventDefault();
-  if (event.dataTransfer)
-    void (route().page === 'devices' ? addCatalogues : open)(droppedFiles(event.dataTransfer));
+  if (!event.dataTransfer?.types.includes('Files')) return;
+  const files = droppedFiles(event.dataTransfer);
+  const dropped = tools.shown === 'devices' ? addCatalogues(files) : files.then(open);
+  dropped.catch((error: Error) => viewer.showError(error.message));
 });
 addEventListener('paste', ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');
-  if (text && !(target instanceof HTMLInputElement) && !isTool(route().page)) openPasted(text);
+  if (text && !(target instanceof HTMLInputElement) && !tools.shown) openPasted(text);
 });
 
-openQuery(new URLSearchParams(location.search));
+follow();

@@ -1,17 +1,44 @@
-// The fragment says which page is shown and holds its state, so that a link reproduces it: #calculator?device=…
+// How the page's state is written in an address: ?url=FILE&baseline=FILE&device=GPU#TAB?step=…&kernel=…
+import type { Place, Tab } from 'warplens/viewer';
 
+export type ToolName = 'calculator' | 'devices';
+
+const ROW_KINDS = ['kernel', 'configuration', 'launch'] as const;
+
+export const isTool = (page: string): page is ToolName => page === 'calculator' || page === 'devices';
+
+/** The fragment names a tool or one of the profile's tabs. */
 export function route(): { page: string; query: URLSearchParams } {
-  const [page = '', query] = location.hash.slice(1).split('?', 2);
-  return { page, query: new URLSearchParams(query) };
+  const [page = '', ...query] = location.hash.slice(1).split('?');
+  return { page, query: new URLSearchParams(query.join('?')) };
 }
 
-function linkTo(page: string, query: URLSearchParams): string {
+export function linkTo(page: string, query: URLSearchParams): string {
   return `#${page}${query.size > 0 ? `?${query}` : ''}`;
 }
 
 export const calculatorLink = (query: URLSearchParams): string => linkTo('calculator', query);
 
-/** Leaves no entry in the history, as a slider would flood it. */
-export function replaceQuery(query: URLSearchParams): void {
-  history.replaceState(null, '', linkTo(route().page, query));
+export function placeLink({ tab, step, device, rangeNs, subject }: Place = {}): string {
+  const values = {
+    step,
+    gpu: device,
+    range: rangeNs?.join('_'),
+    ...(subject && { [subject.kind]: subject.id }),
+  };
+  const stated = Object.entries(values).filter(([, value]) => value !== undefined);
+  return linkTo(tab ?? '', new URLSearchParams(stated.map(([key, value]) => [key, String(value)])));
+}
+
+/** The viewer leaves out whatever its profile does not have. */
+export function placeOf(page: string, query: URLSearchParams): Place {
+  const kind = ROW_KINDS.find((key) => query.has(key));
+  const [from = NaN, to = NaN] = query.get('range')?.split('_').map(Number) ?? [];
+  return {
+    tab: (page || undefined) as Tab | undefined,
+    step: query.get('step') ?? undefined,
+    device: query.has('gpu') ? Number(query.get('gpu')) : undefined,
+    rangeNs: Number.isFinite(from + to) ? [from, to] : undefined,
+    subject: kind && { kind, id: Number(query.get(kind)) },
+  };
 }

@@ -3,39 +3,42 @@
 import m from 'mithril';
 import type { DevicesTool, Tool } from 'warplens/tools';
 import type { Theme } from 'warplens/viewer';
-import { calculatorLink, replaceQuery, route } from './route.js';
-
-/** The files that were loaded, for the Workers of profiles that open later. */
-export const catalogues: Uint8Array[] = [];
+import { catalogues, keepCatalogue } from './catalogues.js';
+import { calculatorLink, type ToolName } from './route.js';
+import { record, tools, viewer } from './state.js';
 
 let devices: DevicesTool | undefined;
-
-export const isTool = (page: string): boolean => page === 'calculator' || page === 'devices';
 
 export async function addCatalogues(files: Promise<{ name: string; data: Blob }[]>): Promise<void> {
   await devices?.addCatalogues(await files);
 }
 
-/** Shows the tool that the address names, as the address was when this was created. */
-export function ToolPage(): m.Component<{ theme: Theme }> {
-  const { page, query } = route();
+function onCatalogue(file: Uint8Array): void {
+  keepCatalogue(file);
+  if (viewer.summary()?.devices.some(({ canBeChosen }) => canBeChosen)) void viewer.reload();
+}
+
+export function ToolPage(): m.Component<{ name: ToolName; theme: Theme }> {
   let tool: Tool | undefined;
   let error: Error | undefined;
 
-  async function mount(element: HTMLElement, theme: Theme): Promise<void> {
+  async function mount(element: HTMLElement, name: ToolName, theme: Theme): Promise<void> {
     const { mountCalculator, mountDevices } = await import('warplens/tools');
     if (!element.isConnected) return;
-    const options = { query, theme, onChange: replaceQuery };
-    const onCatalogue = (file: Uint8Array): void => void catalogues.push(file);
+    const onChange = (query: URLSearchParams): void => {
+      tools.queries[name] = query;
+      record();
+    };
+    const options = { query: tools.queries[name], theme, catalogues, onChange };
     tool =
-      page === 'devices'
+      name === 'devices'
         ? (devices = mountDevices(element, { ...options, calculatorLink, onCatalogue }))
         : mountCalculator(element, options);
   }
 
   return {
     oncreate({ dom, attrs }) {
-      mount(dom as HTMLElement, attrs.theme).catch((cause: Error) => {
+      mount(dom as HTMLElement, attrs.name, attrs.theme).catch((cause: Error) => {
         error = cause;
         m.redraw();
       });

@@ -1,6 +1,6 @@
 import { fullEngine } from '../api/shared-engine.js';
 import { columnsFor, type RunQuery } from '../engine/columns.js';
-import type { Engine } from './host.js';
+import type { Area, Engine, Trace, Track } from './host.js';
 
 /** Rows to copy before the host gets a turn to draw. */
 const ROWS_PER_TURN = 200_000;
@@ -31,4 +31,30 @@ export async function hasKernels(engine: Engine): Promise<'yes' | 'maybe' | 'no'
   const [slices, compute, anyGpuWork] = await Promise.all(probes.map(hasRow));
   if (slices || compute) return 'yes';
   return compute === undefined && anyGpuWork ? 'maybe' : 'no';
+}
+
+/** Whether the ids of a track's events are slice ids. Counters and other events have ids of their own. */
+export function hasSlices(track: Track | undefined): boolean {
+  // The tracks of Perfetto's GpuByProcess plugin do not name their table.
+  return (
+    ['slice', 'gpu_slice'].includes(track?.renderer?.rootTableName ?? '') ||
+    !!track?.uri.includes('GpuByProcess')
+  );
+}
+
+/** The slices of an area's own tracks that overlap its time. */
+export async function slicesIn(
+  { engine, tracks }: Trace,
+  { start, end, trackUris }: Area,
+): Promise<number[]> {
+  const ids: number[] = [];
+  for (const track of trackUris.map((uri) => tracks.getTrack(uri)).filter(hasSlices)) {
+    const source = track?.renderer?.getDataset?.()?.query();
+    if (!source) continue;
+    const result = await engine.query(
+      `SELECT id FROM (${source}) WHERE ts <= ${end} AND ts + dur >= ${start}`,
+    );
+    for (const cursor = result.iter({}); cursor.valid(); cursor.next()) ids.push(Number(cursor.get('id')));
+  }
+  return ids;
 }

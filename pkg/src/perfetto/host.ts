@@ -15,19 +15,30 @@ export interface Engine {
 export interface Area {
   start: bigint;
   end: bigint;
+  trackUris: readonly string[];
 }
 
 export interface HostSelection {
   kind: string;
   trackUri?: string;
   eventId?: number;
+  ts?: bigint;
+}
+
+export interface Track {
+  uri: string;
+  renderer?: { rootTableName?: string; getDataset?(): { query(): string } | undefined };
 }
 
 export interface Trace {
   engine: Engine;
   getTraceFile(): Promise<Blob>;
   tabs: {
-    registerTab(tab: { uri: string; content: { getTitle(): string; render(): m.Children } }): unknown;
+    registerTab(tab: {
+      uri: string;
+      isEphemeral: boolean;
+      content: { getTitle(): string; render(): m.Children };
+    }): unknown;
     showTab(uri: string): void;
   };
   commands: { registerCommand(command: { id: string; name: string; callback(): unknown }): unknown };
@@ -44,7 +55,10 @@ export interface Trace {
       render(area: Area): { isLoading: boolean; content: m.Children } | undefined;
     }): unknown;
   };
-  tracks: { getTrack(uri: string): { renderer?: { rootTableName?: string } } | undefined };
+  tracks: { getTrack(uri: string): Track | undefined };
+  traceInfo: { start: bigint };
+  scrollTo(target: { time: { start: bigint; end: bigint; viewPercentage: number } }): void;
+  notes: { addSpanNote(note: { id: string; start: bigint; end: bigint; color: string }): unknown };
   raf: { scheduleFullRedraw(): void };
   onTraceReady: { addListener(listener: () => void): unknown };
   trash: { defer(cleanUp: () => void): void };

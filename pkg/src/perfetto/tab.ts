@@ -3,8 +3,9 @@ import type { SectionRegistry } from '../api/registry.js';
 import type { Launch } from '../model.js';
 import type { AnalysisProvider } from '../viewer/analyses.js';
 import type { Connect } from '../engine/connection.js';
+import { latestOnly } from '../viewer/latest.js';
 import { Viewer } from '../viewer/viewer.js';
-import { hasKernels, queryRunner } from './engine.js';
+import { hasKernels, hasSlices, queryRunner, slicesIn } from './engine.js';
 import type { Area, HostSelection, Trace } from './host.js';
 import { extrasOf, type RenderingProvider } from './provider.js';
 
@@ -16,8 +17,10 @@ const TITLE = 'GPU Kernels';
 export class KernelsTab {
   readonly #trace: Trace;
   readonly #viewer: Viewer;
+  readonly #enqueue = latestOnly();
   #followed: HostSelection | undefined;
-  #area: Area | undefined;
+  /** The area that the table of areas shows, as text. */
+  #area: string | undefined;
   #isInstalled = false;
   #isClosed = false;
 
@@ -26,7 +29,7 @@ export class KernelsTab {
     this.#viewer = new Viewer(connect, {
       registry,
       onPickLaunch: (launch) => this.#selectSlice(launch),
-      onPickInRange: () => trace.tabs.showTab(TAB_URI),
+      onShowRange: (rangeNs) => this.#showRange(rangeNs),
     });
   }
 
@@ -38,9 +41,12 @@ export class KernelsTab {
     // The host may have no bytes, or may not be allowed to give them out.
     const perfettoFile = await this.#trace.getTraceFile().catch(() => undefined);
     if (this.#isClosed) return;
-    const earlier = this.#viewer.workspace;
-    const isOpen = await this.#viewer.load({ perfettoFile, runQuery: queryRunner(this.#trace.engine) });
-    if (isOpen && earlier) this.#viewer.workspace?.resume(earlier);
+    const input = {
+      perfettoFile,
+      runQuery: queryRunner(this.#trace.engine),
+      startNs: this.#trace.traceInfo.start,
+    };
+    const isOpen = await this.#viewer.load(this.#viewer.state(), { input, isSameRun: true });
     if (this.#viewer.workspace?.outline.summary.kernelCount) this.#install();
     else if (isOpen && !this.#isInstalled) this.#viewer.destroy();
     this.#followed = this.#area = undefined;
@@ -68,7 +74,11 @@ export class KernelsTab {
       this.#followSelection();
       return TITLE;
     };
-    tabs.registerTab({ uri: TAB_URI, content: { getTitle, render: () => this.#mountPoint('all') } });
+    tabs.registerTab({
+      uri: TAB_URI,
+      isEphemeral: false,
+      content: { getTitle, render: () => this.#mountPoint('all') },
+    });
     selection.registerAreaSelectionTab({
       id: PLUGIN_ID,
       name: TITLE,
@@ -85,14 +95,21 @@ export class KernelsTab {
       callback: () => {
         const { workspace } = this.#viewer;
         tabs.showTab(TAB_URI);
-        return workspace?.attempt(async () => this.#selectSlice(await workspace.selectCostliest()));
+        return workspace?.attempt(async () => {
+          const { session, kernels } = workspace;
+          const subject = await kernels.costliest();
+          if (!subject) return;
+          workspace.showKernel(subject);
+          const { launch } = await session.ask('details', { subject, options: {} });
+          if (launch !== null) this.#selectSlice(await session.ask('launch', { launch }));
+        });
       },
     });
     tabs.showTab(TAB_URI);
   }
 
   /** The host's Mithril draws this one element, and ours draws inside it. */
-  #mountPoint(part: 'all' | 'range'): m.Children {
+  #mountPoint(part: 'all' | 'area'): m.Children {
     return m('div', {
       style: { height: '100%' },
       oncreate: ({ dom }) => this.#viewer.mount(dom as HTMLElement, part),
@@ -107,10 +124,8 @@ export class KernelsTab {
     if (!workspace || selection === this.#followed) return;
     this.#followed = selection;
     const { kind, trackUri = '', eventId } = selection;
-    // Counters and other events have ids of their own, which are not slice ids.
-    const isSlice =
-      kind === 'track_event' && this.#trace.tracks.getTrack(trackUri)?.renderer?.rootTableName === 'slice';
-    if (!isSlice || eventId === undefined) return;
+    if (kind !== 'track_event' || eventId === undefined || !hasSlices(this.#trace.tracks.getTrack(trackUri)))
+      return;
     void workspace.attempt(async () => {
       const launch = await workspace.session.ask('launchOfSlice', { sliceId: eventId });
       if (launch === null) return;
@@ -132,18 +147,29 @@ export class KernelsTab {
     });
   }
 
+  #showRange(rangeNs: [number, number]): void {
+    const zeroNs = this.#viewer.workspace?.zeroNs ?? 0;
+    const [start = 0n, end = 0n] = rangeNs.map(
+      (ns) => this.#trace.traceInfo.start + BigInt(Math.round(ns - zeroNs)),
+    );
+    // A note marks the time and, unlike a selection, leaves this tab in front.
+    this.#trace.notes.addSpanNote({ id: `${PLUGIN_ID}#Evidence`, start, end, color: '#e8730c' });
+    this.#trace.scrollTo({ time: { start, end, viewPercentage: 0.5 } });
+    this.#trace.raf.scheduleFullRedraw();
+  }
+
   #renderArea(area: Area): { isLoading: boolean; content: m.Children } {
     const { workspace } = this.#viewer;
-    if (workspace && (area.start !== this.#area?.start || area.end !== this.#area.end)) {
-      this.#area = { start: area.start, end: area.end };
-      void workspace.attempt(async () => {
-        const relative = (timestamp: bigint): Promise<number> =>
-          workspace.session.ask('relativeNs', { timestampNs: String(timestamp) });
-        workspace.rangeTable.change({
-          rangeNs: await Promise.all([relative(area.start), relative(area.end)]),
-        });
-      });
+    const key = [area.start, area.end, ...area.trackUris].join();
+    if (workspace && key !== this.#area) {
+      this.#area = key;
+      this.#enqueue(() =>
+        workspace.attempt(async () => {
+          workspace.area.table.change({ sliceIds: await slicesIn(this.#trace, area) });
+          await workspace.area.selectCostliest();
+        }),
+      );
     }
-    return { isLoading: false, content: this.#mountPoint('range') };
+    return { isLoading: false, content: this.#mountPoint('area') };
   }
 }

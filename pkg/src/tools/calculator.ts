@@ -1,10 +1,11 @@
 import m from 'mithril';
-import { searchDevices } from '../api/devices.js';
+import { describeDevice, searchDevices } from '../api/devices.js';
 import { occupancyChart, occupancyOnDevices } from '../api/occupancy.js';
 import { engine } from '../api/shared-engine.js';
 import { messageOf } from '../engine/errors.js';
 import type { Control, OccupancyConfig } from '../model.js';
 import { download } from '../viewer/files.js';
+import { queryOf } from '../viewer/query.js';
 import { gpuOptions } from '../viewer/views/gpu-options.js';
 import { valueOf } from '../viewer/views/input.js';
 import { occupancyView } from '../viewer/views/occupancy.js';
@@ -50,7 +51,9 @@ export function mountCalculatorWith(
       m.redraw();
     },
   };
-  return mountTool(element, options, (query, setState) => calculatorView(query, setState, chart));
+  return mountTool(loadFullModule, element, options, (query, setState) =>
+    calculatorView(query, setState, chart),
+  );
 }
 
 interface Chart {
@@ -71,18 +74,45 @@ function withConfigOrGpu<T>(config: OccupancyConfig, ask: (config: OccupancyConf
   return undefined;
 }
 
+/** The inputs as the user last stated them, by kernel and vendor. */
+const stated = new Map<string, OccupancyConfig>();
+/** The result of the last move, which the user has not stated. */
+let lastMove: string | undefined;
+
+/** Registers do not carry over to another vendor's GPU, but they come back when the user does. */
+function moved(
+  config: OccupancyConfig,
+  kernel: string | undefined,
+  device: string,
+): OccupancyConfig | undefined {
+  const keyOf = (gpu: OccupancyConfig): string =>
+    JSON.stringify([
+      kernel,
+      withConfigOrGpu(gpu, ({ device, arch }) => describeDevice(device ?? arch ?? '').vendor),
+    ]);
+  if (String(queryOf(config)) !== lastMove) stated.set(keyOf(config), config);
+  const { blockSize, sharedMemoryBytes, dynamicSharedMemoryBytes, gridSize } = config;
+  const from = {
+    ...(stated.get(keyOf({ device })) ?? config),
+    blockSize,
+    sharedMemoryBytes,
+    dynamicSharedMemoryBytes,
+    gridSize,
+  };
+  const result = withConfigOrGpu(from, (config) =>
+    engine().call('calculator', 'configFor', { config, device }),
+  );
+  lastMove = String(queryOf(result ?? {}));
+  return result;
+}
+
 function calculatorView(params: URLSearchParams, setState: SetState, chart: Chart): m.Children {
   const { config, kernel } = stateOf(params);
   const change = (changes: object): void => setState({ ...config, kernel, ...changes });
   // The driver sized a profile's pool for the inputs as they were; held fixed, it would hide a gain.
-  const setInput = (key: string, value: string | null): void =>
+  const setInput = (key: string, value: string | null | undefined): void =>
     change({ [key]: value, configuredSharedMemoryBytes: undefined });
-  const moveTo = (device: string): void => {
-    const moved = withConfigOrGpu(config, (config) =>
-      engine().call('calculator', 'configFor', { config, device }),
-    );
-    setState({ ...moved, kernel });
-  };
+  const moveTo = (device: string): void => setState({ ...moved(config, kernel, device), kernel });
   const typed = config as Record<string, number | null>;
   const controls = withConfigOrGpu(config, (config) =>
     engine().call('calculator', 'controls', { config }),
@@ -118,9 +148,10 @@ function calculatorView(params: URLSearchParams, setState: SetState, chart: Char
       const view = engine().call('calculator', 'view', { config, words: {} });
       return [
         m(
-          'section.pf-wl-details',
+          'section.panel.result',
           { 'aria-label': 'Result' },
-          occupancyView(view),
+          m('h2', 'Result'),
+          occupancyView(view, 'h3'),
           view.result.notes.map((note) => m('p.pf-wl-note', note)),
           m('p', m('button', { onclick: () => void chart.save(config, kernel) }, 'Save the chart as HTML')),
           chart.error && m('p.pf-wl-notice.pf-wl-notice--error', { role: 'alert' }, chart.error),
@@ -133,9 +164,18 @@ function calculatorView(params: URLSearchParams, setState: SetState, chart: Char
 
 function controlView(
   { key, label, value, min, max, step, choices }: Control,
-  set: (value: string | null) => void,
+  set: (value: string | null | undefined) => void,
 ): m.Children {
-  const oninput = (event: Event): void => set(valueOf(event) || null);
+  if (key === 'cuMode')
+    return m(
+      'label.control',
+      { key },
+      m('span', label),
+      m('input[type=checkbox]', { checked: value === 1, onchange: () => set(value ? undefined : 'true') }),
+    );
+  // An empty carve-out is not unknown: it leaves the choice to the driver.
+  const [empty, placeholder] = key === 'carveoutPct' ? [undefined, 'default'] : [null, 'unknown'];
+  const oninput = (event: Event): void => set(valueOf(event) || empty);
   const options = [...(value === null ? [null] : []), ...choices].map((choice) =>
     m('option', { value: choice ?? '', selected: choice === value }, choice ?? 'unknown'),
   );
@@ -146,7 +186,7 @@ function controlView(
     choices.length > 0
       ? m('select', { id: key, onchange: oninput }, options)
       : [
-          m('input[type=number]', { id: key, min: 0, value: value ?? '', placeholder: 'unknown', oninput }),
+          m('input[type=number]', { id: key, min: 0, value: value ?? '', placeholder, oninput }),
           m('input[type=range]', {
             'aria-label': `${label}, slider`,
             min,

@@ -1,5 +1,4 @@
 import m from 'mithril';
-import { loadCatalogue } from '../api/catalogues.js';
 import { describeDevice, findInstructions, searchDevices } from '../api/devices.js';
 import { engine } from '../api/shared-engine.js';
 import { messageOf } from '../engine/errors.js';
@@ -9,6 +8,8 @@ import { queryOf } from '../viewer/query.js';
 import { gpuOptions } from '../viewer/views/gpu-options.js';
 import { valueOf } from '../viewer/views/input.js';
 import {
+  addCatalogue,
+  errorView,
   mountTool,
   orError,
   type LoadFullModule,
@@ -47,7 +48,7 @@ export function mountDevicesWith(
       try {
         const [buffer] = await Promise.all([data.arrayBuffer(), loadFullModule()]);
         const bytes = new Uint8Array(buffer);
-        outcomes.push({ text: `${name}: added ${loadCatalogue(bytes)}.`, isError: false });
+        outcomes.push({ text: `${name}: added ${addCatalogue(bytes)}.`, isError: false });
         options.onCatalogue?.(bytes);
       } catch (error) {
         outcomes.push({ text: `${name}: ${messageOf(error)}`, isError: true });
@@ -57,7 +58,7 @@ export function mountDevicesWith(
   };
   const host = { ...options, addCatalogues };
   return {
-    ...mountTool(element, options, (query, setState) => devicesView(query, setState, host)),
+    ...mountTool(loadFullModule, element, options, (query, setState) => devicesView(query, setState, host)),
     addCatalogues,
   };
 }
@@ -71,18 +72,30 @@ function devicesView(
   const { search = '', device = FIRST_EXAMPLE, versus, instruction = '' } = state;
   const change = (changes: object): void => setState({ ...state, ...changes });
   const found = searchDevices(search);
-  const names = versus ? [device, versus] : [device];
+  const note = engine().call('devices', 'searchNote', { query: search });
+  const entered = found.length === 1 ? found[0]?.name : search || undefined;
+  const names = [device];
+  let versusError: m.Children;
+  try {
+    if (versus) {
+      describeDevice(versus);
+      names.push(versus);
+    }
+  } catch (error) {
+    versusError = errorView(error);
+  }
   return m(
     '.tool.devices',
     m(
       'form.panel',
-      { onsubmit: (event: Event) => (event.preventDefault(), change({ device: search || undefined })) },
+      { onsubmit: (event: Event) => (event.preventDefault(), change({ device: entered })) },
       m('input[type=search]', {
         'aria-label': 'Search GPUs',
         placeholder: 'H100, sm_90a, gfx942, 0x56a0, dg2…',
         value: search,
         oninput: (event: Event) => change({ search: valueOf(event) || undefined }),
       }),
+      note && m('p.pf-wl-note', note),
       found.length === 0 && orError(() => m('button.link[type=submit]', describeDevice(search).name)),
       m(
         'ul.results',
@@ -124,10 +137,11 @@ function devicesView(
                 'aria-label': 'Compare with',
                 onchange: (event: Event) => change({ versus: valueOf(event) || undefined }),
               },
-              m('option', { value: '', selected: !versus }, 'Compare with…'),
+              m('option', { value: '', selected: names.length === 1 }, 'Compare with…'),
               gpuOptions(searchDevices(), table.names[1]),
             ),
           ),
+          versusError,
           rowsView('Limits', table.names, table.limits),
           table.notes.map((note) => m('p.pf-wl-note', note)),
         ),
@@ -147,7 +161,7 @@ function rowsView(title: string, names: string[], rows: DeviceRow[]): m.Children
     m(
       'tr',
       m('th', title),
-      names.map((name) => m('th', names.length > 1 && name)),
+      names.map((name) => (names.length > 1 ? m('th', name) : m('td'))),
     ),
     rows.map(({ label, description, cells, differs }) =>
       m(

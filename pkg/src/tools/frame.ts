@@ -1,5 +1,6 @@
 // What the calculator and the devices share. Their whole state is a query, so that a link can reproduce it.
 import m from 'mithril';
+import { loadCatalogue } from '../api/catalogues.js';
 import { messageOf } from '../engine/errors.js';
 import type { Theme } from '../viewer/options.js';
 import { queryOf } from '../viewer/query.js';
@@ -10,6 +11,8 @@ export interface ToolOptions {
   /** What to show at first, as `onChange` or a `calculatorLink` gave it. Without it, an example is shown. */
   query?: URLSearchParams;
   theme?: Theme;
+  /** Files for `loadCatalogue`, which are loaded before anything is shown. */
+  catalogues?: readonly Uint8Array[];
   /** Called with the new state after each change by the user. */
   onChange?: (query: URLSearchParams) => void;
 }
@@ -25,10 +28,21 @@ export type LoadFullModule = () => Promise<void>;
 /** @internal Replaces the whole state. */
 export type SetState = (state: object) => void;
 
+/** A catalogue outlasts a mount, so each is loaded once. */
+const loaded = new WeakSet<Uint8Array>();
+
+/** @internal Says what the file held. */
+export function addCatalogue(file: Uint8Array): string {
+  const content = loadCatalogue(file);
+  loaded.add(file);
+  return content;
+}
+
 /** @internal */
 export function mountTool(
+  loadFullModule: LoadFullModule,
   element: HTMLElement,
-  { query = new URLSearchParams(), theme, onChange }: ToolOptions,
+  { query = new URLSearchParams(), theme, catalogues = [], onChange }: ToolOptions,
   draw: (query: URLSearchParams, setState: SetState) => m.Children,
 ): Tool {
   const setState: SetState = (state) => {
@@ -36,7 +50,20 @@ export function mountTool(
     onChange?.(query);
   };
   adoptStyles(element, styles);
-  m.mount(element, { view: () => m('.pf-wl.pf-wl-tools', { 'data-theme': theme }, draw(query, setState)) });
+  const missing = (): Uint8Array[] => catalogues.filter((file) => !loaded.has(file));
+  let isReady = missing().length === 0;
+  let failure: m.Children;
+  if (!isReady)
+    void loadFullModule()
+      .then(() => missing().forEach(addCatalogue))
+      .catch((error) => (failure = errorView(error)))
+      .finally(() => {
+        isReady = true;
+        m.redraw();
+      });
+  m.mount(element, {
+    view: () => m('.pf-wl.pf-wl-tools', { 'data-theme': theme }, failure, isReady && draw(query, setState)),
+  });
   return { destroy: () => m.mount(element, null) };
 }
 
@@ -45,6 +72,11 @@ export function orError(view: () => m.Children): m.Children {
   try {
     return view();
   } catch (error) {
-    return m('p.pf-wl-notice.pf-wl-notice--error', { role: 'alert' }, messageOf(error));
+    return errorView(error);
   }
+}
+
+/** @internal */
+export function errorView(error: unknown): m.Children {
+  return m('p.pf-wl-notice.pf-wl-notice--error', { role: 'alert' }, messageOf(error));
 }

@@ -14,10 +14,10 @@ export class Answers {
    * Gives the latest answer, and asks again if the question has changed. The earlier answer stays until then, so that
    * nothing flickers. Two views that ask the same kind of question at once each name their own `slot`.
    */
-  get<N extends QuestionName>(name: N, args: QuestionOf<N>, slot: string = name): AnswerTo<N> | undefined {
+  get<N extends QuestionName>(name: N, args: QuestionOf<N>, slot = ''): AnswerTo<N> | undefined {
     const question = JSON.stringify(args);
-    const kept = this.#slots.get(slot) ?? {};
-    this.#slots.set(slot, kept);
+    const kept = this.#slots.get(name + slot) ?? {};
+    this.#slots.set(name + slot, kept);
     if (kept.question !== question) {
       kept.question = question;
       void this.#workspace.attempt(async () => {

@@ -22,7 +22,8 @@ export class Baseline {
   /** No files remove it. A failure leaves the one before. */
   async open(files: readonly ViewerFile[], watch: Watch): Promise<void> {
     const { session } = this.#workspace;
-    const handle = files.length > 0 ? await session.readBaseline(await fetched(files, watch.signal), watch) : undefined;
+    const handle =
+      files.length > 0 ? await session.readBaseline(await fetched(files, watch.signal), watch) : undefined;
     this.files = files;
     await session.setBaseline(handle);
     this.kernels = await session.ask('baselineKernels', {});

@@ -46,7 +46,13 @@ export class Inspector {
 
   /** Of the part of the run that the table shows. */
   async costliest(): Promise<Subject | undefined> {
-    const rows = { ...this.table.query, filter: undefined, sortBy: undefined, ascending: undefined, limit: 1 };
+    const rows = {
+      ...this.table.query,
+      filter: undefined,
+      sortBy: undefined,
+      ascending: undefined,
+      limit: 1,
+    };
     return (await this.#workspace.session.ask('table', { query: { rows } })).rows[0]?.subject;
   }
 

@@ -37,7 +37,11 @@ export class Loads {
   }
 
   /** Tells whether the job succeeded. */
-  async run(kind: LoadKind, name: string | undefined, job: (watch: Watch) => Promise<void>): Promise<boolean> {
+  async run(
+    kind: LoadKind,
+    name: string | undefined,
+    job: (watch: Watch) => Promise<void>,
+  ): Promise<boolean> {
     const controller = new AbortController();
     const { signal } = controller;
     const load: Load = {

@@ -22,7 +22,9 @@ import type { Watch } from './loads.js';
 
 /** Where a profile comes from. */
 export type Input =
-  { files: Source } | { rows: LaunchRows } | { perfettoFile: Blob | undefined; runQuery: RunQuery };
+  | { files: Source }
+  | { rows: LaunchRows }
+  | { perfettoFile: Blob | undefined; runQuery: RunQuery; startNs: bigint };
 
 /** What the host has added to the built-in sections and devices. */
 export interface Knowledge {
@@ -137,7 +139,11 @@ export class Session implements Caller {
   }
 
   /** This engine must live on, so a reading that was cancelled runs to its end and is then thrown away. */
-  async #readOther(files: Source, { signal, onProgress }: Watch, check?: (handle: Handle) => Promise<void>): Promise<Handle> {
+  async #readOther(
+    files: Source,
+    { signal, onProgress }: Watch,
+    check?: (handle: Handle) => Promise<void>,
+  ): Promise<Handle> {
     const handle = await this.#read(files, onProgress);
     try {
       await check?.(handle);

@@ -21,19 +21,26 @@ function nameOf(file: ViewerFile): string | undefined {
   }
 }
 
-/** @internal Several files are named after their folder. Any one of them might turn out to be no profile. */
+/** @internal Several files are named by their folder or their common start, as any one might turn out to be no profile. */
 export function titleOf(files: readonly ViewerFile[]): string | undefined {
-  const names = files.map(nameOf);
-  if (names.length <= 1) return names[0];
-  const [folder, ...others] = new Set(names.map((name) => name?.match(/^([^/]+)\//)?.[1]));
-  return folder && others.length === 0 ? `${folder} (${names.length} files)` : `${names.length} files`;
+  if (files.length <= 1) return files[0] && nameOf(files[0]);
+  const shared = files
+    .map((file) => nameOf(file) ?? '')
+    .reduce((start, name) => {
+      while (!name.startsWith(start)) start = start.slice(0, -1);
+      return start;
+    });
+  const [folder] = shared.match(/^[^/]+(?=\/)/) ?? [];
+  return shared ? `${folder ?? `${shared}…`} (${files.length} files)` : `${files.length} files`;
 }
 
 /** @internal */
 export function fetched(files: readonly ViewerFile[], signal: AbortSignal): Promise<FileSource[]> {
   // Browsers allow few connections, so a stream that waits for its turn could hold up the others for ever.
   const isAlone = files.length === 1;
-  return Promise.all(files.map(async (file) => (file instanceof URL ? download(file, isAlone, signal) : file)));
+  return Promise.all(
+    files.map(async (file) => (file instanceof URL ? download(file, isAlone, signal) : file)),
+  );
 }
 
 async function download(url: URL, asStream: boolean, signal: AbortSignal): Promise<FileSource> {

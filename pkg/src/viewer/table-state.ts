@@ -118,7 +118,13 @@ export class TableState {
   #fetch(offset: number, limit: number): Promise<TablePage> {
     const { session, settings, zeroNs } = this.#workspace;
     const rows = { ...this.query, offset, limit };
-    const query = { rows, expanded: this.#expanded, locate: this.cursor, terminology: settings.terminology, zeroNs };
+    const query = {
+      rows,
+      expanded: this.#expanded,
+      locate: this.cursor,
+      terminology: settings.terminology,
+      zeroNs,
+    };
     return session.ask('table', { query });
   }
 }

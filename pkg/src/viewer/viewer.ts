@@ -58,20 +58,28 @@ export class Viewer {
   /** Adds a counter profile or a compiler's log to the open profile. The views say what matched. */
   async attach(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
     const { workspace } = this;
-    if (workspace) await this.loads.run('attachment', titleOf(files), (watch) => workspace.attach(files, watch));
+    if (workspace)
+      await this.loads.run('attachment', titleOf(files), (watch) => workspace.attach(files, watch));
   }
 
   /** Shows the differences from another profile or a saved report; with no files, stops showing them. */
   async setBaseline(files: readonly ViewerFile[]): Promise<void> {
     const { workspace } = this;
-    if (workspace) await this.loads.run('baseline', titleOf(files), (watch) => workspace.setBaseline(files, watch));
+    if (workspace)
+      await this.loads.run('baseline', titleOf(files), (watch) => workspace.setBaseline(files, watch));
   }
 
   /** What is shown now. A profile that is still being read is no part of it. */
   state(): ViewerState & { title?: string } {
     if (!this.workspace) return { files: [] };
     const { files, baseline, chosenDevice, place } = this.workspace;
-    return { files, baseline: baseline.files, device: chosenDevice || undefined, place, title: titleOf(files) };
+    return {
+      files,
+      baseline: baseline.files,
+      device: chosenDevice || undefined,
+      place,
+      title: titleOf(files),
+    };
   }
 
   /** Shows a state, and reads only those of its files that are not open already. It cancels any other reading. */
@@ -82,7 +90,8 @@ export class Viewer {
     if (files.length === 0) return this.#replaceWith(undefined);
     const isOpen = workspace && areSame(files, workspace.files) && (device ?? '') === workspace.chosenDevice;
     if (!isOpen) return void (await this.load(state));
-    if (areSame(baseline, workspace.baseline.files)) return workspace.attempt(() => workspace.arriveAt(place));
+    if (areSame(baseline, workspace.baseline.files))
+      return workspace.attempt(() => workspace.arriveAt(place));
     await this.loads.run('baseline', titleOf(baseline), async (watch) => {
       await workspace.setBaseline(baseline, watch);
       await workspace.arriveAt(place);
@@ -144,7 +153,10 @@ export class Viewer {
   }
 
   /** @internal `input` stands in for the files. `isSameRun` keeps what was attached and pinned. */
-  load(state: ViewerState, { input, isSameRun }: { input?: Input; isSameRun?: boolean } = {}): Promise<boolean> {
+  load(
+    state: ViewerState,
+    { input, isSameRun }: { input?: Input; isSameRun?: boolean } = {},
+  ): Promise<boolean> {
     return this.loads.run('profile', titleOf(state.files), async (watch) => {
       const session = this.#spare?.hasEnded === false ? this.#spare : new Session(this.#connect);
       this.#spare = undefined;
@@ -155,10 +167,13 @@ export class Viewer {
       await session.open(source, { registryState: registry?.state(), catalogues }, watch.onProgress);
       const outline = await session.outline();
       const { summary } = outline;
-      if (!input && this.workspace && summary.kernelCount === 0) throw noKernelsError(summary, titleOf(state.files));
+      if (!input && this.workspace && summary.kernelCount === 0)
+        throw noKernelsError(summary, titleOf(state.files));
 
       const workspace = new Workspace(session, outline, this.#settings, this.options);
       workspace.files = state.files;
+      if ('startNs' in source)
+        workspace.zeroNs = await session.ask('relativeNs', { timestampNs: String(source.startNs) });
       const errors = await this.#furnish(workspace, state, isSameRun ? this.workspace : undefined, watch);
       workspace.firstTab = firstTabOf(workspace, input !== undefined);
       await workspace.kernels.table.load();
@@ -184,7 +199,12 @@ export class Viewer {
   }
 
   /** Adds what goes with a profile. The profile is worth showing without it, so failures are returned. */
-  async #furnish(workspace: Workspace, { device, baseline }: ViewerState, earlier: Workspace | undefined, watch: Watch): Promise<string[]> {
+  async #furnish(
+    workspace: Workspace,
+    { device, baseline }: ViewerState,
+    earlier: Workspace | undefined,
+    watch: Watch,
+  ): Promise<string[]> {
     const errors: string[] = [];
     const keep = (error: unknown): void => void errors.push(messageOf(error));
     const attachments: Source[] = earlier?.attachments ?? [];

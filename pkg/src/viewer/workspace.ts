@@ -14,8 +14,11 @@ import { TABS, type Part, type Place, type Tab } from './place.js';
 import type { Session } from './session.js';
 import type { ViewerFile } from './sources.js';
 
+let workspaceCount = 0;
+
 /** One open profile, and the user's place in it. */
 export class Workspace implements Context {
+  readonly id = workspaceCount++;
   readonly session: Session;
   readonly settings: Settings;
   readonly host: ViewerOptions;
@@ -34,6 +37,10 @@ export class Workspace implements Context {
   place: Place = {};
   /** The tab that is shown until the user chooses one. */
   firstTab: Tab = 'kernels';
+  /** The stretch that the strip marks. */
+  evidence: { rangeNs: [number, number]; device: number } | undefined;
+  /** Pixels that each tab is scrolled by. */
+  readonly scrolled = new Map<Tab, number>();
   zeroNs: number | undefined;
   pinned: { launch: number; name: string; rows: Subject[] } | undefined;
   chosenDevice = '';
@@ -54,7 +61,11 @@ export class Workspace implements Context {
       this.#moveTo({ ...this.place, subject });
       tellHost(subject);
     });
-    this.area = new Inspector(this, tellHost);
+    // The host answers a launch by selecting its slice, which ends the area. The main table then takes over.
+    this.area = new Inspector(this, (subject) => {
+      if (subject.kind === 'launch') this.showKernel(subject);
+      tellHost(subject);
+    });
   }
 
   /** Those that have data, or that can say how to record it. */
@@ -63,7 +74,10 @@ export class Workspace implements Context {
     const { totalDurationNs, launchCount } = outline.summary;
     const has: Record<Tab, unknown> = {
       overview: true,
-      code: launchCount > 0 && totalDurationNs !== null && (overview?.operators.length || overview?.steps.steps.length || overview?.hints.length),
+      code:
+        launchCount > 0 &&
+        totalDurationNs !== null &&
+        (overview?.operators.length || overview?.steps.steps.length || overview?.hints.length),
       kernels: true,
       communication: overview?.communicationNs,
       memory: outline.hasMemory || overview?.hints.some(({ topic }) => topic === 'memory'),
@@ -101,6 +115,7 @@ export class Workspace implements Context {
     const isElsewhere = before !== JSON.stringify(this.part);
     if (isElsewhere) {
       this.code.choose(undefined);
+      this.evidence = undefined;
       table.change(this.part);
     }
     const { subject } = this.place;
@@ -123,6 +138,24 @@ export class Workspace implements Context {
     });
   }
 
+  /** Shows a stretch of one GPU's time: on the host's timeline if it has one, or else marked in its step's strip. */
+  showEvidence(rangeNs: [number, number], device: number): void {
+    if (this.host.onShowRange) return this.host.onShowRange(rangeNs);
+    const [from, to] = rangeNs;
+    const { steps = [], areAnnotations } = this.overview?.steps ?? {};
+    const step = steps.find(
+      ({ rangeNs: [start, end] }) => !areAnnotations && start <= (from + to) / 2 && to <= end,
+    );
+    this.go({
+      tab: 'code',
+      step: step?.name,
+      device: this.outline.summary.devices.length > 1 ? device : undefined,
+      rangeNs: step ? undefined : [from - (to - from), to + (to - from)],
+    });
+    this.evidence = { rangeNs, device };
+    this.scrolled.delete('code');
+  }
+
   showKernel(subject: Subject): void {
     this.go({ tab: 'kernels', subject });
   }
@@ -130,7 +163,11 @@ export class Workspace implements Context {
   pin(details: Details | undefined): void {
     this.pinned =
       details && details.launch !== null
-        ? { launch: details.launch, name: details.shortName, rows: [...details.ancestors, details.subject, { kind: 'launch', id: details.launch }] }
+        ? {
+            launch: details.launch,
+            name: details.shortName,
+            rows: [...details.ancestors, details.subject, { kind: 'launch', id: details.launch }],
+          }
         : undefined;
     this.refresh();
   }

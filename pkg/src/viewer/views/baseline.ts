@@ -2,29 +2,26 @@
 import m from 'mithril';
 import { droppedFiles } from '../files.js';
 import type { Workspace } from '../workspace.js';
+import type { Actions } from './toolbar.js';
 
-export function baselineBar({ baseline }: Workspace): m.Children {
+export function baselineBar({ baseline }: Workspace, actions: Actions): m.Children {
   const { comparison } = baseline;
-  if (baseline.isLoading)
-    return m('.pf-wl-loading', { role: 'status' }, 'Reading the baseline…', m('progress'));
   return (
-    comparison &&
-    m(
-      '.pf-wl-warnings',
+    comparison && [
       m(
         '.pf-wl-notice.pf-wl-notice--info.pf-wl-against',
         { role: 'status' },
         m('b', { 'data-status': comparison.total.status, title: comparison.noiseRule }, comparison.sentence),
         m('span.pf-wl-minor', { title: comparison.base.headline }, `Baseline: ${baseline.name}`),
-        m('button', { onclick: () => void baseline.open([]) }, 'Remove'),
+        m('button', { onclick: () => void actions.setBaseline([]) }, 'Remove'),
       ),
       comparison.warnings.map((warning) => m('p.pf-wl-notice', { role: 'note' }, warning)),
-    )
+    ]
   );
 }
 
 /** Appears while files are dragged over the views. A drop anywhere else is left to the host. */
-export function BaselineDropZone(): m.Component<{ workspace: Workspace }> {
+export function BaselineDropZone(): m.Component<{ workspace: Workspace; actions: Actions }> {
   const listening = new AbortController();
   return {
     oncreate({ dom }) {
@@ -40,7 +37,7 @@ export function BaselineDropZone(): m.Component<{ workspace: Workspace }> {
       addEventListener('drop', () => (zone.hidden = true), options);
     },
     onremove: () => listening.abort(),
-    view: ({ attrs: { workspace } }) =>
+    view: ({ attrs: { workspace, actions } }) =>
       m(
         '.pf-wl-drop',
         {
@@ -51,7 +48,11 @@ export function BaselineDropZone(): m.Component<{ workspace: Workspace }> {
             event.stopPropagation();
             const { dataTransfer } = event;
             if (dataTransfer)
-              void workspace.attempt(async () => workspace.baseline.open(await droppedFiles(dataTransfer)));
+              void workspace.attempt(async () => {
+                const files = await droppedFiles(dataTransfer);
+                if (files.length === 0) throw new Error('What was dropped holds no files.');
+                await actions.setBaseline(files);
+              });
           },
         },
         'Drop here to use it as the baseline',

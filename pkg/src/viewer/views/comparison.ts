@@ -11,7 +11,7 @@ export function comparisonView(workspace: Workspace, details: Details): m.Childr
   return m(
     '.pf-wl-comparison',
     pinned
-      ? m('h3', `Against the pinned launch #${pinned.launch}`)
+      ? m('h4', `Against the pinned launch #${pinned.launch}`)
       : pairingView(workspace, (ancestors[0] ?? subject).id),
     comparison
       ? resultView(comparison)
@@ -23,7 +23,7 @@ function pairingView({ baseline }: Workspace, kernel: number): m.Children {
   const [paired] = baseline.changeOf(kernel)?.baseKernels ?? [];
   return m(
     'label',
-    m('h3', 'Against the baseline’s'),
+    m('h4', 'Against the baseline’s'),
     m(
       'select',
       {
@@ -50,7 +50,7 @@ function resultView({ recommendation, metrics, causes }: KernelComparison): m.Ch
     m('p', recommendation),
     m(
       'table',
-      m('tr.pf-wl-minor', m('th'), m('td', 'Base'), m('td', 'New'), m('td', 'Winner')),
+      m('tr.pf-wl-minor', m('td'), m('td', 'Base'), m('td', 'New'), m('td', 'Winner')),
       metrics.filter((metric) => metric.base !== null || metric.new !== null).map(row),
     ),
     causes.length > 1 && m('p.pf-wl-note', `Also: ${causes.slice(1).join('; ')}.`),

@@ -1,22 +1,25 @@
 import m from 'mithril';
-import type { Details, Finding, SectionView } from '../../model.js';
+import type { Caller, CallerFrame, Details, Finding, Launch, SectionView } from '../../model.js';
 import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
-import type { ViewerOptions } from '../options.js';
+import type { Inspector } from '../inspector.js';
 import { queryOf } from '../query.js';
 import type { Workspace } from '../workspace.js';
 import { comparisonView } from './comparison.js';
 import { findingsView } from './findings.js';
 import { occupancyView } from './occupancy.js';
+import { briefName, withCode } from './parts.js';
 import { rooflineView } from './roofline.js';
 import { sectionView } from './section.js';
 
-export function detailsView(
-  workspace: Workspace,
-  { analysisProvider, extras, calculatorLink }: ViewerOptions,
-): m.Children {
-  const { details, launch, settings } = workspace;
-  const contributions = (section?: SectionView): m.Children =>
-    details &&
+const CALLERS_SHOWN = 5;
+
+type Contributions = (section?: SectionView) => m.Children;
+
+export function detailsView(workspace: Workspace, inspector: Inspector): m.Children {
+  const { details, launch } = inspector;
+  if (!details) return undefined;
+  const { analysisProvider, extras } = workspace.host;
+  const contributions: Contributions = (section) =>
     launch && [
       analysisProvider &&
         analysisView(workspace, analysisProvider, {
@@ -26,63 +29,193 @@ export function detailsView(
         }),
       extras?.(launch, section),
     ];
+  const parts = Object.entries({
+    Summary: summaryView(workspace, details, launch, contributions),
+    Occupancy: occupancyPart(workspace, details),
+    Metrics: metricsView(workspace, details, contributions),
+  }).filter(([, content]) => content);
   return m(
     'section.pf-wl-details',
-    { 'aria-label': 'Details', tabindex: 0 },
-    details && [
-      m('h2', { title: details.name }, details.shortName),
-      m('p.pf-wl-sentence', details.sentence),
-      comparisonView(workspace, details),
-      findingsView(details.findings, { key: JSON.stringify(details.subject) }),
-      contributions(),
-      details.roofline && rooflineView(details.roofline),
-      details.occupancy && occupancyView(details.occupancy),
-      details.occupancy &&
-        calculatorLink &&
-        m(
-          'a',
-          { href: calculatorLink(queryOf({ ...details.occupancy.config, kernel: details.shortName })) },
-          'Open in the calculator',
-        ),
+    { 'aria-label': 'Details', class: inspector.isWide ? 'pf-wl-details--wide' : '' },
+    headerView(
+      workspace,
+      inspector,
+      details,
+      parts.map(([title]) => title),
+    ),
+    // With another key, another row starts at the top.
+    [
       m(
-        'dl.pf-wl-facts',
-        details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
-      ),
-      details.name !== details.shortName &&
-        m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
-      details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
-      baselineView(workspace, details),
-      details.sections.map((section) =>
-        sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section)),
+        '.pf-wl-details__body',
+        { key: JSON.stringify(details.subject), tabindex: 0 },
+        parts.map(([title, content]) =>
+          m('.pf-wl-details__part', { 'data-part': title }, m('h3', title), content),
+        ),
       ),
     ],
   );
 }
 
+/** It stays in sight, so that the figures below always have a name. */
+function headerView(
+  workspace: Workspace,
+  inspector: Inspector,
+  details: Details,
+  parts: string[],
+): m.Children {
+  const { pinned } = workspace;
+  const { subject, launch } = details;
+  const jumpTo =
+    (title: string) =>
+    (event: Event): void => {
+      const pane = (event.target as Element).closest('.pf-wl-details');
+      pane?.querySelector(`[data-part=${title}]`)?.scrollIntoView({ block: 'start' });
+    };
+  return m(
+    '.pf-wl-details__header',
+    m(
+      'h2',
+      { title: details.name },
+      details.shortName,
+      subject.kind !== 'kernel' &&
+        m('span.pf-wl-minor', subject.kind === 'launch' ? ` launch #${subject.id}` : ' one configuration'),
+    ),
+    m(
+      '.pf-wl-controls',
+      m(
+        'span.pf-wl-details__jumps',
+        parts.map((title) => m('button.pf-wl-link', { onclick: jumpTo(title) }, title)),
+      ),
+      launch !== null &&
+        launch !== pinned?.launch &&
+        m(
+          'button',
+          {
+            'aria-label': 'Pin as baseline',
+            title: 'Compare the kernels that you pick next with this one',
+            onclick: () => workspace.pin(details),
+          },
+          'Pin',
+        ),
+      m(
+        'button',
+        { onclick: () => void (inspector.isWide = !inspector.isWide) },
+        inspector.isWide ? 'Show the table' : 'Widen',
+      ),
+    ),
+    pinned &&
+      m(
+        '.pf-wl-baseline',
+        m('span', `Pinned: launch #${pinned.launch} of ${pinned.name}`),
+        m('button', { onclick: () => workspace.pin(undefined) }, 'Unpin'),
+      ),
+  );
+}
+
+function summaryView(
+  workspace: Workspace,
+  details: Details,
+  launch: Launch | undefined,
+  contributions: Contributions,
+): m.Children {
+  return [
+    m('p.pf-wl-sentence', details.sentence),
+    comparisonView(workspace, details),
+    findingsView(details.findings, { key: JSON.stringify(details.subject) }),
+    contributions(),
+    details.roofline && rooflineView(details.roofline),
+    m(
+      'dl.pf-wl-facts',
+      details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
+      details.subject.kind === 'launch' &&
+        launch?.step && [m('dt', 'Step'), m('dd', launch.step, launch.phase && `, ${launch.phase}`)],
+    ),
+    launch?.isFromGraph &&
+      m(
+        'p.pf-wl-hint',
+        'A graph launched this kernel, so the profile has no operator or shapes for it. Its category comes from its name.',
+      ),
+    callersView(details),
+    details.name !== details.shortName &&
+      m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
+    details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
+  ];
+}
+
+/** From the user's innermost function on, or else the last few. */
+function innermost(frames: CallerFrame[]): CallerFrame[] {
+  const at = frames.findLastIndex(({ kind }) => kind === 'function');
+  return frames.slice(at < 0 ? -3 : at);
+}
+
+function callersView({ callers }: Details): m.Children {
+  const named = callers.filter(({ frames }) => frames.length > 0);
+  const callerView = ({ frames, text }: Caller): m.Children =>
+    m(
+      'details.pf-wl-caller',
+      m('summary', m('code', innermost(frames).map(briefName).join(' › ')), m('span.pf-wl-minor', text)),
+      m(
+        'ol',
+        frames.map(({ kind, name }) =>
+          m('li', m('i.pf-wl-swatch', { 'data-colour': kind, title: kind }), m('code', name)),
+        ),
+      ),
+    );
+  return (
+    named.length > 0 &&
+    m(
+      '.pf-wl-callers',
+      m('h4', 'Launched from'),
+      named.slice(0, CALLERS_SHOWN).map(callerView),
+      named.length > CALLERS_SHOWN &&
+        m('details', m('summary.pf-wl-minor', 'More call paths'), named.slice(CALLERS_SHOWN).map(callerView)),
+    )
+  );
+}
+
+function occupancyPart(
+  { host: { calculatorLink } }: Workspace,
+  { occupancy, product, shortName }: Details,
+): m.Children {
+  return (
+    occupancy && [
+      occupancyView(occupancy),
+      calculatorLink &&
+        m(
+          'a',
+          {
+            href: calculatorLink(
+              queryOf({ ...occupancy.config, device: product ?? undefined, kernel: shortName }),
+            ),
+          },
+          'Open in the calculator',
+        ),
+    ]
+  );
+}
+
+function metricsView(workspace: Workspace, details: Details, contributions: Contributions): m.Children {
+  const { settings } = workspace;
+  const onchange = (): void => {
+    settings.humanize = !settings.humanize;
+    workspace.refresh();
+  };
+  return (
+    details.sections.length > 0 && [
+      m(
+        'label.pf-wl-minor',
+        m('input[type=checkbox]', { checked: settings.humanize, onchange }),
+        ' Scale units below, such as bytes to Kbyte',
+      ),
+      details.sections.map((section) =>
+        sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section)),
+      ),
+    ]
+  );
+}
+
 function findingsOf({ findings }: Details, section?: SectionView): Finding[] {
   return findings.filter((finding) => !section || finding.section === section.id);
-}
-
-function withCode(text: string): m.Children {
-  return text.split('`').map((part, index) => (index % 2 ? m('code', part) : part));
-}
-
-function baselineView(workspace: Workspace, details: Details): m.Children {
-  const { pinned: baseline } = workspace;
-  if (details.launch === null) return undefined;
-  return m(
-    '.pf-wl-baseline',
-    m(
-      'span',
-      baseline
-        ? `Baseline: launch #${baseline.launch} of ${baseline.name}`
-        : 'Pin this kernel to compare others with it.',
-    ),
-    details.launch !== null &&
-      details.launch !== baseline?.launch &&
-      m('button', { onclick: () => workspace.pin(details) }, 'Pin as baseline'),
-    baseline && m('button', { onclick: () => workspace.pin(undefined) }, 'Unpin'),
-  );
 }
 
 function analysisView(

@@ -1,7 +1,8 @@
-import m from 'mithril';
+import type m from 'mithril';
 import type { ReportFormat } from '../../model.js';
 import { download } from '../files.js';
 import type { Workspace } from '../workspace.js';
+import { menuView } from './menu.js';
 
 const FORMATS: [ReportFormat, label: string, extension: string][] = [
   ['html', 'HTML', 'html'],
@@ -24,18 +25,13 @@ export function exportMenu(workspace: Workspace): m.Children {
           : session.ask('baselineReport', { terminology, format: { format } }),
     })),
   );
-  const onchange = ({ target }: { target: HTMLSelectElement }): void => {
-    const choice = choices[target.selectedIndex - 1];
-    target.selectedIndex = 0;
-    void workspace.attempt(async () => {
-      const text = await choice?.write();
-      if (choice && text) download(choice.file, text);
-    });
-  };
-  return m(
-    'select.pf-wl-export',
-    { 'aria-label': 'Export', onchange },
-    m('option', 'Export'),
-    choices.map(({ label }) => m('option', label)),
-  );
+  const items = choices.map(({ label, file, write }) => ({
+    label,
+    run: () =>
+      void workspace.attempt(async () => {
+        const text = await write();
+        if (text) download(file, text);
+      }),
+  }));
+  return menuView('Export', items);
 }

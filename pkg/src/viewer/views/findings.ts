@@ -1,36 +1,53 @@
 import m from 'mithril';
-import type { Finding, Subject } from '../../model.js';
+import type { Finding } from '../../model.js';
+import { TABS } from '../place.js';
+import type { Workspace } from '../workspace.js';
+import { linkButton, withCode } from './parts.js';
+
+/** In the overview, this many start open. */
+const OPEN_AT_FIRST = 2;
 
 interface Options {
   /** What the list is about. With another, what the user has opened closes. */
   key: string;
-  /** Given in the overview, where findings name their kernel and the first is open. */
-  visit?: (subject: Subject) => void;
+  /** Given in the overview, where findings name their place and lead to their evidence. */
+  workspace?: Workspace;
 }
 
-export function findingsView(findings: Finding[], { key, visit }: Options): m.Children {
+export function findingsView(findings: Finding[], { key, workspace }: Options): m.Children {
   const item = (finding: Finding, index: number): m.Children => {
-    const { rule, title, stake, place, subject, evidence, nextStep, estimate } = finding;
+    const { rule, title, stake, place, evidence, nextStep, code, estimate } = finding;
     const oncreate = ({ dom }: m.VnodeDOM): boolean =>
-      dom.toggleAttribute('open', visit !== undefined && index === 0);
+      dom.toggleAttribute('open', workspace !== undefined && index < OPEN_AT_FIRST);
     return m(
       'details.pf-wl-finding',
       { key: `${key} ${index} ${rule}`, 'data-rule': rule, oncreate },
       m(
         'summary',
-        m('b', title),
-        m('span.pf-wl-minor', { title: place }, visit && place),
-        stake !== null &&
-          m('span.pf-wl-stake', { title: 'Estimated time at stake, over the whole run' }, stake),
+        m('span', m('b', title), workspace && place && m('code.pf-wl-minor', { title: place }, place)),
+        stake !== null && m('span.pf-wl-stake', { title: 'Estimated time at stake' }, stake),
       ),
-      m('p', evidence),
-      m('p', m('b', 'Next step: '), nextStep),
-      m(
-        'p.pf-wl-note',
-        estimate?.text,
-        visit && subject && m('button', { onclick: () => visit(subject) }, 'Show the kernel'),
-      ),
+      m('p', withCode(evidence)),
+      m('p', m('b', 'Next step: '), withCode(nextStep)),
+      code && m('pre', m('code', code)),
+      estimate && m('p.pf-wl-note', estimate.text),
+      workspace && m('p.pf-wl-finding__links', linksOf(finding, workspace)),
     );
   };
   return findings.length > 0 && m('.pf-wl-findings', findings.map(item));
+}
+
+function linksOf({ subject, rangeNs, device, tab }: Finding, workspace: Workspace): m.Children {
+  const isOnTimeline = workspace.host.onShowRange !== undefined;
+  const whole = { step: undefined, device: undefined, rangeNs: undefined };
+  return [
+    rangeNs &&
+      linkButton(isOnTimeline ? 'Show on the timeline' : 'Show when it happens', () =>
+        workspace.showEvidence(rangeNs, device ?? 0),
+      ),
+    subject && linkButton('Show the kernel', () => workspace.go({ ...whole, tab: 'kernels', subject })),
+    !(subject && tab === 'kernels') &&
+      workspace.tabs.includes(tab) &&
+      linkButton(`Open the ${TABS[tab]} tab`, () => workspace.go({ ...whole, tab })),
+  ];
 }

@@ -2,16 +2,19 @@ import m from 'mithril';
 import type { LimitBar, OccupancyView } from '../../model.js';
 import { curveView } from './curve.js';
 
-export function occupancyView({ figures, explanation, barsTitle, bars, advice }: OccupancyView): m.Children {
+export function occupancyView(
+  { figures, explanation, barsTitle, bars, advice }: OccupancyView,
+  heading = 'h4',
+): m.Children {
   return [
     m(
       'dl.pf-wl-figures',
       figures.map(({ label, text }) => m('div', m('dt', label), m('dd', text))),
     ),
     explanation !== null && m('p.pf-wl-note', explanation),
-    m('h3', barsTitle),
+    m(heading, barsTitle),
     m('.pf-wl-limits', bars.map(barView)),
-    m('h3', advice.isUpperBound ? 'What if (upper bounds)' : 'What if'),
+    m(heading, advice.isUpperBound ? 'What if (upper bounds)' : 'What if'),
     m('.pf-wl-curves', advice.curves.map(curveView)),
     m(
       'ul.pf-wl-cliffs',

@@ -1,130 +1,89 @@
+// The Overview tab: the answer, and what to fix first.
 import m from 'mithril';
-import type { Comparison, Cost, GpuTime, Overview, Subject } from '../../model.js';
+import type { Overview } from '../../model.js';
 import type { Workspace } from '../workspace.js';
 import { findingsView } from './findings.js';
+import { gpusCard } from './gpus.js';
+import { idleCard } from './idle.js';
+import { card, hintsView, kernelList, legendView, slicesOf, stackedBar, WIDE } from './parts.js';
+import { stripCard } from './strip.js';
+import { tableOf } from './text-table.js';
 
-/** In less height, such as Perfetto's drawer, the overview starts as one line and leaves the table its room. */
-const ROOMY_PX = 520;
-const COSTS_SHOWN = 6;
-const CHANGES_SHOWN = 100;
-
-type Visit = (subject: Subject) => void;
+const COSTS_SHOWN = 8;
 
 export function overviewView(workspace: Workspace): m.Children {
-  const { overview, settings, baseline } = workspace;
+  const { overview } = workspace;
   if (!overview) return undefined;
-  const visit: Visit = (subject) => workspace.select(subject, { reveal: true });
-  const [first] = overview.findings;
-  const isOpen = settings.isOverviewOpen;
-  const onclick = (event: Event): void => {
-    event.preventDefault();
-    settings.isOverviewOpen = !isOpen;
-  };
-  const oncreate = ({ dom }: m.VnodeDOM): void => {
-    const hasContent = overview.kernels.length + overview.findings.length > 0;
-    if (hasContent) settings.isOverviewOpen ??= (dom.parentElement?.clientHeight ?? 0) >= ROOMY_PX;
-    m.redraw();
-  };
-  return m(
-    'details.pf-wl-overview',
-    { open: isOpen, oncreate },
+  const hints = hintsView(workspace);
+  return [
+    m('p.pf-wl-lede', overview.sentence),
     m(
-      'summary',
-      { onclick },
-      m('b', 'Overview'),
-      m('span', { title: overview.sentence }, overview.sentence),
-      !isOpen && first && m('span.pf-wl-stake', `Fix first: ${first.title}`),
-    ),
-    isOpen &&
+      '.pf-wl-columns',
+      card(
+        workspace.isNarrowed ? 'What to fix first, over the whole run' : 'What to fix first',
+        {},
+        findingsView(overview.findings, { key: 'run', workspace }),
+        m('p.pf-wl-note', overview.findingsNote),
+      ),
       m(
-        '.pf-wl-overview__columns',
-        m(
-          'section',
-          overview.gpus.length > 0 && timeView(overview),
-          costsView('Costliest kernels', overview.kernels, visit),
-          costsView('Costliest operators', overview.operators, visit),
-        ),
-        baseline.comparison && changesView(baseline.comparison, visit),
-        m(
-          'section',
-          m('h3', 'What to fix first'),
-          findingsView(overview.findings, { key: 'run', visit }),
-          m('p.pf-wl-note', overview.findingsNote),
-        ),
-      ),
-  );
-}
-
-function timeView({ gpus }: Overview): m.Children {
-  const bar = ({ parts }: GpuTime): m.Children =>
-    m(
-      '.pf-wl-timeline',
-      { role: 'img', 'aria-label': parts.map(({ label, text }) => `${label} ${text}`).join(', ') },
-      parts.map(({ label, text, fraction }) =>
-        m('div', { 'data-part': label, title: `${label}: ${text}`, style: { width: `${100 * fraction}%` } }),
-      ),
-    );
-  const [only] = gpus.length === 1 ? gpus : [];
-  const labels = new Set(gpus.flatMap(({ parts }) => parts.map(({ label }) => label)));
-  return m(
-    '.pf-wl-time',
-    only
-      ? bar(only)
-      : m(
-          '.pf-wl-gpus',
-          gpus.map((gpu) => [m('span', gpu.label, gpu.isLagging && m('span.pf-wl-stake', 'lags')), bar(gpu)]),
-        ),
-    m(
-      '.pf-wl-legend',
-      [...labels].map((label) =>
-        m(
-          'span',
-          m('i', { 'data-part': label }),
-          label,
-          m('span.pf-wl-minor', only?.parts.find((part) => part.label === label)?.text),
-        ),
+        'div',
+        stepCard(workspace, overview) || gpusCard(workspace),
+        idleCard(workspace, { isDetailed: false }),
       ),
     ),
+    stripCard(workspace),
+    kernelsCard(workspace),
+    operatorsCard(workspace, overview),
+    overview.steps.steady && gpusCard(workspace),
+    hints.length > 0 && card('What another recording would add', WIDE, hints),
+  ];
+}
+
+function stepCard({ answers, part }: Workspace, overview: Overview): m.Children {
+  if (!overview.steps.steady) return undefined;
+  const { steps, steady, sentence } =
+    answers.get('steps', { scope: { device: part.device } }) ?? overview.steps;
+  const chosen = steps.find(({ name }) => name === part.step);
+  const step = chosen ?? steady;
+  if (!step) return undefined;
+  const bars = [step.parts, ...(step.phases.length > 1 ? [step.phases] : [])].map(slicesOf);
+  return card(
+    chosen?.name ?? (overview.steps.areAnnotations ? step.name : 'The steady step'),
+    {},
+    !chosen && m('p', sentence),
+    bars.map((slices) => m('div', stackedBar(slices), legendView(slices))),
   );
 }
 
-function nameView(name: string, subject: Subject | null, visit: Visit): m.Children {
-  return subject
-    ? m('button', { title: name, onclick: () => visit(subject) }, name)
-    : m('span', { title: name }, name);
+function kernelsCard(workspace: Workspace): m.Children {
+  const page = workspace.answers.get('table', { query: { rows: { ...workspace.part, limit: COSTS_SHOWN } } });
+  const kernels = (page?.rows ?? []).flatMap(({ subject, cells: { name = '', total, share } }) =>
+    total && share ? [{ subject, name, text: `${total} · ${share}` }] : [],
+  );
+  return kernels.length > 0 && card('Costliest kernels', {}, kernelList(workspace, kernels));
 }
 
-function costsView(title: string, costs: Cost[], visit: Visit): m.Children {
-  const row = ({ name, subject, text }: Cost): m.Children => [
-    nameView(name, subject, visit),
-    m('span.pf-wl-minor', text),
+function operatorsCard(workspace: Workspace, { operators }: Overview): m.Children {
+  const table = operators.length > 0 ? tableOf(workspace, 'operators') : undefined;
+  const show = (name: string) => (): void => {
+    workspace.code.grouping = 'operator';
+    workspace.code.choose(name);
+    workspace.go({ tab: 'code' });
+  };
+  const rowView = ([name, ...figures]: { text: string }[]): m.Children => [
+    m('button.pf-wl-link', { title: name?.text, onclick: show(name?.text ?? '') }, name?.text),
+    m(
+      'span.pf-wl-minor',
+      figures
+        .slice(0, -1)
+        .flatMap(({ text }) => text || [])
+        .reverse()
+        .join(' · '),
+    ),
   ];
   return (
-    costs.length > 0 &&
-    m('.pf-wl-costs', m('h3', title), m('.pf-wl-list', costs.slice(0, COSTS_SHOWN).map(row)))
-  );
-}
-
-function changesView({ changes, noiseRule }: Comparison, visit: Visit): m.Children {
-  const more = changes.length - CHANGES_SHOWN;
-  return m(
-    'section.pf-wl-changes',
-    m('h3', 'What changed'),
-    m(
-      '.pf-wl-list',
-      changes
-        .slice(0, CHANGES_SHOWN)
-        .map(({ label, newKernels: [id], status, statusText, deltaText, explanation }) => [
-          nameView(label, id === undefined ? null : { kind: 'kernel', id }, visit),
-          m('span', { 'data-status': status }, deltaText),
-          m('p.pf-wl-note', explanation ? `${statusText}: ${explanation}` : statusText),
-        ]),
-    ),
-    m(
-      'p.pf-wl-note',
-      changes.length === 0 && 'Nothing. ',
-      more > 0 && `An export lists ${more} more. `,
-      noiseRule,
-    ),
+    table &&
+    table.rows.length > 0 &&
+    card('Costliest operators', {}, m('.pf-wl-list', table.rows.slice(0, COSTS_SHOWN).map(rowView)))
   );
 }

@@ -1,31 +1,21 @@
-import { scaleLinear } from 'd3-scale';
 import m from 'mithril';
-import type { Roofline, RooflineSeries } from '../../model.js';
+import type { OperatorRoofline, Roofline } from '../../model.js';
+import { Plot, pointsOf, type Scales } from './plot.js';
 
-const WIDTH = 340;
-const HEIGHT = 196;
-const x = scaleLinear([42, WIDTH - 14]);
-const y = scaleLinear([HEIGHT - 32, 18]);
-
+/** One kernel, from its counters. */
 export function rooflineView({ series, note, xAxis, yAxis }: Roofline): m.Children {
+  const draw = (scales: Scales): m.Children =>
+    series.map(({ label, roof, point, sentence }) =>
+      m(
+        'g',
+        roofView(label, roof, scales),
+        m('circle', { cx: scales.x(point[0]), cy: scales.y(point[1]), r: 4.5 }, m('title', sentence)),
+      ),
+    );
   return m(
     'figure.pf-wl-roofline',
-    m('h3', 'Roofline'),
-    m(
-      'svg',
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': 'Roofline' },
-      xAxis.ticks.map(([at, text]) => [
-        m('line', { x1: x(at), x2: x(at), y1: y(0), y2: y(1) }),
-        m('text', { x: x(at), y: y(0) + 13, 'text-anchor': 'middle' }, text),
-      ]),
-      yAxis.ticks.map(([at, text]) => [
-        m('line', { x1: x(0), x2: x(1), y1: y(at), y2: y(at) }),
-        m('text', { x: x(0) - 5, y: y(at) + 3, 'text-anchor': 'end' }, text),
-      ]),
-      m('text', { x: x(0.5), y: HEIGHT - 4, 'text-anchor': 'middle' }, xAxis.label),
-      m('text', { x: 0, y: 8 }, yAxis.label),
-      series.map(seriesView),
-    ),
+    m('h4', 'Roofline'),
+    m(Plot, { label: 'Roofline', heightPx: 230, xAxis, yAxis, draw }),
     m(
       'figcaption',
       series.map(({ sentence }) => m('p', sentence)),
@@ -34,11 +24,38 @@ export function rooflineView({ series, note, xAxis, yAxis }: Roofline): m.Childr
   );
 }
 
-function seriesView({ label, roof, point, sentence }: RooflineSeries): m.Children {
+/** Each operator and shape, from the shapes of its inputs. `onPick` gets its row. */
+export function operatorRooflineView(
+  { roofs, points, xAxis, yAxis }: OperatorRoofline,
+  onPick: (row: number) => void,
+): m.Children {
+  const draw = (scales: Scales): m.Children => [
+    roofs.map(({ label, line }) => m('g', roofView(label, line, scales))),
+    points.map(([row, [across, up], weight, text]) =>
+      m(
+        'circle.pf-wl-roofline__operator',
+        { cx: scales.x(across), cy: scales.y(up), r: 3 + 7 * Math.sqrt(weight), onclick: () => onPick(row) },
+        m('title', text),
+      ),
+    ),
+  ];
   return m(
-    'g',
-    m('polyline', { points: roof.map(([across, up]) => `${x(across)},${y(up)}`).join(' ') }),
-    m('text', { x: x(1) - 2, y: y(roof[2][1]) - 4, 'text-anchor': 'end' }, label),
-    m('circle', { cx: x(point[0]), cy: y(point[1]), r: 4.5 }, m('title', sentence)),
+    'figure.pf-wl-roofline',
+    m(Plot, { label: 'Roofline of the operators', heightPx: 300, xAxis, yAxis, draw }),
+    m(
+      'figcaption.pf-wl-note',
+      'Each dot is one operator and shape, and a larger one takes more time. The closer it is to the roof, the less there is to gain.',
+    ),
   );
+}
+
+function roofView(
+  label: string,
+  roof: [[number, number], [number, number], [number, number]],
+  scales: Scales,
+): m.Children {
+  return [
+    m('polyline', { points: pointsOf(roof, scales) }),
+    m('text', { x: scales.x(1) - 2, y: scales.y(roof[2][1]) - 5, 'text-anchor': 'end' }, label),
+  ];
 }

@@ -1,84 +1,124 @@
 import m from 'mithril';
-import type { Progress } from '../../engine/source.js';
+import type { Load, Loads } from '../loads.js';
 import type { ViewerOptions } from '../options.js';
+import { TABS, type Tab } from '../place.js';
 import type { Workspace } from '../workspace.js';
 import { baselineBar, BaselineDropZone } from './baseline.js';
-import { detailsView } from './details.js';
+import { changesView } from './changes.js';
+import { codeView } from './code.js';
+import { communicationView } from './communication.js';
+import { kernelsView } from './kernels.js';
+import { memoryView } from './memory.js';
 import { overviewView } from './overview.js';
-import { KernelTable } from './table.js';
-import { toolbarView } from './toolbar.js';
+import { tabsView, toolbarView, type Actions } from './toolbar.js';
 
 /** What is drawn of a viewer, and what its buttons do. */
-interface Viewer {
+interface Viewer extends Actions {
   readonly options: ViewerOptions;
   readonly workspace: Workspace | undefined;
-  readonly loading: { progress?: Progress } | undefined;
-  readonly error: string | undefined;
+  readonly loads: Loads;
   showError(message: string | undefined): void;
-  cancel(): void;
 }
 
+const PANELS: Record<Tab, (workspace: Workspace) => m.Children> = {
+  overview: overviewView,
+  code: codeView,
+  kernels: (workspace) => kernelsView(workspace, workspace.kernels),
+  communication: communicationView,
+  memory: memoryView,
+  changes: changesView,
+};
+
 export function rootView(viewer: Viewer): m.Children {
-  const { workspace, options } = viewer;
-  const hasKernels = workspace !== undefined && workspace.outline.summary.kernelCount > 0;
+  const { workspace } = viewer;
   return frame(viewer, [
     statusViews(viewer),
-    workspace && toolbarView(workspace),
-    m(
-      '.pf-wl-warnings',
-      workspace?.attached !== undefined &&
-        m(
-          '.pf-wl-notice.pf-wl-notice--info',
-          { role: 'status' },
-          m('span', workspace.attached),
-          m('button', { onclick: () => (workspace.attached = undefined) }, 'Dismiss'),
-        ),
-      workspace?.outline.summary.warnings.map(({ message }) =>
-        m('p.pf-wl-notice', { role: 'note' }, message),
-      ),
-    ),
-    hasKernels && [
-      baselineBar(workspace),
-      overviewView(workspace),
-      m('.pf-wl-panes', m(KernelTable, { state: workspace.table }), detailsView(workspace, options)),
-      m(BaselineDropZone, { workspace }),
+    workspace && [
+      toolbarView(workspace, viewer),
+      noticesView(workspace, viewer),
+      workspace.outline.summary.kernelCount > 0 && [
+        tabsView(workspace),
+        panelView(workspace),
+        m(BaselineDropZone, { workspace, actions: viewer }),
+      ],
     ],
   ]);
 }
 
-export function rangeView(viewer: Viewer): m.Children {
-  const state = viewer.workspace?.rangeTable;
-  return frame(viewer, [statusViews(viewer), state && m('.pf-wl-panes', m(KernelTable, { state }))]);
+export function areaView(viewer: Viewer): m.Children {
+  const { workspace } = viewer;
+  return frame(viewer, [statusViews(viewer), workspace && kernelsView(workspace, workspace.area)]);
 }
 
 function frame({ options }: Viewer, children: m.Children): m.Children {
   return m('.pf-wl', { 'data-theme': options.theme }, children);
 }
 
+/** Each tab of each profile has an element of its own, which comes back scrolled as the user left it. */
+function panelView(workspace: Workspace): m.Children {
+  const { tab, id, scrolled } = workspace;
+  const attrs = {
+    key: `${id} ${tab}`,
+    role: 'tabpanel',
+    'aria-label': TABS[tab],
+    'data-tab': tab,
+    tabindex: tab === 'kernels' ? undefined : 0,
+    oncreate: ({ dom }: m.VnodeDOM) => (dom.scrollTop = scrolled.get(tab) ?? 0),
+    onupdate: ({ dom }: m.VnodeDOM) => scrolled.has(tab) || ((dom.scrollTop = 0), scrolled.set(tab, 0)),
+    onscroll(event: Event & { redraw?: boolean }) {
+      scrolled.set(tab, (event.target as Element).scrollTop);
+      event.redraw = false;
+    },
+  };
+  return [m('.pf-wl-panel', attrs, PANELS[tab](workspace))];
+}
+
+function noticesView(workspace: Workspace, actions: Actions): m.Children {
+  const { attached, outline } = workspace;
+  return m(
+    '.pf-wl-warnings',
+    baselineBar(workspace, actions),
+    attached !== undefined &&
+      m(
+        '.pf-wl-notice.pf-wl-notice--info',
+        { role: 'status' },
+        m('span', attached),
+        m('button', { onclick: () => (workspace.attached = undefined) }, 'Dismiss'),
+      ),
+    outline.summary.warnings.map(({ message }) => m('p.pf-wl-notice', { role: 'note' }, message)),
+  );
+}
+
 function statusViews(viewer: Viewer): m.Children {
-  const { loading, workspace } = viewer;
-  const progress = loading?.progress;
-  const fraction = progress?.totalBytes ? progress.loadedBytes / progress.totalBytes : undefined;
-  const error = viewer.error ?? workspace?.error;
+  const { loads, workspace } = viewer;
+  const errors = [...loads.errors, ...(workspace?.error === undefined ? [] : [workspace.error])];
   const dismiss = (): void => {
     viewer.showError(undefined);
     if (workspace) workspace.error = undefined;
   };
   return [
-    loading &&
-      m(
-        '.pf-wl-loading',
-        { role: 'status' },
-        'Reading the profile…',
-        m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
-        m('button', { onclick: () => viewer.cancel() }, 'Cancel'),
-      ),
-    error !== undefined &&
+    [...loads.running].map(loadView),
+    errors.length > 0 &&
       m(
         '.pf-wl-notice.pf-wl-notice--error',
         { role: 'alert' },
-        m('span', error),
+        m(
+          'div',
+          errors.map((error) => m('p', error)),
+        ),
         m('button', { onclick: dismiss }, 'Dismiss'),
       ),
   ];
+}
+
+function loadView(load: Load): m.Children {
+  const { kind, name, progress } = load;
+  const fraction = progress?.totalBytes ? progress.loadedBytes / progress.totalBytes : undefined;
+  return m(
+    '.pf-wl-loading',
+    { role: 'status' },
+    m('span', `Reading the ${kind}${name ? ` ${name}` : ''}…`),
+    m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
+    m('button', { onclick: () => load.cancel() }, 'Cancel'),
+  );
 }

@@ -1,11 +1,13 @@
+import colours from './colours.css';
 import comparison from './comparison.css';
 import details from './details.css';
 import findings from './findings.css';
-import overview from './overview.css';
+import panels from './panels.css';
+import pictures from './pictures.css';
 import root from './root.css';
 import table from './table.css';
 
-const VIEWS = [root, table, details, overview, findings, comparison].join('\n');
+const VIEWS = [root, colours, details, table, panels, pictures, findings, comparison].join('\n');
 const sheets = new Map<string, CSSStyleSheet>();
 
 /**

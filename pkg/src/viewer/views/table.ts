@@ -1,5 +1,5 @@
 import m from 'mithril';
-import type { Column, ColumnHeader, TablePage, TableRow } from '../../model.js';
+import type { Column, ColumnHeader, Subject, TablePage, TableRow } from '../../model.js';
 import { isSame, type TableState } from '../table-state.js';
 import { geometryOf, ROW_PX, topShowing } from './scrolling.js';
 
@@ -19,7 +19,7 @@ const STACKS: Column[][] = [
 
 let tableCount = 0;
 
-export function KernelTable(): m.Component<{ state: TableState }> {
+export function KernelTable(): m.Component<{ state: TableState; pinned: Subject[] }> {
   const id = `pf-wl-table-${tableCount++}`;
   const resizes = new ResizeObserver(() => m.redraw());
   let sightPx = 0;
@@ -42,7 +42,7 @@ export function KernelTable(): m.Component<{ state: TableState }> {
 
   return {
     onremove: () => resizes.disconnect(),
-    view({ attrs: { state } }) {
+    view({ attrs: { state, pinned } }) {
       const { page } = state;
       if (!page) return m('.pf-wl-table');
       const stacks = STACKS.map((ids) =>
@@ -51,6 +51,7 @@ export function KernelTable(): m.Component<{ state: TableState }> {
       const { heightPx, ratio } = geometryOf(page.rowCount, sightPx);
       const first = Math.floor(state.scrollTop / ROW_PX);
       const indexes = Array.from({ length: Math.ceil(sightPx / ROW_PX) + 1 }, (_, i) => first + i);
+      const cursor = state.cursorRow();
       const topOf = (index: number): number => state.scrollTop / ratio + index * ROW_PX - state.scrollTop;
       return m(
         '.pf-wl-table',
@@ -65,7 +66,11 @@ export function KernelTable(): m.Component<{ state: TableState }> {
           {
             role: 'rowgroup',
             tabindex: 0,
-            'aria-activedescendant': `${id}-${state.cursorRow() ?? 0}`,
+            'aria-label': 'Rows',
+            'aria-activedescendant':
+              cursor !== undefined && indexes.includes(cursor) && state.rowAt(cursor)
+                ? `${id}-${cursor}`
+                : undefined,
             oncreate: ({ dom }) => {
               resizes.observe(dom);
               settle(dom as HTMLElement, state);
@@ -74,13 +79,15 @@ export function KernelTable(): m.Component<{ state: TableState }> {
             onscroll: (event: Event) => (state.scrollTop = (event.target as HTMLElement).scrollTop * ratio),
             onkeydown: (event: KeyboardEvent) => onKey(event, state, Math.floor(sightPx / ROW_PX)),
           },
-          page.rowCount === 0 && m('p.pf-wl-empty', 'No kernel matches.'),
+          page.rowCount === 0 &&
+            m('.pf-wl-empty', { role: 'row' }, m('p', { role: 'gridcell' }, 'No kernel matches.')),
           m(
             '.pf-wl-table__rows',
             { style: { height: `${heightPx}px` } },
             indexes.flatMap((index) => {
               const row = state.rowAt(index);
               const place = {
+                class: pinned.some((subject) => isSame(subject, row?.subject)) ? 'pf-wl-pinned' : '',
                 id: `${id}-${index}`,
                 'aria-rowindex': index + 2,
                 style: { top: `${topOf(index)}px` },

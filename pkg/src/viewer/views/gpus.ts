@@ -1,0 +1,38 @@
+import m from 'mithril';
+import type { GpuTime } from '../../model.js';
+import type { Workspace } from '../workspace.js';
+import { card, legendView, linkButton, stackedBar, type Slice } from './parts.js';
+
+const COLOURS: Record<string, string> = {
+  Compute: 'compute',
+  Communication: 'communication',
+  Copies: 'copy',
+};
+
+const slicesOf = ({ parts }: GpuTime): Slice[] =>
+  parts.map((part) => ({ ...part, colour: COLOURS[part.label] ?? 'idle' }));
+
+/** How each GPU spent the whole run. */
+export function gpusCard(workspace: Workspace): m.Children {
+  const gpus = workspace.overview?.gpus ?? [];
+  const gpuView = (gpu: GpuTime): m.Children =>
+    m(
+      'li',
+      gpus.length > 1 &&
+        m(
+          'span',
+          linkButton(gpu.label, () => workspace.go({ device: gpu.activity.device })),
+          gpu.isLagging && m('span.pf-wl-stake', 'lags'),
+        ),
+      stackedBar(slicesOf(gpu)),
+      legendView(slicesOf(gpu)),
+    );
+  return (
+    gpus.length > 0 &&
+    card(
+      gpus.length > 1 ? 'Each GPU over the whole run' : 'The whole run',
+      {},
+      m('ul.pf-wl-gpus', { tabindex: 0 }, gpus.map(gpuView)),
+    )
+  );
+}
