@@ -49,7 +49,7 @@ function streaming(name, kernelName, dims, inputCount = 1) {
 }
 
 function elementwise(name, dims, inputCount) {
-  const kernel = `void made_up::vectorized_elementwise_kernel<4, made_up::${name}_functor<bf16> >(int, char**)`;
+  const kernel = `void at::native::vectorized_elementwise_kernel<4, made_up_${name}<bf16> >(int, char**)`;
   return streaming(`aten::${name}`, kernel, dims, inputCount);
 }
 

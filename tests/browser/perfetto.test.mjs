@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
-import { tarOf } from '../support/archives.mjs';
+import { tar } from '../support/archives.mjs';
 import { scratch, serve } from '../support/command.mjs';
 import { COMPUTE, CUSTOM, CUSTOM_SECTION, TRICKY_PACKETS, traceOf } from '../support/compute-trace.mjs';
 import { A100, launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
@@ -328,7 +328,7 @@ describe('several ranks in one archive', () => {
         deviceProperties: [A100],
         distributedInfo: { rank, world_size: 2 },
       });
-    const archive = tarOf({
+    const archive = tar({
       'rank0.json': rank(0, 'multiply', 'aten::mm'),
       'rank1.json': rank(1, 'add', 'aten::add'),
     });
