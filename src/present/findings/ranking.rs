@@ -103,10 +103,16 @@ impl Merged {
         };
         let per_step_ns =
             self.stake_ns.zip(context.profile.steps().steady_count()).map(|(ns, count)| ns / count as f64);
+        let over_gpus = |stake: String| match context.profile.gpus.len() as u64 {
+            0 | 1 => stake,
+            count => format!("{stake} over {}", counted(count, "GPU", "GPUs")),
+        };
         Finding {
             place: finding.place.map(|place| place + &more),
             time_at_stake_per_step_ns: per_step_ns,
-            stake: per_step_ns.map(|ns| format!("≈ {} per step", duration(ns))).or(finding.stake),
+            stake: per_step_ns
+                .map(|ns| format!("≈ {} per step", duration(ns)))
+                .or(finding.stake.map(over_gpus)),
             ..finding
         }
     }
