@@ -22,6 +22,7 @@ export class Baseline {
   /** No files remove it. A failure leaves the one before. */
   async open(files: readonly ViewerFile[], watch: Watch): Promise<void> {
     const { session } = this.#workspace;
+    watch.onNext('baseline', titleOf(files));
     const handle =
       files.length > 0 ? await session.readBaseline(await fetched(files, watch.signal), watch) : undefined;
     this.files = files;

@@ -10,11 +10,14 @@ export type LoadKind = 'profile' | 'baseline' | 'attachment';
 export interface Watch {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
+  /** Says that the job has gone on to another file. */
+  onNext: (kind: LoadKind, name: string | undefined) => void;
 }
 
 export interface Load {
   kind: LoadKind;
-  name: string | undefined;
+  /** Such as "the baseline before.json". */
+  what: string;
   progress?: Progress;
   cancel(): void;
 }
@@ -25,6 +28,8 @@ const OVERTAKES: Record<LoadKind, LoadKind[]> = {
   baseline: ['baseline'],
   attachment: [],
 };
+
+const describe = (kind: LoadKind, name: string | undefined): string => `the ${kind}${name ? ` ${name}` : ''}`;
 
 export class Loads {
   readonly running = new Set<Load>();
@@ -46,7 +51,7 @@ export class Loads {
     const { signal } = controller;
     const load: Load = {
       kind,
-      name,
+      what: describe(kind, name),
       cancel: () => {
         this.running.delete(load);
         controller.abort();
@@ -56,12 +61,17 @@ export class Loads {
       load.progress = progress;
       m.redraw();
     };
+    const onNext: Watch['onNext'] = (...file) => {
+      load.what = describe(...file);
+      load.progress = undefined;
+      m.redraw();
+    };
     this.cancel(OVERTAKES[kind]);
     this.running.add(load);
     this.errors = [];
     m.redraw();
     try {
-      await unlessAborted(() => job({ signal, onProgress }), signal);
+      await unlessAborted(() => job({ signal, onProgress, onNext }), signal);
       return true;
     } catch (error) {
       if (!signal.aborted) this.errors.push(messageOf(error));

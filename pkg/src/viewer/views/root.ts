@@ -112,12 +112,12 @@ function statusViews(viewer: Viewer): m.Children {
 }
 
 function loadView(load: Load): m.Children {
-  const { kind, name, progress } = load;
+  const { what, progress } = load;
   const fraction = progress?.totalBytes ? progress.loadedBytes / progress.totalBytes : undefined;
   return m(
     '.pf-wl-loading',
     { role: 'status' },
-    m('span', `Reading the ${kind}${name ? ` ${name}` : ''}…`),
+    m('span', `Reading ${what}…`),
     m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
     m('button', { onclick: () => load.cancel() }, 'Cancel'),
   );

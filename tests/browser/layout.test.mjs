@@ -1,0 +1,87 @@
+// Every screen fits a phone, a laptop and a wide monitor, and passes axe-core in both themes.
+import axe from 'axe-core';
+import { expect, test } from 'vitest';
+import { launch, trace } from '../support/pytorch.mjs';
+import { TRAINING, usePage } from './support/page.mjs';
+import { expectText, tab } from './support/views.mjs';
+
+const site = usePage({ 'one.json': trace([launch({ name: 'only', ts: 10, dur: 50, grid: 1 })]) });
+const COMPARED =
+  '?url=samples/made-up-h100-slower.pt.trace.json.gz&baseline=samples/made-up-h100.pt.trace.json.gz';
+
+/** Each screen's address, and something that is drawn last on it. */
+const SCREENS = [
+  ['', '.welcome'],
+  [`${TRAINING}#overview`, '.pf-wl-strip'],
+  [`${TRAINING}#code`, '.pf-wl-roofline'],
+  [`${TRAINING}#kernels`, '.pf-wl-curve'],
+  [`${TRAINING}#communication`, '.pf-wl-grid'],
+  [`${TRAINING}#memory`, '.pf-wl-grid'],
+  [`${COMPARED}#changes`, '.pf-wl-changes'],
+  [`${COMPARED}#kernels`, '.pf-wl-comparison'],
+  ['#calculator', '.pf-wl-curve'],
+  ['#devices', '.listing'],
+];
+
+async function* screens() {
+  for (const [address, last] of SCREENS) {
+    // A change of the fragment alone does not read the profile again.
+    const [search, fragment = ''] = address.split('#');
+    if (decodeURIComponent(new URL(site.page.url()).search) === search && fragment)
+      await site.page.evaluate((fragment) => (location.hash = fragment), fragment);
+    else await site.visit(address);
+    await site.settle();
+    await site.page.locator(last).first().waitFor();
+    yield address;
+  }
+}
+
+test.each([390, 1280, 1920])('at %i px, nothing sticks out and no figure is cut short', async (width) => {
+  await site.page.setViewportSize({ width, height: 800 });
+  for await (const address of screens()) {
+    const tooWide = await site.page.$$eval(
+      'html, .pf-wl, .pf-wl-panel, .pf-wl-card, .pf-wl-headline, .pf-wl-details__body, .tool, .pf-wl-cell:not([data-stack=name]) > *',
+      (all) =>
+        all
+          .filter((it) => it.scrollWidth > it.clientWidth + 1)
+          .map((it) => `${it.className}: ${it.textContent.slice(0, 40)}`),
+    );
+    expect.soft(tooWide, address).toEqual([]);
+  }
+});
+
+test.each([
+  ['light', 1280],
+  ['dark', 390],
+])('axe-core finds nothing in the %s theme', async (colorScheme, width) => {
+  await site.page.emulateMedia({ colorScheme });
+  await site.page.setViewportSize({ width, height: 800 });
+  for await (const address of screens()) {
+    await site.page.evaluate(axe.source);
+    const { violations } = await site.page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+    expect
+      .soft(
+        violations.map(
+          ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].any[0]?.message}`,
+        ),
+        address,
+      )
+      .toEqual([]);
+  }
+});
+
+test('on a phone, the table has room for several rows and the verdict for whole words', async () => {
+  const { page } = site;
+  await page.setViewportSize({ width: 390, height: 800 });
+  await site.visit(COMPARED);
+  await tab(page, 'Kernels').click();
+  expect((await page.locator('.pf-wl-table__body').boundingBox()).height).toBeGreaterThan(240);
+  expect((await page.locator('.pf-wl-against b').boundingBox()).width).toBeGreaterThan(300);
+});
+
+test('a profile of one kernel opens on its details, over the full width', async () => {
+  await site.visit('?url=one.json');
+  const details = site.page.locator('.pf-wl-details');
+  expect((await details.boundingBox()).width).toBe(1280);
+  await expectText(details, '1 block of 256 threads');
+});
