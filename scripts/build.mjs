@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
+import { format, resolveConfig } from 'prettier';
 import { build } from 'rolldown';
 import { buildWasm } from './build-wasm.mjs';
 import { ROOT, run, runAsCommand } from './process.mjs';
@@ -100,6 +101,10 @@ async function buildInTree(folder) {
   fs.cpSync(join(ROOT, 'pkg/in-tree'), folder, { recursive: true });
   const define = { WASM_BASE64: JSON.stringify(fs.readFileSync(WASM, 'base64')) };
   await bundle(folder, { warplens: entry('perfetto-in-tree') }, { define, codeSplitting: false });
+  // Perfetto checks the layout of every script in its tree, generated or not.
+  const script = join(folder, 'warplens.js');
+  const style = await resolveConfig(join(ROOT, 'pkg/in-tree/index.ts'));
+  fs.writeFileSync(script, await format(fs.readFileSync(script, 'utf8'), { ...style, parser: 'babel' }));
 }
 
 await runAsCommand(async () => {

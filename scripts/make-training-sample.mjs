@@ -156,6 +156,11 @@ class Recorder {
     this.#add({ ph: 'i', cat: 'cpu_instant_event', s: 't', name: '[memory]', ts: this.now++, args });
   }
 
+  /** The next kernel waits for the collectives. */
+  joinStreams() {
+    this.streamEnds[COMPUTE_STREAM] = Math.max(...Object.values(this.streamEnds));
+  }
+
   waitForGpu() {
     const wait = () => (this.now = Math.max(this.now, ...Object.values(this.streamEnds)) + 5);
     this.span('cuda_runtime', 'cudaStreamSynchronize', wait, { correlation: 100_000 + ++this.#ids });
@@ -214,6 +219,22 @@ function forward(recorder, step) {
   });
 }
 
+function collective(recorder, kind, elements, endsAt) {
+  const sizes = { 'In msg nelems': elements, 'Out msg nelems': elements, dtype: 'BFloat16' };
+  const args = { 'Collective name': kind, ...sizes, 'Group size': 2, 'Process Group Name': '0' };
+  const shape = { blocks: 24, threads: 512, registers: 96, shared: 0, stream: NCCL_STREAM };
+  const transferUs = 15 + bytesOf([elements]) / 0.09e6;
+  const kernel = {
+    name: `ncclDevKernel_made_up_${kind}`,
+    ...shape,
+    args,
+    endsAt: (start) => endsAt(start + transferUs),
+  };
+  recorder.span('cpu_op', `c10d::${kind}_`, () =>
+    recorder.operator({ name: 'record_param_comms', args, kernel }),
+  );
+}
+
 function backward(recorder, tapes, endsAt) {
   recorder.thread = AUTOGRAD;
   for (const tape of tapes.toReversed()) {
@@ -226,36 +247,14 @@ function backward(recorder, tapes, endsAt) {
       };
       recorder.span('cpu_op', node, inside, { 'Sequence number': sequence, 'Fwd thread id': 1 });
     }
-    const elements = 12 * WIDTH * WIDTH;
-    const args = {
-      'Collective name': 'allreduce',
-      'In msg nelems': elements,
-      'Out msg nelems': elements,
-      dtype: 'BFloat16',
-      'Group size': 2,
-      'Process Group Name': '0',
-    };
-    const kernel = {
-      name: 'ncclDevKernel_AllReduce_Sum_bf16_made_up',
-      blocks: 24,
-      threads: 512,
-      registers: 96,
-      shared: 0,
-    };
-    const allReduce = () =>
-      recorder.operator({
-        name: 'record_param_comms',
-        args,
-        kernel: { ...kernel, stream: NCCL_STREAM, args, endsAt },
-      });
     recorder.span('cpu_op', 'autograd::engine::evaluate_function: torch::autograd::AccumulateGrad', () =>
-      recorder.span('cpu_op', 'c10d::allreduce_', allReduce),
+      collective(recorder, 'allreduce', 12 * WIDTH * WIDTH, endsAt),
     );
   }
   recorder.thread = MAIN;
 }
 
-/** `endsAt` gives the end of each all-reduce from its start. */
+/** `endsAt` gives the end of each collective from when it would end without waiting. */
 function record(rank, endsAt) {
   const recorder = new Recorder(rank);
   const pause = (us) => () => (recorder.now += us);
@@ -265,19 +264,23 @@ function record(rank, endsAt) {
     recorder.python('data.py(33): next_batch', () =>
       recorder.span('user_annotation', loader, pause(16_000 + 5000 * rank)),
     );
+    recorder.span('user_annotation', 'DistributedDataParallel.forward', () => {
+      collective(recorder, 'broadcast', 32 * WIDTH, endsAt);
+      recorder.joinStreams();
+    });
     recorder.module('Transformer_0', 'model.py(96)', () => (tapes = forward(recorder, step)));
     recorder.python('train.py(27): log_loss', () => {
       recorder.span('cpu_op', 'aten::item', () =>
         recorder.span('cpu_op', 'aten::_local_scalar_dense', () => recorder.waitForGpu()),
       );
-      recorder.now += 3800;
+      recorder.now += 3800 + 20 * rank;
     });
     recorder.python('torch/_tensor.py(570): backward', () => {
       recorder.operator({ ...elementwise('fill_', [1024]), bytes: undefined });
       backward(recorder, tapes, endsAt);
     });
     recorder.span('user_annotation', 'Optimizer.step#AdamW.step', () => {
-      recorder.streamEnds[COMPUTE_STREAM] = Math.max(...Object.values(recorder.streamEnds));
+      recorder.joinStreams();
       const kernel = {
         name: 'void made_up::multi_tensor_apply_kernel<made_up::FusedAdam>(Tensors)',
         blocks: 3200,
@@ -300,15 +303,14 @@ function record(rank, endsAt) {
 }
 
 export function trainingTrace(device, rank) {
-  const TRANSFER_US = 420;
-  // Rank 1 is always the last to arrive, so rank 0 ends each all-reduce when rank 1 does.
+  // Rank 1 is never the first to arrive, so rank 0 ends each collective when rank 1 does.
   const ends = [];
-  const slower = record(1, (start) => ends[ends.push(start + TRANSFER_US) - 1]);
+  const slower = record(1, (end) => ends[ends.push(end) - 1]);
   return {
     schemaVersion: 1,
     traceName: 'made up',
     deviceProperties: [{ id: rank, ...device }],
     distributedInfo: { backend: 'nccl', rank, world_size: 2 },
-    traceEvents: rank === 1 ? slower : record(0, (start) => Math.max(ends.shift(), start + TRANSFER_US)),
+    traceEvents: rank === 1 ? slower : record(0, (end) => Math.max(ends.shift(), end)),
   };
 }

@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { check } from 'prettier';
 import { build } from 'rolldown';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
@@ -372,6 +373,15 @@ describe('v52 with the folder for a checkout', () => {
     });
   }
   useHost('v52', { hasTag: false, prepare });
+
+  test.each(['index.ts', 'warplens.d.ts', 'warplens.js'])(
+    '%s is laid out as Perfetto’s Prettier wants',
+    async (filepath) => {
+      const text = readFileSync(join(ROOT, 'pkg/dist/dev.warplens.Kernels', filepath), 'utf8');
+      const style = { printWidth: 80, singleQuote: true, bracketSpacing: false, quoteProps: 'preserve' };
+      expect(await check(text, { ...style, filepath })).toBe(true);
+    },
+  );
 
   test('follows the selected slice', expectPytorchNumbers);
 });

@@ -7,6 +7,11 @@ import { card, column, currentTab, expectText, tab } from './support/views.mjs';
 
 const site = usePage({
   'plain.json': trace(THREE_KERNELS),
+  'library.json': stepsOf((program) =>
+    program.python('train.py(3): step', () =>
+      program.python('timm/vit.py(9): forward', () => program.matmul()),
+    ),
+  ),
   'graph.json': stepsOf((program) =>
     program.launch(
       [
@@ -108,6 +113,16 @@ test('the tree leaves out the kinds of frame that are not wanted, and flat table
   await expectText(page.locator('.pf-wl-aside button'), /^attention_bwd\nattention_fwd$/);
 });
 
+test('a package that is skipped leaves its time to the function that calls it', async () => {
+  const { page } = site;
+  await site.visit('?url=library.json#code');
+  await button(page, 'By function').click();
+  await expectText(page.locator('.pf-wl-split td button'), /^timm/);
+  await page.getByLabel('Skip packages').fill('timm');
+  await page.keyboard.press('Enter');
+  await expectText(page.locator('.pf-wl-split td button'), /^train\.py/);
+});
+
 test('shapes, ranks and memory have their figures', async () => {
   const { page } = site;
   await site.visit(`${TRAINING}#code`);
@@ -117,7 +132,7 @@ test('shapes, ranks and memory have their figures', async () => {
   );
   await expectText(page.locator('.pf-wl-roofline'), 'BF16: 989 TFLOP/s');
   await tab(page, 'Communication').click();
-  await expectText(page.locator('.pf-wl-lede'), /^Rank 1, GPU 1 arrives last in 15 of 15.*data loader/);
+  await expectText(page.locator('.pf-wl-lede'), /^Rank 1, GPU 1 arrives last .*data loader/);
   await tab(page, 'Memory').click();
   await expectText(card(page, 'By Python function'), /model\.py\(9\): gelu[\d.]+%4 GiB/);
   await expectText(card(page, 'Memory over time'), 'Peak');

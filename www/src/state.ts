@@ -33,7 +33,7 @@ const filesByKey = new Map<string, readonly ViewerFile[]>();
 /** As the link spelled them, which may be relative. */
 const spellings = new WeakMap<URL, string>();
 /** Set while the screen is catching up with the address. */
-let following: Promise<void> | undefined;
+let following: object | undefined;
 let entry: Entry = {};
 /** A change of these is a step in the history. Any other change rewrites the current step. */
 let stage: unknown[] = [];
@@ -127,20 +127,22 @@ export function follow({ isLink = false } = {}): void {
   if (isLink && (following || isTool(page) || placeLink(viewer.state().place) === linkTo(page, query)))
     return record({ isStep: false });
 
-  const catchUp = async (): Promise<void> => {
-    const { files, title } = entry;
+  void catchUp();
+}
+
+async function catchUp(): Promise<void> {
+  const mine = (following = {});
+  const { files, title } = entry;
+  try {
     viewer.showError(undefined);
     await viewer.restore(stateOfAddress());
     if (files && !filesByKey.has(files))
       viewer.showError(`${title} came from your disk, which a page cannot read by itself. Open it again.`);
-  };
-  const mine = catchUp()
-    .catch((error: Error) => viewer.showError(error.message))
-    .then(() => {
-      if (following !== mine) return;
-      following = undefined;
-      // Whatever failed or was cancelled leaves the address too.
-      record({ isStep: false });
-    });
-  following = mine;
+  } catch (error) {
+    viewer.showError((error as Error).message);
+  }
+  if (following !== mine) return;
+  following = undefined;
+  // Whatever failed or was cancelled leaves the address too.
+  record({ isStep: false });
 }

@@ -13,9 +13,3 @@ export async function initialize(source: WasmSource | Promise<WasmSource>): Prom
   await (loading ??= init({ module_or_path: module }).finally(() => (loading = undefined)));
   useModule(glue, { isFull: true });
 }
-
-/** @internal */
-export function initializeNow(bytes: BufferSource): void {
-  glue.initSync({ module: bytes });
-  useModule(glue, { isFull: true });
-}

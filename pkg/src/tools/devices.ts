@@ -129,7 +129,7 @@ function devicesView(
               m(
                 'a',
                 { href: calculatorLink(queryOf({ device: table.names[0], blockSize: 256 })) },
-                'Calculator',
+                'Try a kernel',
               ),
             m(
               'select',

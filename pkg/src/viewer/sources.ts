@@ -12,7 +12,7 @@ export function areSame(one: readonly ViewerFile[], other: readonly ViewerFile[]
 }
 
 function nameOf(file: ViewerFile): string | undefined {
-  if (!(file instanceof URL)) return 'name' in file ? file.name : undefined;
+  if (!(file instanceof URL)) return (file as { name?: string } | undefined)?.name;
   const name = file.pathname.split('/').at(-1) || file.host;
   try {
     return decodeURIComponent(name);

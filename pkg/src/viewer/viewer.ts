@@ -211,6 +211,7 @@ export class Viewer {
     if (device) await workspace.setDevice(device).catch(keep);
     for (const files of attachments) await workspace.attach(files, watch).catch(keep);
     if (baseline?.length) await workspace.setBaseline(baseline, watch).catch(keep);
+    if (earlier?.libraries.length) await workspace.setLibraries(earlier.libraries);
     workspace.pinned = earlier?.pinned;
     workspace.kernels.isWide = workspace.outline.summary.kernelCount === 1;
     await workspace.loadOverview();

@@ -44,6 +44,8 @@ export class Workspace implements Context {
   zeroNs: number | undefined;
   pinned: { launch: number; name: string; rows: Subject[] } | undefined;
   chosenDevice = '';
+  /** Python packages that are not the user's own code. */
+  libraries: string[] = [];
   error: string | undefined;
   /** What became of the last attachment. */
   attached: string | undefined;
@@ -176,6 +178,13 @@ export class Workspace implements Context {
     await this.session.ask('setDevice', { device: name });
     this.chosenDevice = name;
     await this.#reread();
+  }
+
+  async setLibraries(libraries: string[]): Promise<void> {
+    await this.session.ask('setLibraries', { libraries });
+    this.libraries = libraries;
+    this.code.choose(undefined);
+    this.refresh();
   }
 
   async setBaseline(files: readonly ViewerFile[], watch: Watch): Promise<void> {

@@ -5,27 +5,23 @@ import type { Workspace } from '../workspace.js';
 import { card, linkButton, WIDE } from './parts.js';
 
 const CHANGES_SHOWN = 100;
+const UNCHANGED_SHOWN = 20;
 
 export function changesView(workspace: Workspace): m.Children {
   const { comparison } = workspace.baseline;
   if (!comparison) return undefined;
-  const { changes, noiseRule } = comparison;
+  const { changes, unchanged, noiseRule } = comparison;
   const more = changes.length - CHANGES_SHOWN;
-  const changeView = ({
-    label,
-    newKernels: [id],
-    status,
-    statusText,
-    deltaText,
-    explanation,
-  }: KernelChange): m.Children => [
+  const nameView = ({ label, newKernels: [id] }: KernelChange): m.Children =>
     id === undefined
       ? m('span', { title: label }, label)
-      : linkButton(label, () => workspace.showKernel({ kind: 'kernel', id })),
-    m('b', { 'data-status': status }, deltaText),
-    m('p.pf-wl-note', explanation ? `${statusText}: ${explanation}` : statusText),
+      : linkButton(label, () => workspace.showKernel({ kind: 'kernel', id }));
+  const changeView = (change: KernelChange): m.Children => [
+    nameView(change),
+    m('b', { 'data-status': change.status }, change.deltaText),
+    m('p.pf-wl-note', change.statusText, change.explanation && `: ${change.explanation}`),
   ];
-  return card(
+  const changed = card(
     workspace.isNarrowed ? 'What changed, over the whole run' : 'What changed',
     WIDE,
     m('.pf-wl-list.pf-wl-changes', changes.slice(0, CHANGES_SHOWN).map(changeView)),
@@ -36,4 +32,18 @@ export function changesView(workspace: Workspace): m.Children {
       noiseRule,
     ),
   );
+  const steady = unchanged
+    .slice(0, UNCHANGED_SHOWN)
+    .map((change) => [nameView(change), m('span.pf-wl-minor', change.deltaText)]);
+  return [
+    changed,
+    steady.length > 0 &&
+      card(
+        'Within noise',
+        WIDE,
+        m('.pf-wl-list', steady),
+        unchanged.length > steady.length &&
+          m('p.pf-wl-note', `And ${unchanged.length - steady.length} more.`),
+      ),
+  ];
 }

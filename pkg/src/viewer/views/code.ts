@@ -4,6 +4,7 @@ import type { Breakdown, NodeKind, TableId, TreeOptions } from '../../model.js';
 import type { Workspace } from '../workspace.js';
 import { flameView, treeView } from './call-tree.js';
 import { idleCard } from './idle.js';
+import { valueOf } from './input.js';
 import { card, hintsView, kernelList, linkButton, WIDE } from './parts.js';
 import { operatorRooflineView } from './roofline.js';
 import { stripCard } from './strip.js';
@@ -75,6 +76,7 @@ function pathsCard(workspace: Workspace): m.Children {
       code.zoom === undefined
         ? m('span.pf-wl-minor', 'Width is kernel time. Double-click to zoom.')
         : linkButton('Zoom out', () => (code.zoom = undefined)),
+      librariesView(workspace),
     ),
     flameView(nodes, code),
     hintsView(workspace, 'stacks'),
@@ -98,6 +100,27 @@ function pathsCard(workspace: Workspace): m.Children {
         : treeView(nodes, code),
       m('.pf-wl-aside', chosenKernelsView(workspace, options)),
     ),
+  );
+}
+
+function librariesView(workspace: Workspace): m.Children {
+  const hasStacks = !workspace.overview?.hints.some(({ topic }) => topic === 'stacks' || topic === 'host');
+  return (
+    hasStacks &&
+    workspace.outline.summary.format === 'kineto' &&
+    m(
+      'label.pf-wl-libraries',
+      {
+        title: 'Python packages that are not your own code. Their time goes to the functions that call them.',
+      },
+      'Skip packages',
+      m('input[type=search]', {
+        placeholder: 'transformers, timm',
+        oncreate: ({ dom }) => ((dom as HTMLInputElement).value = workspace.libraries.join(', ')),
+        onchange: (event: Event) =>
+          void workspace.attempt(() => workspace.setLibraries(valueOf(event).match(/[^\s,]+/g) ?? [])),
+      }),
+    )
   );
 }
 

@@ -121,7 +121,7 @@ function summaryView(
   return [
     m('p.pf-wl-sentence', details.sentence),
     comparisonView(workspace, details),
-    findingsView(details.findings, { key: JSON.stringify(details.subject) }),
+    findingsView(details.findings, { key: JSON.stringify(details.subject), openCount: 1 }),
     contributions(),
     details.roofline && rooflineView(details.roofline),
     m(

@@ -4,21 +4,19 @@ import { TABS } from '../place.js';
 import type { Workspace } from '../workspace.js';
 import { linkButton, withCode } from './parts.js';
 
-/** In the overview, this many start open. */
-const OPEN_AT_FIRST = 2;
-
 interface Options {
   /** What the list is about. With another, what the user has opened closes. */
   key: string;
+  /** How many start open. */
+  openCount?: number;
   /** Given in the overview, where findings name their place and lead to their evidence. */
   workspace?: Workspace;
 }
 
-export function findingsView(findings: Finding[], { key, workspace }: Options): m.Children {
+export function findingsView(findings: Finding[], { key, openCount = 0, workspace }: Options): m.Children {
   const item = (finding: Finding, index: number): m.Children => {
     const { rule, title, stake, place, evidence, nextStep, code, estimate } = finding;
-    const oncreate = ({ dom }: m.VnodeDOM): boolean =>
-      dom.toggleAttribute('open', workspace !== undefined && index < OPEN_AT_FIRST);
+    const oncreate = ({ dom }: m.VnodeDOM): boolean => dom.toggleAttribute('open', index < openCount);
     return m(
       'details.pf-wl-finding',
       { key: `${key} ${index} ${rule}`, 'data-rule': rule, oncreate },

@@ -14,6 +14,7 @@ const COSTS_SHOWN = 8;
 export function overviewView(workspace: Workspace): m.Children {
   const { overview } = workspace;
   if (!overview) return undefined;
+  const hasManyGpus = overview.gpus.length > 1;
   const hints = hintsView(workspace);
   return [
     m('p.pf-wl-lede', overview.sentence),
@@ -22,19 +23,20 @@ export function overviewView(workspace: Workspace): m.Children {
       card(
         workspace.isNarrowed ? 'What to fix first, over the whole run' : 'What to fix first',
         {},
-        findingsView(overview.findings, { key: 'run', workspace }),
+        findingsView(overview.findings, { key: 'run', openCount: 2, workspace }),
         m('p.pf-wl-note', overview.findingsNote),
       ),
       m(
         'div',
-        stepCard(workspace, overview) || gpusCard(workspace),
+        stepCard(workspace, overview),
+        !hasManyGpus && gpusCard(workspace),
         idleCard(workspace, { isDetailed: false }),
       ),
     ),
     stripCard(workspace),
     kernelsCard(workspace),
     operatorsCard(workspace, overview),
-    overview.steps.steady && gpusCard(workspace),
+    hasManyGpus && gpusCard(workspace),
     hints.length > 0 && card('What another recording would add', WIDE, hints),
   ];
 }
@@ -48,7 +50,7 @@ function stepCard({ answers, part }: Workspace, overview: Overview): m.Children 
   if (!step) return undefined;
   const bars = [step.parts, ...(step.phases.length > 1 ? [step.phases] : [])].map(slicesOf);
   return card(
-    chosen?.name ?? (overview.steps.areAnnotations ? step.name : 'The steady step'),
+    chosen?.name ?? (overview.steps.areAnnotations ? 'In place of a step' : 'The steady step'),
     {},
     !chosen && m('p', sentence),
     bars.map((slices) => m('div', stackedBar(slices), legendView(slices))),
@@ -57,8 +59,9 @@ function stepCard({ answers, part }: Workspace, overview: Overview): m.Children 
 
 function kernelsCard(workspace: Workspace): m.Children {
   const page = workspace.answers.get('table', { query: { rows: { ...workspace.part, limit: COSTS_SHOWN } } });
-  const kernels = (page?.rows ?? []).flatMap(({ subject, cells: { name = '', total, share } }) =>
-    total && share ? [{ subject, name, text: `${total} · ${share}` }] : [],
+  const kernels = (page?.rows ?? []).flatMap(
+    ({ subject, nameTail: tail, cells: { name = '', total, share } }) =>
+      total && share ? [{ subject, name, tail, text: `${total} · ${share}` }] : [],
   );
   return kernels.length > 0 && card('Costliest kernels', {}, kernelList(workspace, kernels));
 }

@@ -54,15 +54,24 @@ export function legendView(slices: { label: string; colour: string; text?: strin
   );
 }
 
+/** For a `.pf-wl-name`, which cuts the head short and keeps the tail. */
+export function nameParts(name: string, tail = ''): m.Children {
+  return [m('span', name.slice(0, name.length - tail.length)), m('span', tail)];
+}
+
 /** Kernels with their time, each of which leads to its details. */
 export function kernelList(
   workspace: Workspace,
-  kernels: { subject: Subject; name: string; text: string }[],
+  kernels: { subject: Subject; name: string; tail?: string; text: string }[],
 ): m.Children {
   return m(
     '.pf-wl-list',
-    kernels.map(({ subject, name, text }) => [
-      linkButton(name, () => workspace.showKernel(subject)),
+    kernels.map(({ subject, name, tail, text }) => [
+      m(
+        'button.pf-wl-link.pf-wl-name',
+        { title: name, 'aria-label': name, onclick: () => workspace.showKernel(subject) },
+        nameParts(name, tail),
+      ),
       m('span.pf-wl-minor', text),
     ]),
   );

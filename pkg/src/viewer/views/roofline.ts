@@ -44,7 +44,7 @@ export function operatorRooflineView(
     m(Plot, { label: 'Roofline of the operators', heightPx: 300, xAxis, yAxis, draw }),
     m(
       'figcaption.pf-wl-note',
-      'Each dot is one operator and shape, and a larger one takes more time. The closer it is to the roof, the less there is to gain.',
+      'Each dot is one operator and shape, and a larger one takes more time. The closer it is to the roof for its type, the less there is to gain.',
     ),
   );
 }

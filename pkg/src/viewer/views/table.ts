@@ -1,6 +1,7 @@
 import m from 'mithril';
 import type { Column, ColumnHeader, Subject, TablePage, TableRow } from '../../model.js';
 import { isSame, type TableState } from '../table-state.js';
+import { nameParts } from './parts.js';
 import { geometryOf, ROW_PX, topShowing } from './scrolling.js';
 
 /** Related columns are stacked in one cell, which leaves the names room. */
@@ -55,18 +56,20 @@ export function KernelTable(): m.Component<{ state: TableState; pinned: Subject[
       const topOf = (index: number): number => state.scrollTop / ratio + index * ROW_PX - state.scrollTop;
       return m(
         '.pf-wl-table',
-        { role: 'treegrid', 'aria-label': 'Kernels', 'aria-rowcount': page.rowCount + 1 },
         m(
           '.pf-wl-table__head',
-          { role: 'row' },
+          { id: `${id}-head`, role: 'row', 'aria-rowindex': 1 },
           stacks.map((stack) => headerView(stack, page, state)),
         ),
         m(
           '.pf-wl-table__body',
           {
-            role: 'rowgroup',
+            // The part that scrolls takes the focus, so it is the grid, and adopts the head.
+            role: 'treegrid',
+            'aria-owns': `${id}-head`,
+            'aria-rowcount': page.rowCount + 1,
             tabindex: 0,
-            'aria-label': 'Rows',
+            'aria-label': 'Kernels',
             'aria-activedescendant':
               cursor !== undefined && indexes.includes(cursor) && state.rowAt(cursor)
                 ? `${id}-${cursor}`
@@ -158,8 +161,7 @@ function cellView(row: TableRow, column: Column, isMain: boolean): m.Children {
   const text = row.cells[column];
   const attrs = { 'data-column': column, class: isMain ? '' : 'pf-wl-minor', title: text };
   if (column === 'name' && text !== undefined) {
-    const head = text.slice(0, text.length - row.nameTail.length);
-    return m('span.pf-wl-name', { ...attrs, title: row.fullName }, m('span', head), m('span', row.nameTail));
+    return m('span.pf-wl-name', { ...attrs, title: row.fullName }, nameParts(text, row.nameTail));
   }
   if (column === 'change') return m('span', { ...attrs, 'data-status': row.status }, text);
   if (column === 'share' && text !== undefined) {
