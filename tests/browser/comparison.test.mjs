@@ -37,7 +37,7 @@ const pick = (button, paths) => pickWith(page, button, paths);
 
 test('the overview leads to a kernel, whose section shows the same finding', async () => {
   await expectText(page.locator('.pf-wl-finding'), /Grid too small for the GPU<b>tiled≈ 150 µs/);
-  await page.getByRole('button', { name: 'Show the kernel' }).click();
+  await page.getByRole('button', { name: 'Show the kernel' }).first().click();
   await expectText(
     page.locator('.pf-wl-section', { hasText: 'Launch Statistics' }).locator('.pf-wl-finding'),
     /27 blocks for 108 SMs/,
