@@ -20,6 +20,7 @@ pub(crate) mod statistics;
 pub(crate) mod summarise;
 pub(crate) mod tallies;
 pub(crate) mod timeline;
+mod usual;
 pub(crate) mod verdict;
 
 pub(crate) use indexed::{IndexedProfile, within};

@@ -46,7 +46,10 @@ impl Statistics {
             max_duration_ns: duration,
             std_dev_duration_ns: None,
         };
-        let record = launches.aggregates.get(&index).unwrap_or(&single);
+        Self::of_aggregate(launches.aggregates.get(&index).unwrap_or(&single))
+    }
+
+    pub fn of_aggregate(record: &Aggregate) -> Self {
         let count = u64::from(record.count);
         Self {
             count,

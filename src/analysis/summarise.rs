@@ -3,6 +3,7 @@
 use super::groups::Totals;
 use super::statistics::Statistics;
 use super::tallies::{self, COMPUTE_THROUGHPUT, GpuShare, MEMORY_THROUGHPUT};
+use super::usual::Usual;
 use super::{IndexedProfile, distribution};
 use crate::Result;
 use crate::profile::{Adopter, Configuration, Digest, Foreign, Id, Launch, Profile, Provenance, RunSummary};
@@ -34,12 +35,15 @@ pub(crate) fn summarise(
         operators: (0..).map(Id::new).zip(tallies::by_operator(profile)).collect(),
         ..RunSummary::default()
     };
+    let mut usual = None;
     if kernels.len() == profile.groups.all.len()
         && totals.whole.count == profile.groups.totals.whole.count
         && profile.has_ledger()
     {
         // The ledger names kernels by their ids, so all are kept as they are.
         kept.kernels = profile.kernels.clone();
+        usual = Usual::of(profile);
+        summary.usual_step_count = usual.as_ref().map(|usual| usual.step_count);
         summary
             .ledger
             .insert(profile.ledger().clone())
@@ -50,7 +54,11 @@ pub(crate) fn summarise(
     // In this order, ids stay as they are.
     ids.sort_unstable();
     for id in ids {
-        summary.digests.extend(keep_configuration(&mut kept, profile, registry, totals, id)?);
+        let usual = usual.as_ref().map(|usual| usual.by_configuration[id].stored()).filter(|it| it.count > 0);
+        summary.digests.extend(
+            keep_configuration(&mut kept, profile, registry, totals, id)?
+                .map(|digest| Digest { usual, ..digest }),
+        );
     }
     for (kernel, operators) in profile.summary.iter().flat_map(|summary| &summary.operators_of_kernels) {
         let kernel = kept.kernels.find(&profile.kernels[*kernel].raw_name);
@@ -104,6 +112,7 @@ fn keep_configuration(
         gpu_count,
         median_ns: spread.median_ns,
         quartiles_ns: spread.quartiles_ns,
+        usual: None,
         operators: totals.operator_times[id].clone(),
         mean_metrics: means.into_iter().filter(|(_, mean)| mean.value().is_some()).collect(),
     }))

@@ -42,8 +42,9 @@ mod verdict;
 
 #[cfg(feature = "profiles")]
 pub use comparison::{
-    CompareOptions, Comparison, DecidedBy, Gate, KernelChange, KernelComparison, KernelPairOptions,
-    KernelSide, MetricComparison, RunSide, TimeChange,
+    Basis, CodeChanges, CompareOptions, Comparison, DecidedBy, Gate, KernelChange, KernelComparison,
+    KernelPairOptions, KernelSide, MetricComparison, Only, RowChange, RunSide, ShapeChange, StepChange,
+    StepPartChange, TimeChange,
 };
 #[cfg(feature = "profiles")]
 pub(crate) use context::Context;

@@ -127,6 +127,8 @@ pub(crate) struct StepEntry {
     pub gpu_range_ns: Option<[f64; 2]>,
     /// What the step adds to the length of the run.
     pub duration_ns: f64,
+    /// Whether the GPU has recorded work before it. Otherwise the gap with which the step begins is not seen.
+    pub follows_work: bool,
     pub kernels: Tally,
     /// Kernel time by `Phase`.
     pub phases_ns: [f64; 3],
@@ -144,6 +146,8 @@ pub(crate) struct IdleEntry {
     /// The work that ended them was launched by a graph, or by an optimizer.
     pub is_before_graph: bool,
     pub is_in_optimizer: bool,
+    /// The work that ended them was the first of its step.
+    pub opens_step: bool,
     pub tally: Tally,
     pub longest: Evidence,
 }

@@ -65,7 +65,7 @@ pub use metrics::{CounterQuality, MetricValue};
 use part::Part;
 pub(crate) use provenance::{Execution, HostRecorder, Provenance};
 pub(crate) use registers::{RegisterCorrection, RegisterCount};
-pub(crate) use run_summary::{Digest, RunSummary, Tally, WeightedMean};
+pub(crate) use run_summary::{Digest, RunSummary, Tally, UsualLaunches, WeightedMean};
 pub(crate) use signature::Signature;
 pub(crate) use sparse::Sparse;
 pub(crate) use stored::{STORED_VERSION, StoredGpu, StoredProfile};

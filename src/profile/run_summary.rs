@@ -19,6 +19,9 @@ pub(crate) struct RunSummary {
     pub digests: Vec<Digest>,
     /// `None` in reports of version 1, and in those that were saved with a filter.
     pub ledger: Option<Ledger>,
+    /// The steps that the digests' usual launches are of, counted for each GPU. It is 0 without steps, and `None`
+    /// where the usual launches are not known.
+    pub usual_step_count: Option<u64>,
     /// Reports of version 1 list each kernel's operators, costliest first, but not their times.
     pub operators_of_kernels: Vec<(Id<Kernel>, Vec<Id<String>>)>,
 }
@@ -47,10 +50,22 @@ pub(crate) struct Digest {
     pub gpu_count: usize,
     pub median_ns: Option<f64>,
     pub quartiles_ns: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usual: Option<UsualLaunches>,
     /// The time that each operator spent in it.
     pub operators: Vec<(Id<String>, f64)>,
     /// By role, such as `compute_throughput`: the mean over all launches, which the median launch does not give.
     pub mean_metrics: BTreeMap<String, WeightedMean>,
+}
+
+/// The launches of a configuration that a comparison counts.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct UsualLaunches {
+    pub count: u32,
+    /// Their total, minimum, maximum and standard deviation.
+    pub times_ns: [Option<f64>; 4],
+    pub quartiles_ns: Option<[f64; 3]>,
 }
 
 /// A mean that more values can be added to.
@@ -89,6 +104,11 @@ impl RunSummary {
             ours.merge(theirs, moved);
             ours
         });
+        let counts = self
+            .usual_step_count
+            .zip(other.usual_step_count)
+            .filter(|&(ours, theirs)| (ours > 0) == (theirs > 0));
+        self.usual_step_count = counts.map(|(ours, theirs)| ours.saturating_add(theirs));
         let activity = |it: Activity| Activity { device: moved.gpus[it.device].index(), ..it };
         self.activities.extend(other.activities.into_iter().map(activity));
         self.gpus.extend(other.gpus.into_iter().map(|(gpu, tally)| (moved.gpus[gpu.index()], tally)));

@@ -1,4 +1,5 @@
 import { gatedReport, kernelComparisonReport } from '../api/compare.js';
+import type { Only } from '../model.js';
 import { parse, type Command } from './command.js';
 import { CATALOGUE_FLAG, CATALOGUE_HELP, loadCatalogues, openPaths } from './files.js';
 import { FORMAT_FLAGS, FORMAT_HELP, outputOf } from './output.js';
@@ -14,7 +15,9 @@ BASE and NEW are each a profile, the folder of one run, or a report saved with -
 
   --fail-above PERCENT         Exit 1 if total kernel time rises by more than this, and beyond noise
   --fail-kernel-above PERCENT  The same for the time of any one kernel
-  --pair A=B          Match the base's kernel A with the new run's B; may be repeated
+    --fail-step-above PERCENT    The same for the time of a step, which includes idle time
+  --only compute      Leave out collectives, whose time is mostly waiting for other ranks
+  --pair A=B           Match the base's kernel A with the new run's B; may be repeated
   --kernel A          Compare two kernels alone, each by a part of its name or a launch's index
   --device NAME       The GPU, if the profiles name none
   --catalogue FILE    ${CATALOGUE_HELP}
@@ -29,7 +32,9 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
       ...FORMAT_FLAGS,
       'fail-above': { type: 'string' },
       'fail-kernel-above': { type: 'string' },
-      pair: { type: 'string', multiple: true },
+      'fail-step-above': { type: 'string' },
+only: { type: 'string' },
+pair: { type: 'string', multiple: true },
       kernel: { type: 'string', multiple: true },
       device: { type: 'string' },
       terminology: { type: 'string' },
@@ -41,11 +46,13 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
     const options = {
       failAbovePct: percentage('fail-above', values['fail-above']),
       failKernelAbovePct: percentage('fail-kernel-above', values['fail-kernel-above']),
-      pairs: values.pair?.map(pairOf),
+      failStepAbovePct: percentage('fail-step-above', values['fail-step-above']),
+only: values.only as Only | undefined,
+pairs: values.pair?.map(pairOf),
     };
     if (kernels.length > 2) throw new Error('give --kernel once or twice');
     if (kernels.length > 0 && Object.values(options).some((value) => value !== undefined))
-      throw new Error('--pair and the thresholds are for whole runs, and do not go with --kernel');
+      throw new Error('--pair, --only and the thresholds are for whole runs, and do not go with --kernel');
     const output = outputOf(values);
     loadCatalogues(values.catalogue);
     const base = await openPaths([basePath], device);
@@ -59,8 +66,8 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
     }
     const { text, gate } = gatedReport(base, next, { ...options, ...output, terminology });
     process.stdout.write(text);
-    // A job's log should say why it failed, even when the report goes to a file.
-    if (gate?.hasFailed && !process.stdout.isTTY) console.error(`warplens: ${gate.message}`);
+    // A job's log should say why it failed, or that it checked only a part, even when the report goes to a file.
+    if ((gate?.hasFailed || gate?.isPartial) && !process.stdout.isTTY) console.error(`warplens: ${gate.message}`);
     return gate?.hasFailed ? REGRESSION : 0;
   },
 };

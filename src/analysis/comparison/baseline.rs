@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::basis::Sides;
 use super::change::KernelDifference;
 use super::runs::RunDifference;
 use super::selection::Selection;
@@ -42,7 +43,7 @@ impl Baseline {
 
     pub fn difference_of(&self, new: &IndexedProfile, kernel: usize) -> Option<&KernelDifference> {
         let (differences, by_kernel) = self.differences.get_or_init(|| {
-            let run = RunDifference::between([&self.profile, new], &self.pairs);
+            let run = RunDifference::between(&Sides::of([&self.profile, new], None), &self.pairs);
             let differences = run.map(|run| run.kernels).unwrap_or_default();
             let mut by_kernel = vec![usize::MAX; new.groups.all.len()];
             for (at, difference) in differences.iter().enumerate() {

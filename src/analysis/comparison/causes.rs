@@ -66,11 +66,19 @@ pub(crate) enum Share {
 type Weighed = Option<(Cause, f64)>;
 type Pair<'a> = [&'a ConfigurationFacts<'a>; 2];
 
-/// Gives the likeliest first. With a measured `direction` (positive is slower), only causes that point that way count.
-pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Vec<Cause> {
+/// All that differs, each list with the weightiest first.
+#[derive(Default)]
+pub(super) struct Explanation {
+    pub causes: Vec<Cause>,
+    /// These point against the time, or could not act.
+    pub other_changes: Vec<Cause>,
+}
+
+/// With a measured `direction` (positive is slower), only changes that point that way are causes.
+pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Explanation {
     // With other work, every other difference follows from it.
     if let Some(work) = other_work(pair) {
-        return vec![work];
+        return Explanation { causes: vec![work], other_changes: Vec::new() };
     }
     let candidates = [
         occupancy(pair),
@@ -88,12 +96,17 @@ pub(super) fn explain(pair: Pair, direction: Option<f64>) -> Vec<Cause> {
         clock(pair),
         sizes(pair),
     ];
-    // Other sizes could act either way.
-    let agrees = |(cause, effect): &(Cause, f64)| {
-        matches!(cause, Cause::Sizes(_)) || direction.is_none_or(|direction| direction * effect > 0.0)
+    let could_act = |(cause, effect): &(Cause, f64)| match cause {
+        Cause::Occupancy(change) if change.is_unused => false,
+        // Other sizes could act either way.
+        Cause::Sizes(_) => true,
+        _ => direction.is_none_or(|direction| direction * effect > 0.0),
     };
-    let ranked = heaviest_first(candidates.into_iter().flatten().filter(agrees), |(_, effect)| effect.abs());
-    ranked.into_iter().map(|(cause, _)| cause).collect()
+    let ranked = heaviest_first(candidates.into_iter().flatten(), |(_, effect)| effect.abs());
+    let (causes, other_changes): (Vec<_>, Vec<_>) = ranked.into_iter().partition(could_act);
+    let [causes, other_changes] =
+        [causes, other_changes].map(|all| all.into_iter().map(|(cause, _)| cause).collect());
+    Explanation { causes, other_changes }
 }
 
 pub(crate) fn is_other_work(causes: &[Cause]) -> bool {
@@ -177,7 +190,7 @@ fn occupancy(pair: Pair) -> Weighed {
         is_unused: pair.iter().all(|facts| facts.waves().is_some_and(|waves| waves <= 1.0)),
     };
     change.registers.or(change.shared_bytes).or(change.block_size)?;
-    let effect = -relative(change.pcts) * if change.is_unused { 0.2 } else { 0.8 };
+    let effect = -relative(change.pcts) * 0.8;
     (change.pcts[0] != change.pcts[1]).then_some((Cause::Occupancy(change), effect))
 }
 

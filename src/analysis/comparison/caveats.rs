@@ -6,15 +6,36 @@ pub(crate) enum Caveat {
     OtherGpus,
     OtherGpuCount,
     OtherTools,
-    /// A reader's warning that some of this side's work is missing.
-    Gap {
+    /// How many of its job's ranks a side has, and how many there are.
+    MissingRanks {
+        side: usize,
+        counts: (u32, u32),
+    },
+
+    /// A reader's warning that bears on this side's times.
+    Warning {
         side: usize,
         warning: Warning,
     },
 }
 
+impl Caveat {
+    /// Whether some of a run's work is missing.
+    pub fn is_gap(&self) -> bool {
+        use WarningCode::{Damaged, Incomplete, NoDuration, NoKernels, Truncated};
+        match self {
+            Self::Warning { warning, .. } => {
+                matches!(warning.code, Truncated | Damaged | Incomplete | NoDuration | NoKernels)
+            }
+            other => matches!(other, Self::MissingRanks { .. }),
+        }
+    }
+}
+
 pub(crate) fn caveats([base, new]: [&Profile; 2]) -> Vec<Caveat> {
-    use WarningCode::{Damaged, Incomplete, NoDuration, NoKernels, Truncated};
+    use WarningCode::{
+        Damaged, ImpossibleTimes, Incomplete, NoDuration, NoKernels, RepeatedRank, Truncated, Unused,
+    };
     let differences = [
         (!are_on_one_model(base, new)).then_some(Caveat::OtherGpus),
         (base.gpus.len() != new.gpus.len()).then_some(Caveat::OtherGpuCount),
@@ -22,14 +43,27 @@ pub(crate) fn caveats([base, new]: [&Profile; 2]) -> Vec<Caveat> {
     ];
     // A profile that is compared with itself has its warnings listed once.
     let sides = [base, new].into_iter().enumerate().skip(usize::from(std::ptr::eq(base, new)));
+    let ranks = sides
+        .clone()
+        .filter_map(|(side, it)| Some(Caveat::MissingRanks { side, counts: it.missing_ranks()? }));
     let gaps = sides.flat_map(|(side, profile)| {
         let all = profile.warnings.clone().into_vec().into_iter();
         all.filter(|warning| {
-            matches!(warning.code, Truncated | Damaged | Incomplete | NoDuration | NoKernels)
+            matches!(
+                warning.code,
+                Truncated
+                    | Damaged
+                    | Incomplete
+                    | NoDuration
+                    | NoKernels
+                    | ImpossibleTimes
+                    | RepeatedRank
+                    | Unused
+            )
         })
-        .map(move |warning| Caveat::Gap { side, warning })
+        .map(move |warning| Caveat::Warning { side, warning })
     });
-    differences.into_iter().flatten().chain(gaps).collect()
+    differences.into_iter().flatten().chain(ranks).chain(gaps).collect()
 }
 
 /// Tools spell one product differently, so the catalogue and the number of units decide where both have them.

@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::basis::Sides;
 use super::selection::find_kernel;
-use super::variants::family;
-use crate::analysis::IndexedProfile;
+use super::variants::{family, generated_stem};
+use std::collections::BTreeSet;
+
 use crate::profile::Signature;
 use crate::{Error, Result};
 
@@ -39,7 +41,8 @@ struct Matcher {
     matches: Vec<Match>,
 }
 
-pub(crate) fn match_kernels(sides: [&IndexedProfile; 2], pairs: &[[String; 2]]) -> Result<Vec<Match>> {
+pub(crate) fn match_kernels(compared: &Sides, pairs: &[[String; 2]]) -> Result<Vec<Match>> {
+    let sides = compared.profiles;
     let names = sides
         .map(|side| side.groups.all.iter().map(|group| &side.kernels[group.kernel].name).collect::<Vec<_>>());
     let mut matcher = Matcher {
@@ -58,6 +61,13 @@ pub(crate) fn match_kernels(sides: [&IndexedProfile; 2], pairs: &[[String; 2]]) 
         }
         matcher.take(ids.map(|id| vec![id]), Some(MatchedBy::User));
     }
+    // A kernel that runs only outside what is compared, as in warm-up, is neither new nor gone.
+    for (side, is_taken) in matcher.is_taken.iter_mut().enumerate() {
+        for (is_taken, group) in is_taken.iter_mut().zip(&sides[side].groups.all) {
+            *is_taken |= !group.configurations.iter().any(|&id| compared.has_configuration(side, id));
+        }
+    }
+    matcher.match_renumbered(compared, &names);
     let always = &|_: [Vec<&Signature>; 2]| true;
     matcher.step(MatchedBy::Name, &|side, id, _| names[side][id].clone(), always);
     matcher.step(MatchedBy::Spelling, &|_, _, signature| signature.instance(), always);
@@ -84,6 +94,43 @@ impl Matcher {
             ids.iter().for_each(|&id| is_taken[id] = true);
         }
         self.matches.push(Match { kernels, by });
+    }
+
+    /// A compiler numbers its kernels, and one more kernel shifts all later numbers. Where the numbers of one stem
+    /// differ between the runs, they say nothing, so those kernels are matched by their sizes, and the rest are pooled.
+    fn match_renumbered(&mut self, sides: &Sides, names: &[Vec<&String>; 2]) {
+        let mut by_stem: IndexMap<&str, [Vec<usize>; 2]> = IndexMap::new();
+        for side in [0, 1] {
+            for id in self.open(side) {
+                generated_stem(names[side][id])
+                    .into_iter()
+                    .for_each(|stem| by_stem.entry(stem).or_default()[side].push(id));
+            }
+        }
+        let names_of = |ids: &[Vec<usize>; 2], side: usize| {
+            ids[side].iter().map(|&id| names[side][id]).collect::<BTreeSet<_>>()
+        };
+        for ids in by_stem.into_values().filter(|ids| names_of(ids, 0) != names_of(ids, 1)) {
+            let mut by_sizes: IndexMap<BTreeSet<_>, [Vec<usize>; 2]> = IndexMap::new();
+            for (side, profile) in sides.profiles.into_iter().enumerate() {
+                for &id in &ids[side] {
+                    let shapes = profile.groups.all[id]
+                        .configurations
+                        .iter()
+                        .map(|&id| &profile.configuration(id).shape);
+                    by_sizes.entry(shapes.map(|shape| (shape.grid, shape.block)).collect()).or_default()
+                        [side]
+                        .push(id);
+                }
+            }
+            let (alike, rest): (Vec<_>, Vec<_>) =
+                by_sizes.into_values().partition(|ids| ids.iter().all(|it| !it.is_empty()));
+            let rest = [0, 1].map(|side| rest.iter().flat_map(|ids| ids[side].iter().copied()).collect());
+            for ids in alike.into_iter().chain([rest]).filter(|ids| ids.iter().all(|it| !it.is_empty())) {
+                let is_one_name = ids[0].len() == 1 && names_of(&ids, 0) == names_of(&ids, 1);
+                self.take(ids, Some(if is_one_name { MatchedBy::Name } else { MatchedBy::Variant }));
+            }
+        }
     }
 
     /// All kernels of one key form one match, as nothing says which of them became which.

@@ -1,6 +1,7 @@
 //! What changed between two runs, or between two kernels. Wherever there are two of something, the base is first.
 
 pub(crate) mod baseline;
+pub(crate) mod basis;
 pub(crate) mod causes;
 pub(crate) mod caveats;
 pub(crate) mod change;
@@ -12,4 +13,5 @@ pub(crate) mod runs;
 mod sample;
 pub(crate) mod selection;
 pub(crate) mod shift;
+pub(crate) mod step;
 mod variants;

@@ -39,7 +39,8 @@ impl Sample {
         let parts = side.configurations.iter().map(|&id| match side.launch {
             Some(_) => (whole, None),
             None => {
-                (side.profile.groups.totals.by_configuration[id], side.profile.distribution(id).quartiles_ns)
+                let durations = side.durations_of(id);
+                (durations.statistics, durations.quartiles_ns)
             }
         });
         let with_spread: u64 = parts.filter_map(|(part, quartiles)| sample.add(&part, quartiles)).sum();

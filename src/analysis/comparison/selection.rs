@@ -1,10 +1,14 @@
 //! One side of a comparison: some launches of one profile.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
+use super::basis::Part;
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::groups::{Subject, Totals};
 use crate::analysis::statistics::Statistics;
+use crate::analysis::usual::Durations;
 use crate::analysis::{IndexedProfile, heaviest_first, within};
 
 use crate::text::listed;
@@ -30,6 +34,8 @@ pub(crate) struct Selection<'a> {
     pub configurations: Vec<usize>,
     /// Set where it is one launch alone.
     pub launch: Option<usize>,
+    /// Set where only some launches of each configuration count.
+    pub part: Option<Arc<Part>>,
 }
 
 impl<'a> Selection<'a> {
@@ -40,10 +46,32 @@ impl<'a> Selection<'a> {
     }
 
     pub fn of_configurations(profile: &'a IndexedProfile, configurations: Vec<usize>) -> Self {
-        let configurations = heaviest_first(configurations, |&id| {
-            profile.groups.totals.by_configuration[id].total().unwrap_or(0.0)
-        });
-        Self { profile, configurations, launch: None }
+        Self { profile, configurations: Vec::new(), launch: None, part: None }
+            .with_configurations(configurations)
+    }
+
+    /// Other configurations, in the same part of the same run.
+    pub fn with_configurations(&self, configurations: Vec<usize>) -> Self {
+        let configurations =
+            heaviest_first(configurations, |&id| self.statistics_of(id).total().unwrap_or(0.0));
+        Self { profile: self.profile, configurations, launch: None, part: self.part.clone() }
+    }
+
+    fn statistics_of(&self, id: usize) -> Statistics {
+        self.part.as_ref().map_or(self.profile.groups.totals.by_configuration[id], |part| {
+            part.by_configuration[id].statistics
+        })
+    }
+
+    pub fn durations_of(&self, id: usize) -> Durations {
+        self.part
+            .as_ref()
+            .map_or_else(|| Durations::of_all(self.profile, id), |part| part.by_configuration[id])
+    }
+
+    /// What its totals are divided by, to give those of one step on one GPU.
+    pub fn divisor(&self) -> f64 {
+        self.part.as_ref().map_or(1.0, |part| part.divisor)
     }
 
     pub fn of_subject(profile: &'a IndexedProfile, subject: Subject) -> Self {
@@ -54,6 +82,7 @@ impl<'a> Selection<'a> {
                 profile,
                 configurations: vec![profile.launches.configurations[index].index()],
                 launch: Some(index),
+                part: None,
             },
         }
     }
@@ -71,13 +100,12 @@ impl<'a> Selection<'a> {
     }
 
     pub fn statistics(&self) -> Statistics {
-        let (profile, groups) = (self.profile, &self.profile.groups);
-        match self.launch {
-            Some(index) => Statistics::of_launch(&profile.launches, index),
-            None => {
-                Statistics::sum(self.configurations.iter().map(|&id| &groups.totals.by_configuration[id]))
-            }
+        if let Some(index) = self.launch {
+            return Statistics::of_launch(&self.profile.launches, index);
         }
+        let mut sum = Statistics::default();
+        self.configurations.iter().for_each(|&id| sum.add(&self.statistics_of(id)));
+        sum
     }
 
     /// The statistics of those of its launches that `totals` counts, and the facts of the median one in the costliest

@@ -32,20 +32,24 @@ pub(crate) struct Shift {
 impl Shift {
     /// A side without configurations has no launches of this kind.
     fn of(base: &Selection, new: &Selection) -> Self {
+        let divisors = [base, new].map(Selection::divisor);
         let Some((base, new)) = Sample::of(base).zip(Sample::of(new)) else {
             return Self::of_lone(base, new);
         };
-        let (count, lower) = ((base.count + new.count) / 2.0, base.mean.ns.min(new.mean.ns));
+        let (base_count, new_count) = (base.count / divisors[0], new.count / divisors[1]);
+        let (count, lower) = ((base_count + new_count) / 2.0, base.mean.ns.min(new.mean.ns));
+        let measured = (base.count + new.count) / 2.0;
         // Rounding averages out, unless only one side is rounded.
-        let timer_noise = if base.timer_ns == new.timer_ns {
-            base.timer_ns * count.sqrt()
-        } else {
-            MICROSECOND_NS * (count / 2.0).max(1.0)
-        };
+        let timer_noise = count / measured
+            * if base.timer_ns == new.timer_ns {
+                base.timer_ns * measured.sqrt()
+            } else {
+                MICROSECOND_NS * (measured / 2.0).max(1.0)
+            };
         let variance = |margin: f64| (margin * count).powi(2) + timer_noise.powi(2);
         let mut shift = Self {
             by_duration: (new.mean.ns - base.mean.ns) * count,
-            by_count: (new.count - base.count) * (base.mean.ns + new.mean.ns) / 2.0,
+            by_count: (new_count - base_count) * (base.mean.ns + new.mean.ns) / 2.0,
             base_ns: base.mean.ns * count,
             sure: 0.0,
             timer_variance: variance(0.0),
@@ -65,7 +69,7 @@ impl Shift {
 
     /// For launches that only one side has. Those that are gone and those that are new share one floor.
     pub fn of_lone(base: &Selection, new: &Selection) -> Self {
-        let [from, to] = [base, new].map(|side| side.statistics().total().unwrap_or(0.0));
+        let [from, to] = [base, new].map(|side| side.statistics().total().unwrap_or(0.0) / side.divisor());
         Self { by_count: to - from, floor: (from + to) * FLOOR_WITHOUT_SPREAD / 2.0, ..Self::default() }
     }
 
@@ -160,10 +164,8 @@ impl<'a> Change<'a> {
         let (mut shift, mut leading, mut most_ns) = (Shift::default(), None, -1.0);
         for [base_configurations, new_configurations] in like_configurations(base, new) {
             let has_both = !base_configurations.is_empty() && !new_configurations.is_empty();
-            let pair = [
-                Selection::of_configurations(base.profile, base_configurations),
-                Selection::of_configurations(new.profile, new_configurations),
-            ];
+            let pair =
+                [base.with_configurations(base_configurations), new.with_configurations(new_configurations)];
             let part = Shift::of(&pair[0], &pair[1]);
             shift.add(&part);
             // Where nothing moved, the costliest.

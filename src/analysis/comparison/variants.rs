@@ -17,6 +17,13 @@ pub(super) fn family(signature: &Signature) -> String {
     [&signature.base].into_iter().chain(arguments).map(|word| stem(word)).collect::<Vec<_>>().join(" ")
 }
 
+/// The name without its number, for a kernel that Inductor or XLA has generated.
+pub(super) fn generated_stem(name: &str) -> Option<&str> {
+    let stem =
+        name.rsplit_once(['_', '.']).filter(|(_, last)| is_number(last)).map_or(name, |(stem, _)| stem);
+    (stem.starts_with("triton_") || stem == "fusion" || stem.ends_with("_fusion")).then_some(stem)
+}
+
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -127,12 +127,15 @@ fn idle(profile: &IndexedProfile, focus: &Focus) -> Vec<IdleEntry> {
             let origin = next.call.map(|call| &profile.host.origins[profile.host.call(call).origin]);
             let is_before_graph = origin.is_some_and(|origin| origin.is_graph);
             let is_in_optimizer = origin.is_some_and(|origin| origin.phase == Phase::Optimizer);
+            let step_of = |work: &Work| work.call.and_then(|call| profile.host.call(call).step);
+            let before = timeline.work[..blame.next_work as usize].last();
+            let opens_step = step_of(next).is_some() && before.and_then(step_of) != step_of(next);
             let (stretch, (cause, path, api)) =
                 (stretch_of_work(profile, timeline, next), (blame.cause, blame.path, blame.api));
             let longest =
                 Evidence { gpu: Id::new(gpu), range_ns: profile.relative_range([gap.1, next.start_ns]) };
             let entry = entries
-                .entry((stretch, cause, path, api, is_before_graph, is_in_optimizer))
+                .entry((stretch, cause, path, api, is_before_graph, is_in_optimizer, opens_step))
                 .or_insert(IdleEntry {
                     stretch,
                     cause,
@@ -140,6 +143,7 @@ fn idle(profile: &IndexedProfile, focus: &Focus) -> Vec<IdleEntry> {
                     api,
                     is_before_graph,
                     is_in_optimizer,
+                    opens_step,
                     tally: Tally::default(),
                     longest,
                 });

@@ -27,6 +27,8 @@ pub(crate) struct Located {
     pub place: Place,
     pub at_place: Tally,
     pub evidence: Option<Evidence>,
+    /// The part of the time that is in the gaps with which steps begin.
+    pub opening_ns: f64,
 }
 
 impl Located {
@@ -38,6 +40,7 @@ impl Located {
         by_place.values().for_each(|&tally| all += tally);
         let shown = parts.iter().filter(|part| part.0 == place).filter_map(|part| part.2);
         Some(Self {
+            opening_ns: 0.0,
             all,
             place,
             at_place,
@@ -89,7 +92,19 @@ impl<'a> RunFacts<'a> {
 
     pub fn gaps(&self, is_wanted: impl Fn(&IdleEntry) -> bool) -> Option<Located> {
         let part = |it: &IdleEntry| (self.profile.places().of_path(it.path), it.tally, Some(it.longest));
-        Located::of(self.idle().filter(|entry| is_wanted(entry)).map(part))
+        let wanted = || self.idle().filter(|entry| is_wanted(entry));
+        let opening_ns = wanted().filter(|entry| entry.opens_step).map(|entry| entry.tally.ns).sum();
+        Some(Located { opening_ns, ..Located::of(wanted().map(part))? })
+    }
+
+    /// The part of `ns` that falls on one step of one GPU. The gap that begins the first step is not in the recording,
+    /// so `opening_ns` of it is shared by one step fewer.
+    pub fn per_step_ns(&self, ns: f64, opening_ns: f64) -> Option<f64> {
+        let steps = self.profile.steps();
+        let steady = steps.all.iter().filter(|step| step.is_steady).flat_map(|step| &step.entries);
+        let (seen_whole, opening_ns) =
+            (steady.filter(|it| it.follows_work).count().max(1), opening_ns.min(ns));
+        Some((ns - opening_ns) / steps.steady_count()? as f64 + opening_ns / seen_whole as f64)
     }
 
     pub fn work(&self) -> impl Iterator<Item = &'a WorkEntry> + use<'a> {

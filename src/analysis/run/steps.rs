@@ -8,8 +8,8 @@ use crate::profile::{Host, Id, StepEntry, Stretch, Tally, TimeSplit};
 
 /// A step whose launch count is off by more than this share does something else, and is set aside.
 const OTHER_WORK: f64 = 0.1;
-/// A first step that takes this much longer than the later ones is warm-up.
-const WARM_UP: f64 = 1.2;
+/// A first step is warm-up if its time, or that of its kernels, is this many times that of the later ones.
+const WARM_UP: [f64; 2] = [1.2, 1.1];
 const SLOW: f64 = 1.5;
 
 /// Why a step is not like the others.
@@ -50,6 +50,10 @@ impl RunStep {
 
     pub fn duration_ns(&self) -> f64 {
         self.mean(|entry| entry.duration_ns)
+    }
+
+    pub fn is_seen_whole(&self) -> bool {
+        self.entries.iter().all(|entry| entry.follows_work || entry.gpu.is_none())
     }
 
     pub fn split(&self) -> TimeSplit {
@@ -161,9 +165,10 @@ fn flag(steps: &mut [RunStep]) {
     };
     // Warm-up may take several steps, but never more than half of them.
     for at in 0..(steps.len() / 2).min(16) {
-        let is_warm_up =
-            |figure| usual(&steps[at + 1..], figure).is_some_and(|ns| steps[at].mean(figure) > WARM_UP * ns);
-        if figures.into_iter().any(is_warm_up) && steps[at].flag != Some(StepFlag::Empty) {
+        let is_warm_up = |(figure, factor): (_, f64)| {
+            usual(&steps[at + 1..], figure).is_some_and(|ns| steps[at].mean(figure) > factor * ns)
+        };
+        if figures.into_iter().zip(WARM_UP).any(is_warm_up) && steps[at].flag != Some(StepFlag::Empty) {
             (steps[at].flag, steps[at].is_steady) = (Some(StepFlag::WarmUp), false);
         } else if steps[at].is_steady {
             break;
@@ -205,6 +210,7 @@ pub(crate) fn entries(profile: &IndexedProfile) -> Vec<StepEntry> {
             host_range_ns: profile.relative_range([step.start_ns, step.end_ns]),
             gpu_range_ns: None,
             duration_ns: host_ns,
+            follows_work: false,
             kernels: Tally::default(),
             phases_ns: [0.0; 3],
             split: TimeSplit::default(),
@@ -226,6 +232,7 @@ pub(crate) fn entries(profile: &IndexedProfile) -> Vec<StepEntry> {
                 gpu: Some(Id::new(gpu)),
                 gpu_range_ns: range_ns.map(|range| profile.relative_range(range)),
                 duration_ns: if follows_work { split.total_ns() } else { split.total_ns().max(host_ns) },
+                follows_work,
                 kernels,
                 phases_ns,
                 split,

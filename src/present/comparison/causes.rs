@@ -70,10 +70,6 @@ fn occupancy(change: &OccupancyChange) -> String {
         [from, to] if from == to => format!("{} {{warp.plural}}", arrow(change.warps, grouped)),
         blocks => format!("{} {{block.plural}}", arrow(blocks, grouped)),
     };
-    let caveat = if change.is_unused {
-        "; so small a {grid} leaves that room empty, so look at the code behind the change"
-    } else {
-        ""
-    };
+    let caveat = if change.is_unused { ", but so small a {grid} leaves that room empty" } else { "" };
     format!("{reasons}, so {room} per {{sm}} (occupancy {}{caveat})", arrow(change.pcts, percent))
 }

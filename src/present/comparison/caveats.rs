@@ -16,7 +16,7 @@ pub(super) fn warnings(sides: [&Profile; 2]) -> Vec<String> {
         }
         Caveat::OtherGpuCount => {
             let [base, new] = sides.map(|side| side.gpus.len());
-            format!("The number of GPUs differs, {base} → {new}, and times add up over all of them.")
+            format!("The number of GPUs differs, {base} → {new}, so the times of whole runs are for one GPU.")
         }
         Caveat::OtherTools => {
             let [base, new] = sides.map(|side| &side.provenance.tool);
@@ -24,7 +24,10 @@ pub(super) fn warnings(sides: [&Profile; 2]) -> Vec<String> {
                 "The tools differ: {base} recorded the base and {new} the new run, and each times kernels in its own way."
             )
         }
-        Caveat::Gap { side, warning } => format!("{}: {}", SIDES[side], warning.message),
+        Caveat::MissingRanks { side, counts: (open, size) } => {
+            format!("{} has only {open} of its job’s {size} ranks.", SIDES[side])
+        }
+        Caveat::Warning { side, warning } => format!("{}: {}", SIDES[side], warning.message),
     };
     caveats(sides).into_iter().map(sentence).collect()
 }

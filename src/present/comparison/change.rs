@@ -10,9 +10,9 @@ use crate::analysis::comparison::matching::MatchedBy;
 use crate::analysis::comparison::selection::Selection;
 use crate::present::Context;
 use crate::profile::Signature;
-use crate::text::{counted, duration, exact_percent, grouped, signed};
+use crate::text::{counted, duration, exact_percent, signed, trimmed};
 
-/// A change of time. Differences are new minus base, and `null` where a time is unknown.
+/// A change of time, on the comparison's `basis`. Differences are new minus base, and `null` where a time is unknown.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -71,6 +71,8 @@ pub struct KernelChange {
     pub time: TimeChange,
     /// What could explain the change, the likeliest first.
     pub causes: Vec<String>,
+    /// What else changed, but points against the time or could not act.
+    pub other_changes: Vec<String>,
     /// Whether its launches do another amount of work, so that their times cannot be compared.
     pub is_work_different: bool,
     /// Launch counts, time per launch and the likeliest cause, in words.
@@ -93,7 +95,7 @@ pub(in crate::present) fn status_text(status: Status) -> &'static str {
 
 impl TimeChange {
     pub(super) fn of(time: &TimeDifference) -> Self {
-        let (&TimeDifference { status, delta_ns, shift, .. }, [base, new]) = (time, time.totals_ns());
+        let (&TimeDifference { status, delta_ns, shift, .. }, [base, new]) = (time, time.totals_ns);
         let relative = time
             .delta_pct()
             .filter(|_| new.is_some())
@@ -101,8 +103,8 @@ impl TimeChange {
         let text = |ns: Option<f64>| ns.map_or("–".into(), duration);
         Self {
             status,
-            base_launch_count: time.sides[0].count,
-            new_launch_count: time.sides[1].count,
+            base_launch_count: time.counts[0].round() as u64,
+            new_launch_count: time.counts[1].round() as u64,
             base_duration_ns: base,
             new_duration_ns: new,
             delta_ns,
@@ -128,9 +130,13 @@ impl KernelChange {
             Selection::of_kernels(base, &base_kernels),
             Selection::of_kernels(context.profile, &new_kernels),
         ];
-        let causes =
-            kernel.explained_configuration.map(|id| cause_texts(&kernel.causes, &context.terms_for(id)));
-        let causes = causes.unwrap_or_default();
+        let texts = |causes| {
+            kernel
+                .explained_configuration
+                .map(|id| cause_texts(causes, &context.terms_for(id)))
+                .unwrap_or_default()
+        };
+        let (causes, other_changes) = (texts(&kernel.causes), texts(&kernel.other_changes));
         Self {
             name: sides[usize::from(!new_kernels.is_empty())].name().to_owned(),
             label: label([base, context.profile], kernel),
@@ -138,24 +144,31 @@ impl KernelChange {
             new_kernels,
             matched_by: kernel.matched_by,
             time: TimeChange::of(&kernel.time),
-            explanation: explanation(kernel, causes.first()),
+            explanation: explanation(
+                kernel,
+                causes
+                    .first()
+                    .cloned()
+                    .or(other_changes.first().map(|it| format!("changed, but no cause: {it}"))),
+            ),
             causes,
+            other_changes,
             is_work_different: is_other_work(&kernel.causes),
         }
     }
 }
 
-fn explanation(kernel: &KernelDifference, cause: Option<&String>) -> String {
-    let ([from, to], shift) = (kernel.time.sides.map(|side| side.count), kernel.time.shift);
+fn explanation(kernel: &KernelDifference, cause: Option<String>) -> String {
+    let ([from, to], shift) = (kernel.time.counts, kernel.time.shift);
     let launches = match kernel.matched_by {
-        None => (from + to > 0).then(|| counted(from + to, "launch", "launches")),
-        Some(_) => (from != to).then(|| format!("{} → {} launches", grouped(from), grouped(to))),
+        None => (from + to > 0.0).then(|| counted((from + to).ceil() as u64, "launch", "launches")),
+        Some(_) => (from != to).then(|| format!("{} → {} launches", trimmed(from, 1), trimmed(to, 1))),
     };
     let each = shift
         .direction()
         .and(shift.duration_pct())
         .map(|pct| format!("{} per launch", signed(pct, exact_percent)));
-    [launches, each, cause.cloned()].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    [launches, each, cause].into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
 /// The short name, with the base's if that differs.

@@ -3,11 +3,16 @@ use serde::Serialize;
 use super::change::label;
 use super::{CompareOptions, SIDES};
 use crate::analysis::IndexedProfile;
+use crate::analysis::comparison::caveats::{Caveat, caveats};
 use crate::analysis::comparison::change::KernelDifference;
 use crate::analysis::comparison::gate::{Check, Unfit, unfitness};
 use crate::analysis::comparison::runs::RunDifference;
+use crate::analysis::comparison::step::StepDifference;
 use crate::text::{counted, percent, trimmed};
 use crate::{Error, ErrorCode, Result};
+
+const NO_STEPS: &str = "The time of a step cannot be checked, as one of the runs has no steps. Record with a schedule and \
+    prof.step(). If the base is a report that an older release saved, save it again.";
 
 /// The decision of a CI job.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +22,8 @@ use crate::{Error, ErrorCode, Result};
 pub struct Gate {
     /// Whether any threshold was passed.
     pub has_failed: bool,
+    /// Whether a run lacks ranks or is damaged, so that a regression may be in what is missing.
+    pub is_partial: bool,
     /// The decision and its reasons in a sentence.
     pub message: String,
     /// The labels of the kernels past their threshold.
@@ -29,10 +36,11 @@ impl Gate {
         sides: [&IndexedProfile; 2],
         run: &RunDifference,
         changes: &[&KernelDifference],
+        step: Option<&StepDifference>,
         options: &CompareOptions,
     ) -> Result<Option<Self>> {
-        let thresholds = [options.fail_above_pct, options.fail_kernel_above_pct];
-        if thresholds == [None; 2] {
+        let thresholds = [options.fail_above_pct, options.fail_kernel_above_pct, options.fail_step_above_pct];
+        if thresholds == [None; 3] {
             return Ok(None);
         }
         if let Some(pct) = thresholds.into_iter().flatten().find(|&pct| pct < 0.0) {
@@ -45,12 +53,22 @@ impl Gate {
             Some(Check::Kernels { failed, .. }) => failed.iter().map(|kernel| label(sides, kernel)).collect(),
             _ => Vec::new(),
         };
-        let checks: Vec<_> = total.into_iter().chain(kernels).collect();
+        let step = match (options.fail_step_above_pct, step) {
+            (Some(_), None) => return Err(Error::new(ErrorCode::InvalidInput, NO_STEPS)),
+            (limit, step) => step.zip(limit).map(|(step, limit)| Check::of_step(step, limit)),
+        };
+        let checks: Vec<_> = [Check::of_gpus(sides), step, total, kernels].into_iter().flatten().collect();
         let has_failed = checks.iter().any(Check::has_failed);
         let reasons: Vec<_> =
             checks.iter().filter(|check| check.has_failed() == has_failed).map(reason).collect();
-        let message = format!("{}: {}.", if has_failed { "Failed" } else { "Passed" }, reasons.join("; "));
-        Ok(Some(Self { has_failed, message, failed_kernels }))
+        let is_partial = caveats(sides.map(|side| &**side)).iter().any(Caveat::is_gap);
+        let verdict = match (has_failed, is_partial) {
+            (true, _) => "Failed",
+            (false, true) => "Passed, but on only part of a run (see the warnings)",
+            (false, false) => "Passed",
+        };
+        let message = format!("{verdict}: {}.", reasons.join("; "));
+        Ok(Some(Self { has_failed, is_partial, message, failed_kernels }))
     }
 }
 
@@ -65,27 +83,30 @@ fn refuse_if_unfit(profile: &IndexedProfile, name: &str) -> Result<()> {
 
 fn reason(check: &Check) -> String {
     match *check {
-        Check::Total { limit_pct, rise_pct, .. } if rise_pct <= limit_pct => {
-            format!("total kernel time did not rise by more than {}%", trimmed(limit_pct, 3))
+        Check::Total { limit_pct, rise_pct, is_beyond_noise } => {
+            rise("total kernel time", limit_pct, rise_pct, is_beyond_noise)
         }
-        Check::Total { limit_pct, rise_pct, is_beyond_noise: true } => {
-            format!(
-                "total kernel time rose by {}, above the limit of {}%",
-                percent(rise_pct),
-                trimmed(limit_pct, 3)
-            )
+        Check::Step { limit_pct, rise_pct, is_beyond_noise } => {
+            rise("the time of a step", limit_pct, rise_pct, is_beyond_noise)
         }
-        Check::Total { rise_pct, .. } => {
-            format!(
-                "total kernel time rose by {}, but that is within the noise of its launches",
-                percent(rise_pct)
-            )
-        }
+        Check::MissingGpus([base, new]) => format!(
+            "the new run has kernels from {} where the base has {base}, so a file is missing or empty",
+            counted(new as u64, "GPU", "GPUs")
+        ),
         Check::Kernels { limit_pct, ref failed, has_new_kernels } => {
             let count = counted(failed.len() as u64, "kernel", "kernels");
             let caveat =
                 if has_new_kernels { " (new kernels have nothing to be checked against)" } else { "" };
             format!("{count} rose by more than {}% beyond noise{caveat}", trimmed(limit_pct, 3))
         }
+    }
+}
+
+fn rise(what: &str, limit_pct: f64, rise_pct: f64, is_beyond_noise: bool) -> String {
+    let (limit, rise) = (trimmed(limit_pct, 3), percent(rise_pct));
+    match (rise_pct > limit_pct, is_beyond_noise) {
+        (false, _) => format!("{what} did not rise by more than {limit}%"),
+        (true, true) => format!("{what} rose by {rise}, above the limit of {limit}%"),
+        (true, false) => format!("{what} rose by {rise}, but that is within its noise"),
     }
 }

@@ -50,6 +50,8 @@ pub struct KernelComparison {
     pub winner: Option<Winner>,
     /// What could explain the difference, the likeliest first.
     pub causes: Vec<String>,
+    /// What else changed, but points against the time or could not act.
+    pub other_changes: Vec<String>,
     /// Whether they do different amounts of work, so that their times cannot be compared.
     pub is_work_different: bool,
     /// Whether both are a tool's reading of code that never ran.
@@ -100,7 +102,8 @@ pub(crate) fn compare_kernels(
 
 impl KernelComparison {
     pub(in crate::present) fn of(context: Context, sides: [Selection; 2]) -> Self {
-        let PairDifference { sides, shift, leading, facts, causes } = PairDifference::between(sides);
+        let PairDifference { sides, shift, leading, facts, causes, other_changes } =
+            PairDifference::between(sides);
         let (terms, short_names) = (context.terms_for(facts[1].id), distinct_names(&leading));
         let estimates = sides.each_ref().map(|side| trueno::estimate(side.profile));
         let contestants = [0, 1].map(|side| match estimates[side] {
@@ -125,6 +128,7 @@ impl KernelComparison {
             decided_by: if by_time.is_some() { DecidedBy::Time } else { DecidedBy::Votes },
             winner: by_time,
             causes: cause_texts(&causes, &terms),
+            other_changes: cause_texts(&other_changes, &terms),
             is_work_different: is_other_work(&causes),
             is_static: estimates.iter().all(Option::is_some),
             recommendation: String::new(),
@@ -167,13 +171,21 @@ impl KernelComparison {
             (None, _) if shift.is_large() => {
                 "Their launches vary too much to tell which is faster. Record more of them.".into()
             }
-            (None, Some(cause)) => format!("Neither is faster beyond noise, despite this change: {cause}."),
-            (None, None) => "Neither is faster beyond noise.".into(),
+            (None, cause) => match cause.or(self.other_changes.first()) {
+                Some(change) => format!("Neither is faster beyond noise, despite this change: {change}."),
+                None => "Neither is faster beyond noise.".into(),
+            },
             (Some(winner), Some(cause)) => {
                 format!("Prefer {}: {change}. Likely cause: {cause}.", self.called(winner))
             }
             (Some(winner), None) => {
-                format!("Prefer {}: {change}. Nothing that was recorded explains it.", self.called(winner))
+                let known = self
+                    .other_changes
+                    .first()
+                    .map_or("Nothing that was recorded explains it.".into(), |it| {
+                        format!("This changed too, but does not account for it: {it}.")
+                    });
+                format!("Prefer {}: {change}. {known}", self.called(winner))
             }
         }
     }

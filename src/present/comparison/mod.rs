@@ -3,13 +3,17 @@
 mod causes;
 mod caveats;
 mod change;
+mod code;
 mod gate;
 mod kernels;
 mod metrics;
 mod runs;
+mod step;
 
+pub use crate::analysis::comparison::basis::{Basis, Only};
 pub(super) use change::status_text;
 pub use change::{KernelChange, TimeChange};
+pub use code::{CodeChanges, RowChange, ShapeChange};
 pub use gate::Gate;
 pub(crate) use kernels::compare_kernels;
 pub use kernels::{DecidedBy, KernelComparison, KernelPairOptions, KernelSide};
@@ -17,6 +21,7 @@ pub use metrics::MetricComparison;
 pub(super) use metrics::unit;
 pub(crate) use runs::compare;
 pub use runs::{CompareOptions, Comparison, RunSide};
+pub use step::{StepChange, StepPartChange};
 
 const NOISE_RULE: &str = "A change counts if it is over 3% and over three standard errors of the launches’ spread; \
     with a single launch, if it is over 5%.";

@@ -3,16 +3,20 @@
 use serde::{Deserialize, Serialize};
 
 use super::caveats::warnings;
-use super::{Gate, KernelChange, KernelComparison, NOISE_RULE, TimeChange, status_text};
+use super::{
+    CodeChanges, Gate, KernelChange, KernelComparison, NOISE_RULE, StepChange, TimeChange, status_text,
+};
 use crate::Result;
+use crate::analysis::comparison::basis::{Basis, Only, Sides};
 use crate::analysis::comparison::change::{KernelDifference, Status};
 use crate::analysis::comparison::runs::{OtherWork, RunDifference};
-use crate::analysis::comparison::selection::Selection;
+use crate::analysis::comparison::step::StepDifference;
+
 use crate::analysis::comparison::shift::Shift;
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
 use crate::present::summary::headline;
-use crate::text::{duration, exact_percent, grouped, share, signed};
+use crate::text::{duration, exact_percent, grouped, share, signed, trimmed};
 
 /// How to compare two runs, and what fails the gate.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -26,6 +30,10 @@ pub struct CompareOptions {
     pub fail_above_pct: Option<f64>,
     /// The same for the time of any one kernel.
     pub fail_kernel_above_pct: Option<f64>,
+    /// The same for the time of the steady step, which includes idle time.
+    pub fail_step_above_pct: Option<f64>,
+    /// With `compute`, collectives are left out of the kernels and of the step.
+    pub only: Option<Only>,
     /// An id such as `hip`. Default: that of the new run's vendor.
     pub terminology: Option<String>,
 }
@@ -40,6 +48,14 @@ pub struct Comparison {
     pub base: RunSide,
     /// The run that is compared with it.
     pub new: RunSide,
+    /// Which launches were compared.
+    pub basis: Basis,
+    /// The same in a sentence.
+    pub basis_text: String,
+    /// `null` unless both runs have steps.
+    pub step: Option<StepChange>,
+    /// What changed by module, function, operator and shape, and in memory.
+    pub code: CodeChanges,
     /// The change of all kernel time.
     pub total: TimeChange,
     /// The result in a sentence or two.
@@ -76,26 +92,34 @@ pub(crate) fn compare(
     options: &CompareOptions,
 ) -> Result<Comparison> {
     let sides = [base, context.profile];
-    let run = RunDifference::between(sides, options.pairs.as_deref().unwrap_or_default())?;
+    let compared = Sides::of(sides, options.only);
+    let step = StepDifference::between(&compared);
+    let run = RunDifference::between(&compared, options.pairs.as_deref().unwrap_or_default())?;
     let only_pair = match run.kernels.as_slice() {
-        [KernelDifference { kernels, matched_by: Some(_), .. }] => Some(KernelComparison::of(
-            context,
-            [0, 1].map(|side| Selection::of_kernels(sides[side], &kernels[side])),
-        )),
+        [KernelDifference { kernels, explained_configuration: Some(_), .. }] => {
+            Some(KernelComparison::of(context, [0, 1].map(|side| compared.select(side, &kernels[side]))))
+        }
         _ => None,
     };
     let (quiet, changed): (Vec<_>, Vec<_>) = run.kernels.iter().partition(|kernel| kernel.is_quiet());
     let changed = heaviest_first(changed, |kernel| kernel.time.delta_ns.map_or(0.0, f64::abs));
-    let quiet = heaviest_first(quiet, |kernel| kernel.time.sides[1].total().unwrap_or(0.0));
+    let quiet = heaviest_first(quiet, |kernel| kernel.time.totals_ns[1].unwrap_or(0.0));
     let worded = |kernels: &[&KernelDifference]| {
         kernels.iter().map(|it| KernelChange::of(base, context, it)).collect()
     };
     let (total, other_work) = (TimeChange::of(&run.total), run.other_work());
+    let gate = Gate::of(sides, &run, &changed, step.as_ref(), options)?;
+    let step = step.as_ref().map(StepChange::of);
+    let lead = step.as_ref().map(|step| format!("{} ", step.sentence)).unwrap_or_default();
     Ok(Comparison {
-        gate: Gate::of(sides, &run, &changed, options)?,
+        gate,
+        step,
+        basis: compared.basis,
+        basis_text: basis_text(&compared),
+        code: CodeChanges::of(&compared),
         base: RunSide { headline: headline(base) },
         new: RunSide { headline: headline(context.profile) },
-        sentence: total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
+        sentence: lead + &total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
         total,
         is_work_different: other_work.is_some(),
         warnings: warnings(sides.map(|side| &**side))
@@ -107,6 +131,17 @@ pub(crate) fn compare(
         only_pair,
         noise_rule: NOISE_RULE,
     })
+}
+
+fn basis_text(sides: &Sides) -> String {
+    let [base, new] =
+        [0, 1].map(|side| trimmed(sides.parts[side].divisor / sides.profiles[side].gpus.len() as f64, 1));
+    let what = match sides.basis {
+        Basis::Step => format!("Times are for one step on one GPU, from {base} of the base’s steps and {new} of the new run’s. Warm-up and work outside the steps are left out."),
+        Basis::Recording => "Times are for all that was launched while recording, as neither run marks its steps.".into(),
+        Basis::Everything => "Times are for all launches, warm-up included, as one of the runs has no steps or is a report without them.".into(),
+    };
+    what + if sides.only.is_some() { " Collectives are left out." } else { "" }
 }
 
 fn other_work_sentence(work: &OtherWork, shift: &Shift) -> String {

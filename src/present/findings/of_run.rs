@@ -19,7 +19,7 @@ pub(super) fn findings(context: Context) -> Vec<Finding> {
 fn worded(context: Context, run: &RunFacts, rule: Rule, problem: &dyn RunProblem) -> Finding {
     let Words { title, evidence, next_step, code } = problem.words(run, context.terms);
     let (stake_ns, located) = (problem.stake_ns(), problem.located());
-    let per_step_ns = stake_ns.zip(run.profile.steps().steady_count()).map(|(ns, count)| ns / count as f64);
+    let per_step_ns = stake_ns.and_then(|ns| run.per_step_ns(ns, located.map_or(0.0, |it| it.opening_ns)));
     let stake = |ns: f64| match (per_step_ns, run.activities.len() as u64) {
         (Some(ns), _) => format!("≈ {} per step", duration(ns)),
         (None, 0 | 1) => format!("≈ {}", duration(ns)),

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::ReportFormat;
+use super::code_changes::{code_blocks, step_blocks};
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::versioned_json;
@@ -62,7 +63,10 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     let mut blocks = vec![Block::Verdict(comparison.sentence.clone())];
     blocks.extend(gate.iter().map(|gate| Block::Verdict(gate.message.clone())));
     blocks.push(Block::List(vec![format!("Base: {}", base.headline), format!("New: {}", new.headline)]));
+    blocks.extend(comparison.total.delta_ns.map(|_| Block::Paragraph(comparison.basis_text.clone())));
     blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
+    blocks.extend(comparison.step.iter().filter(|step| step.is_beyond_noise).flat_map(step_blocks));
+    blocks.extend(code_blocks(&comparison.code, comparison.total.base_duration_ns.unwrap_or(0.0)));
     let shown = &changes[..limit.unwrap_or(usize::MAX).min(changes.len())];
     if !shown.is_empty() {
         blocks.extend([
@@ -140,15 +144,21 @@ fn pair_blocks(pair: &KernelComparison) -> impl Iterator<Item = Block> {
     let row = |it: &MetricComparison| {
         [&it.label, &it.base_text, &it.new_text, winner_text(it), &it.note].map(str::to_owned).into()
     };
-    let causes = pair.causes.iter().map(|cause| capitalised(cause)).collect();
-    let causes = (!pair.causes.is_empty())
-        .then(|| [Block::Heading("What differs, the likeliest cause first".into()), Block::List(causes)]);
+    let list = |title: &str, texts: &[String]| {
+        (!texts.is_empty()).then(|| {
+            [Block::Heading(title.into()), Block::List(texts.iter().map(|it| capitalised(it)).collect())]
+        })
+    };
+    let lists = [
+        list("What differs, the likeliest cause first", &pair.causes),
+        list("What else differs", &pair.other_changes),
+    ];
     [
         Block::Heading("Metric by metric".into()),
         Block::Table(Table::new(&columns, pair.metrics.iter().map(row))),
     ]
     .into_iter()
-    .chain(causes.into_iter().flatten())
+    .chain(lists.into_iter().flatten().flatten())
 }
 
 fn run_spreadsheet(comparison: &Comparison) -> String {

@@ -1,6 +1,7 @@
 //! Results as text for a terminal, as Markdown, CSV and HTML, and as JSON to keep.
 
 mod chart;
+mod code_changes;
 mod comparison;
 mod csv;
 mod devices;

@@ -29,6 +29,7 @@ pub(in crate::present) use names::code_place;
 pub(in crate::present) use shapes::shapes_text;
 pub use shapes::{Limit, OperatorRoof, OperatorRoofline, ShapeRow};
 pub(crate) use shapes::{operator_roofline, shapes};
+pub(in crate::present) use steps::split_parts;
 pub(crate) use steps::steps;
 pub use steps::{RunSteps, SplitPart, StepRow};
 pub(crate) use strip::strip;

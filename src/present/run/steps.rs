@@ -92,7 +92,7 @@ fn bar(parts: impl Iterator<Item = (&'static str, Option<IdleCause>, String, f64
 }
 
 /// Any time by which `duration_ns` exceeds the split lies before the GPU's first work, where no cause is known.
-pub(super) fn split_parts(split: &TimeSplit, duration_ns: f64) -> Vec<SplitPart> {
+pub(in crate::present) fn split_parts(split: &TimeSplit, duration_ns: f64) -> Vec<SplitPart> {
     let busy = [
         ("compute", "Compute", split.compute_ns),
         ("communication", "Exposed communication", split.communication_ns),

@@ -34,7 +34,18 @@ impl Node<'_> {
             Column::Count => Some(self.statistics.count as f64),
             Column::Mean => self.statistics.mean(),
             Column::Spread => self.statistics.spread_pct(),
-            Column::Baseline => self.change()?.time.sides[0].total(),
+            // It stands beside this run's total, so it is scaled to as many steps.
+            Column::Baseline => {
+                let [base, new] = self.change()?.time.totals_ns;
+                Some(
+                    base?
+                        * self
+                            .statistics
+                            .total()
+                            .zip(new.filter(|&ns| ns > 0.0))
+                            .map_or(1.0, |(all, part)| all / part),
+                )
+            }
             // By the time gained or lost, whichever it is.
             Column::Change => self.change()?.time.delta_ns.map(f64::abs),
             Column::ComputeThroughput | Column::MemoryThroughput => self.mean_metric(column.role()?),

@@ -50,7 +50,7 @@ impl RunProblem for Pauses {
 }
 
 fn in_host_code(
-    Located { all, place, at_place, evidence }: &Located,
+    Located { all, place, at_place, evidence, .. }: &Located,
     run: &RunFacts,
     terms: &Terminology,
 ) -> Words {

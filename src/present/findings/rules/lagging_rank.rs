@@ -36,7 +36,13 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
         gpu: run.straggler()?.gpu.index(),
         waited_ns: all.ns,
         cause: waiting.delay.and_then(|it| it.cause),
-        basis: Basis::MatchedCollectives(Located { all, place, at_place: all, evidence: waiting.longest }),
+        basis: Basis::MatchedCollectives(Located {
+            all,
+            place,
+            at_place: all,
+            opening_ns: 0.0,
+            evidence: waiting.longest,
+        }),
     })
 }
 
