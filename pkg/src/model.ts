@@ -181,6 +181,11 @@ message: string, };
 export type Axis = "blockSize" | "registers" | "scalarRegisters" | "sharedMemory";
 
 /**
+ * The launches that a comparison of two runs counts.
+ */
+export type Basis = "step" | "recording" | "everything";
+
+/**
  * The results of a batch: two columns of 32-bit counts, and one of 64-bit reals.
  */
 export type BatchColumns = { activeBlocks: Uint8Array, activeWarps: Uint8Array, occupancyPct: Uint8Array, isUpperBound: boolean, };
@@ -411,6 +416,31 @@ message: string, };
 export type CliffKind = "gain" | "loss";
 
 /**
+ * What changed in the terms of the user's code. A list is empty unless both runs recorded what it needs.
+ */
+export type CodeChanges = {
+/**
+ * By the class of the `nn.Module`. Each list has the largest change first.
+ */
+modules: Array<RowChange>,
+/**
+ * By Python function, known by its file and name, so that it may move within the file.
+ */
+functions: Array<RowChange>,
+/**
+ * By operator.
+ */
+operators: Array<RowChange>,
+/**
+ * The operators and shapes that both runs have.
+ */
+shapes: Array<ShapeChange>,
+/**
+ * The peak of allocated memory in the base and in the new run.
+ */
+peakAllocatedBytes: [number, number] | null, };
+
+/**
  * A pattern of communication between ranks.
  */
 export type CollectiveKind = "allreduce" | "allgather" | "reducescatter" | "alltoall" | "broadcast" | "sendrecv" | "send" | "recv" | "reduce" | "barrier" | "dispatch" | "combine" | "unknown";
@@ -512,6 +542,14 @@ failAbovePct?: number,
  */
 failKernelAbovePct?: number,
 /**
+ * The same for the time of the steady step, which includes idle time.
+ */
+failStepAbovePct?: number,
+/**
+ * With `compute`, collectives are left out of the kernels and of the step.
+ */
+only?: Only,
+/**
  * An id such as `hip`. Default: that of the new run's vendor.
  */
 terminology?: string, };
@@ -528,6 +566,22 @@ base: RunSide,
  * The run that is compared with it.
  */
 new: RunSide,
+/**
+ * Which launches were compared.
+ */
+basis: Basis,
+/**
+ * The same in a sentence.
+ */
+basisText: string,
+/**
+ * `null` unless both runs have steps.
+ */
+step: StepChange | null,
+/**
+ * What changed by module, function, operator and shape, and in memory.
+ */
+code: CodeChanges,
 /**
  * The change of all kernel time.
  */
@@ -1407,6 +1461,10 @@ export type Gate = {
  */
 hasFailed: boolean,
 /**
+ * Whether a run lacks ranks or is damaged, so that a regression may be in what is missing.
+ */
+isPartial: boolean,
+/**
  * The decision and its reasons in a sentence.
  */
 message: string,
@@ -1653,6 +1711,10 @@ matchedBy: MatchedBy | null,
  */
 causes: Array<string>,
 /**
+ * What else changed, but points against the time or could not act.
+ */
+otherChanges: Array<string>,
+/**
  * Whether its launches do another amount of work, so that their times cannot be compared.
  */
 isWorkDifferent: boolean,
@@ -1754,6 +1816,10 @@ winner: Winner | null,
  * What could explain the difference, the likeliest first.
  */
 causes: Array<string>,
+/**
+ * What else changed, but points against the time or could not act.
+ */
+otherChanges: Array<string>,
 /**
  * Whether they do different amounts of work, so that their times cannot be compared.
  */
@@ -2701,6 +2767,11 @@ barsTitle: string,
 bars: Array<LimitBar>, };
 
 /**
+ * A kind of kernel to compare alone.
+ */
+export type Only = "compute";
+
+/**
  * The most that a GPU can do in one data type.
  */
 export type OperatorRoof = {
@@ -3243,6 +3314,27 @@ point: [number, number],
 roof: [[number, number], [number, number], [number, number]], };
 
 /**
+ * The kernel time of one module, function or operator, on the comparison's basis.
+ */
+export type RowChange = {
+/**
+ * A row for the remainder has its name in round brackets.
+ */
+name: string,
+/**
+ * Its time in the base, which is 0 if it is new.
+ */
+baseNs: number,
+/**
+ * Its time in the new run, which is 0 if it is gone.
+ */
+newNs: number,
+/**
+ * New minus base.
+ */
+deltaNs: number, };
+
+/**
  * One metric of a table.
  */
 export type RowData = {
@@ -3483,6 +3575,39 @@ collapsedByDefault: boolean,
 tables: Array<TableView>, };
 
 /**
+ * One operator with one shape and type. Each pair is the base's figure and the new run's.
+ */
+export type ShapeChange = {
+/**
+ * Such as `aten::mm`.
+ */
+operator: string,
+/**
+ * The sizes of its inputs.
+ */
+shapes: Array<Array<number>>,
+/**
+ * The type of its main input.
+ */
+dtype: string | null,
+/**
+ * The kernel time of one call.
+ */
+nsPerCall: [number, number],
+/**
+ * `null` for an operator that only streams through memory.
+ */
+flopsPerSecond: [number, number] | null,
+/**
+ * Each input and output counted once.
+ */
+bytesPerSecond: [number, number] | null,
+/**
+ * The change of the time of all its calls, on the comparison's basis.
+ */
+deltaNs: number, };
+
+/**
  * All calls of one operator with one shape. Rates are over the time of all kernels that those calls launched.
  */
 export type ShapeRow = {
@@ -3631,6 +3756,39 @@ remarks: Array<Remark>, };
 export type Status = "slower" | "faster" | "moreLaunches" | "fewerLaunches" | "new" | "gone" | "uncertain" | "unchanged" | "untimed";
 
 /**
+ * How the time of the steady step changed. With several GPUs, each figure is the mean over them.
+ */
+export type StepChange = {
+/**
+ * The median step of the base.
+ */
+baseDurationNs: number,
+/**
+ * The median step of the new run.
+ */
+newDurationNs: number,
+/**
+ * New minus base.
+ */
+deltaNs: number,
+/**
+ * The difference, relative to the base.
+ */
+deltaPct: number,
+/**
+ * Whether it is more than 3%, and more than the steps of each run vary.
+ */
+isBeyondNoise: boolean,
+/**
+ * Their differences add up to `deltaNs`. The largest is first.
+ */
+parts: Array<StepPartChange>,
+/**
+ * The change and its largest parts in words.
+ */
+sentence: string, };
+
+/**
  * A step's name, or the number that ends it: `"ProfilerStep#5"` or `5`.
  */
 export type StepChoice = number | string;
@@ -3639,6 +3797,35 @@ export type StepChoice = number | string;
  * Why a step is not like the others.
  */
 export type StepFlag = "empty" | "warmUp" | "otherLaunchCount" | "slow";
+
+/**
+ * Compute, exposed communication, copies, or the idle time with one cause.
+ */
+export type StepPartChange = {
+/**
+ * `compute`, `communication`, `copy` or `idle`.
+ */
+kind: string,
+/**
+ * For idle time, its cause.
+ */
+cause: IdleCause | null,
+/**
+ * The same in words.
+ */
+label: string,
+/**
+ * Its time in the base's step.
+ */
+baseNs: number,
+/**
+ * Its time in the new step.
+ */
+newNs: number,
+/**
+ * New minus base.
+ */
+deltaNs: number, };
 
 /**
  * One step. With several GPUs, every figure is the mean over those that ran it.
@@ -4069,7 +4256,7 @@ bars: Array<number>,
 notes: Array<string>, };
 
 /**
- * A change of time. Differences are new minus base, and `null` where a time is unknown.
+ * A change of time, on the comparison's `basis`. Differences are new minus base, and `null` where a time is unknown.
  */
 export type TimeChange = {
 /**

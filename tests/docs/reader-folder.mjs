@@ -7,10 +7,17 @@ import { scratch } from '../support/command.mjs';
 import { NVVP, RPD } from '../support/databases.mjs';
 import { FILES } from '../support/formats.mjs';
 import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
+import { stepsOf } from '../support/training.mjs';
+
+const WITH_STEPS = gzipSync(
+  stepsOf((p) => (p.run('aten::mm', 'gemm', 600), p.run('aten::copy_', 'copy', 300))),
+);
 
 /** The first ending that fits decides. */
 const FILE_BY_ENDING = Object.entries({
-  '.pt.trace.json.gz': gzipSync(FILES['pytorch.json']),
+  '.pt.trace.json.gz': WITH_STEPS,
+  'before.json.gz': WITH_STEPS,
+  'after.json.gz': WITH_STEPS,
   '.trace.json.gz': gzipSync(FILES['xla.json']),
   '.json.gz': gzipSync(FILES['pytorch.json']),
   '.json': FILES['pytorch.json'],

@@ -65,8 +65,12 @@ describe('a saved report', () => {
   });
 
   test('does not grow with the number of launches', () => {
-    const size = (count) => profileOf(repeated(count, {})).report({ format: 'json' }).length;
-    expect(size(50_000)).toBeLessThan(size(5) + 100);
+    const size = (count) =>
+      profileOf(repeated(count, {}))
+        .report({ format: 'json' })
+        .replace(/\d[\d.,]*/g, '0').length;
+    // Only the numbers have more digits, and the units change.
+    expect(size(50_000)).toBeLessThan(size(5) + 10);
   });
 
   test('from before there was an overview works as a base', async () => {
@@ -128,10 +132,14 @@ describe.each([
       expect(body).not.toContain('<strong>b');
     }
     for (const text of outputs('markdown')) expect(text).not.toContain('@team');
-    const [header, row] = outputs('markdown')[1]
-      .split('\n')
-      .filter((line) => /^\| [A-Za-z]/.test(line));
-    expect(row.split('|')).toHaveLength(header.split('|').length);
+    const tables = outputs('markdown').flatMap((text) => text.match(/(?:^\|.*\n)+/gm));
+    for (const table of tables) {
+      const widths = table
+        .trim()
+        .split('\n')
+        .map((line) => line.split('|').length);
+      expect(new Set(widths).size).toBe(1);
+    }
   });
 
   test('in a spreadsheet', () => {

@@ -160,3 +160,8 @@ describe('with several ranks', () => {
     );
   });
 });
+
+test('the gap before the first step, which no trace shows, does not lower the stake of a step', async () => {
+  const step = (p) => (loading(5000)(p), p.synchronize());
+  expect((await findingsOf(stepsOf(step)))['data-loader'].timeAtStakePerStepNs).toBe(5002e3);
+});

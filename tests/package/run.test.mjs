@@ -71,7 +71,7 @@ describe('a training run', async () => {
   test('leads from a node to its kernels, and from a kernel to its callers', () => {
     const linear = profile.callTree({}, step).find(({ name }) => name === 'Linear');
     expect(profile.kernelsOfNode(linear.id, {}, step)).toMatchObject([
-      { shortName: GEMM, totalDurationNs: 300e3 },
+      { kernel: profile.kernels()[0].id, totalDurationNs: 300e3 },
     ]);
     const callers = profile.callers(profile.kernels()[0].id, step);
     expect(callers.map(({ totalDurationNs }) => totalDurationNs)).toEqual([200e3, 100e3]);

@@ -33,8 +33,8 @@ Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input.`,
       'fail-above': { type: 'string' },
       'fail-kernel-above': { type: 'string' },
       'fail-step-above': { type: 'string' },
-only: { type: 'string' },
-pair: { type: 'string', multiple: true },
+      only: { type: 'string' },
+      pair: { type: 'string', multiple: true },
       kernel: { type: 'string', multiple: true },
       device: { type: 'string' },
       terminology: { type: 'string' },
@@ -47,8 +47,8 @@ pair: { type: 'string', multiple: true },
       failAbovePct: percentage('fail-above', values['fail-above']),
       failKernelAbovePct: percentage('fail-kernel-above', values['fail-kernel-above']),
       failStepAbovePct: percentage('fail-step-above', values['fail-step-above']),
-only: values.only as Only | undefined,
-pairs: values.pair?.map(pairOf),
+      only: values.only as Only | undefined,
+      pairs: values.pair?.map(pairOf),
     };
     if (kernels.length > 2) throw new Error('give --kernel once or twice');
     if (kernels.length > 0 && Object.values(options).some((value) => value !== undefined))
@@ -67,7 +67,8 @@ pairs: values.pair?.map(pairOf),
     const { text, gate } = gatedReport(base, next, { ...options, ...output, terminology });
     process.stdout.write(text);
     // A job's log should say why it failed, or that it checked only a part, even when the report goes to a file.
-    if ((gate?.hasFailed || gate?.isPartial) && !process.stdout.isTTY) console.error(`warplens: ${gate.message}`);
+    if ((gate?.hasFailed || gate?.isPartial) && !process.stdout.isTTY)
+      console.error(`warplens: ${gate.message}`);
     return gate?.hasFailed ? REGRESSION : 0;
   },
 };

@@ -57,7 +57,7 @@ pub(super) fn match_collectives(
     let straggler = gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns)).map(|it| it.gpu.index());
     let delay = straggler.and_then(|gpu| delay_of(profile, gpu, &matched));
     (
-        (!matched.is_empty()).then(|| Waiting {
+        (!matched.is_empty()).then_some(Waiting {
             matched_collectives: matched.len() as u64,
             gpus,
             longest,

@@ -59,6 +59,8 @@ struct Running {
     path: Option<Option<Id<Path>>>,
 }
 
+type StackUnderPath = (Id<Vec<u8>>, Option<Id<Path>>);
+
 /// What the sweeps of all threads have found out besides.
 #[derive(Default)]
 pub(super) struct Observations {
@@ -66,7 +68,7 @@ pub(super) struct Observations {
     pub wrappers: FxHashSet<SpanId>,
     pub overlapping_operators: FxHashSet<SpanId>,
     pub spans_left_out: u64,
-    paths_under_call_stacks: FxHashMap<(Id<Vec<u8>>, Option<Id<Path>>), Option<Id<Path>>>,
+    paths_under_call_stacks: FxHashMap<StackUnderPath, Option<Id<Path>>>,
     name_of_label: FxHashMap<u32, Id<String>>,
 }
 

@@ -10,7 +10,11 @@ const ROWS_SHOWN: usize = 6;
 const LISTED: f64 = 0.03;
 
 pub(super) fn step_blocks(step: &StepChange) -> Vec<Block> {
-    let parts = step.parts.iter().map(|part| (part.label.as_str(), [part.base_ns, part.new_ns]));
+    let parts = step
+        .parts
+        .iter()
+        .filter(|part| part.delta_ns != 0.0)
+        .map(|part| (part.label.as_str(), [part.base_ns, part.new_ns]));
     time_table("The step, part by part", "Part", parts.collect())
 }
 
