@@ -78,6 +78,12 @@ impl Statistics {
         self.lacks_spread |= other.lacks_spread;
     }
 
+    pub fn sum(parts: impl Iterator<Item = Self>) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum.add(&part));
+        sum
+    }
+
     /// As records to store: one for the launches that have a duration, and one for any that do not.
     pub fn aggregates(&self) -> impl Iterator<Item = Aggregate> {
         let timed = (self.timed, [self.total(), self.min, self.max, self.std_dev()]);

@@ -58,10 +58,9 @@ impl Usual {
             let all = profile.groups.totals.launches_of_configuration[id].iter().copied();
             let usual: Vec<_> =
                 all.filter(|&at| is_usual(stretch_of_launch(profile, at as usize), has_steps)).collect();
-            let mut statistics = Statistics::default();
-            usual
-                .iter()
-                .for_each(|&at| statistics.add(&Statistics::of_launch(&profile.launches, at as usize)));
+            let statistics = Statistics::sum(
+                usual.iter().map(|&at| Statistics::of_launch(&profile.launches, at as usize)),
+            );
             Durations {
                 statistics,
                 quartiles_ns: distribution::of_launches(&profile.launches, &usual).quartiles_ns,

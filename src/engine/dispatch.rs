@@ -10,7 +10,7 @@ use crate::Failure;
 /// ```
 /// use warplens::engine::Engine;
 ///
-/// let request = r#"{"calculator": {"occupancy": {"config": {"arch": "sm_90", "blockSize": 1024}}}}"#;
+/// let request = r#"{"calculator": {"occupancy": {"config": {"arch": "sm_90", "blockSize": 1024}, "words": {}}}}"#;
 /// let response = serde_json::to_value(Engine::default().answer(request, Vec::new())?)?;
 /// assert_eq!(response["calculator"]["occupancy"]["activeBlocks"], 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -103,9 +103,7 @@ impl<'a> Selection<'a> {
         if let Some(index) = self.launch {
             return Statistics::of_launch(&self.profile.launches, index);
         }
-        let mut sum = Statistics::default();
-        self.configurations.iter().for_each(|&id| sum.add(&self.statistics_of(id)));
-        sum
+        Statistics::sum(self.configurations.iter().map(|&id| self.statistics_of(id)))
     }
 
     /// The statistics of those of its launches that `totals` counts, and the facts of the median one in the costliest
@@ -121,7 +119,7 @@ impl<'a> Selection<'a> {
         let mut launches = totals.launches_of_configuration[*present.first()?].clone();
         launches.sort_by_key(|&index| self.profile.launches.durations_ns[index as usize]);
         let median = *launches.get(launches.len().saturating_sub(1) / 2)? as usize;
-        let statistics = Statistics::sum(present.iter().map(|&id| &totals.by_configuration[id]));
+        let statistics = Statistics::sum(present.iter().map(|&id| totals.by_configuration[id]));
         Some((statistics, ConfigurationFacts::of(self.profile, present[0], Some(median))))
     }
 
