@@ -71,6 +71,10 @@ impl Profile {
         }
         let pairs: Vec<_> =
             records.iter().enumerate().filter_map(|(launch, record)| Some((launch, (*record)?))).collect();
+        let had_counters = |&&(launch, _): &&(usize, usize)| {
+            self.launches.borrowed.get(launch).is_some_and(|it| it.counters)
+        };
+        let attached_before = pairs.iter().filter(had_counters).count() as u64;
         self.mark_borrowed(other, &pairs);
         self.metrics.fill_from(&other.metrics, &pairs, |id| id != DURATION);
         self.fill_gpus(other, &pairs, Some(GpuOrigin::Attached));
@@ -95,6 +99,12 @@ impl Profile {
             message += &format!(
                 " {} of the attached profile matched none.",
                 counted(unused_records, "record", "records")
+            );
+        }
+        if attached_before > 0 {
+            message += &format!(
+                " For {}, the counters of an earlier attachment stay in use, and this one adds only those that it lacked.",
+                counted(attached_before, "launch", "launches")
             );
         }
         let names = |profile: &Profile| profile.gpus.iter().find_map(|gpu| gpu.name.clone());
@@ -197,9 +207,12 @@ impl Profile {
                 (&self.configuration_of(launch).shape, &other.configuration_of(record).shape);
             let earlier = self.launches.borrowed.get(launch);
             let had = |what: fn(Borrowed) -> bool| earlier.is_some_and(what);
+            // Counters that were attached first stay, and so does the record that they are from.
+            let first = earlier.filter(|it| it.counters);
             let borrowed = Borrowed {
-                record,
-                duration_ns: other.launches.durations_ns[record].map(|ns| ns as f64),
+                record: first.map_or(record, |it| it.record),
+                duration_ns: first
+                    .map_or(other.launches.durations_ns[record].map(|ns| ns as f64), |it| it.duration_ns),
                 counters: had(|it| it.counters) || other.metrics.of(record).next().is_some(),
                 registers: had(|it| it.registers) || (ours.registers.is_none() && theirs.registers.is_some()),
                 shared_memory: had(|it| it.shared_memory)
