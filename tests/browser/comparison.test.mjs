@@ -70,8 +70,14 @@ test('a dropped baseline shows in the table and the details, and a bad one leave
   await page.getByLabel('Kernel of the baseline').selectOption('naive');
   await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'within noise']);
 
+  await tab(page, 'Changes').click();
+  await expectText(page.locator('.pf-wl-changes'), /^norm\+200 µs/);
+
   await page.getByRole('button', { name: 'Remove' }).click();
-  await expect.poll(() => column(page, 'change')).toEqual([]);
+  await tab(page, 'Changes').waitFor({ state: 'detached' });
+  await tab(page, 'Kernels').click();
+  await expect.poll(() => column(page, 'share')).toHaveLength(2);
+  expect(await column(page, 'change')).toEqual([]);
 });
 
 test('the page exports what the command writes', async () => {
@@ -110,6 +116,19 @@ test('ranks are read by Workers of their own, and the one that lags is marked', 
   await expect.poll(() => column(page, 'total')).toEqual(['1.50 ms', '500 µs']);
   expect(workers).toBe(1 + Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test('a stake that is added up over GPUs says so', async () => {
+  const rank = (rank) =>
+    files.write(
+      `small${rank}.json`,
+      trace(
+        [launch({ name: 'small', ts: 0, dur: 200, grid: 27 }), launch({ name: 'other', ts: 200, dur: 100 })],
+        { deviceProperties: [A100], distributedInfo: { rank } },
+      ),
+    );
+  await pick('Open…', [rank(0), rank(1)]);
+  await expectText(page.locator('.pf-wl-finding .pf-wl-stake'), '≈ 300 µs over 2 GPUs');
 });
 
 test('a Worker that cannot start is named as the cause, and is tried again for the next file', async () => {

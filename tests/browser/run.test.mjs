@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { THREE_KERNELS, trace } from '../support/pytorch.mjs';
 import { GEMM, stepsOf } from '../support/training.mjs';
 import { TRAINING, usePage } from './support/page.mjs';
-import { card, column, currentTab, expectText, tab } from './support/views.mjs';
+import { card, chooseFromMenu, column, currentTab, expectText, tab } from './support/views.mjs';
 
 const site = usePage({
   'plain.json': trace(THREE_KERNELS),
@@ -150,4 +150,23 @@ test('a tab without data says which flag records it', async () => {
 test('a kernel of a graph says that it is one', async () => {
   await site.visit('?url=graph.json#kernels');
   await expectText(site.page.locator('.pf-wl-details'), 'A graph launched this kernel');
+});
+
+test('a saved report shows the same answers, and offers no step to narrow to', async () => {
+  const { page } = site;
+  await site.visit(TRAINING);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    chooseFromMenu(page, 'Export', 'Report as JSON'),
+  ]);
+  await download.saveAs(site.path('report.json'));
+  await site.visit('?url=report.json#code?step=ProfilerStep%232');
+  await expectText(page.locator('.pf-wl-flame'), 'model.py(9): gelu');
+  await expectText(card(page, 'Steps'), 'ProfilerStep#4');
+  expect(
+    await page
+      .getByRole('alert')
+      .or(page.getByLabel('Step', { exact: true }))
+      .count(),
+  ).toBe(0);
 });

@@ -97,6 +97,11 @@ export class Workspace implements Context {
     return { step, device, rangeNs };
   }
 
+  /** A saved report has only the totals of the whole run. */
+  get canBeNarrowed(): boolean {
+    return this.outline.summary.sourceFormat === null;
+  }
+
   get isNarrowed(): boolean {
     return Object.values(this.part).some((value) => value !== undefined);
   }
@@ -131,12 +136,15 @@ export class Workspace implements Context {
     const before = this.place;
     const hasRow = subject && (await session.ask('details', { subject, options: {} }).catch(() => undefined));
     if (this.place !== before) return;
-    this.go({
-      tab: this.tabs.find((known) => known === tab),
-      subject: hasRow && subject,
+    const part = {
       step: overview?.steps.steps.find(({ name }) => name === step)?.name,
       device: device !== undefined && outline.summary.devices[device] ? device : undefined,
       rangeNs: rangeNs && rangeNs[0] <= rangeNs[1] ? rangeNs : undefined,
+    };
+    this.go({
+      tab: this.tabs.find((known) => known === tab),
+      subject: hasRow && subject,
+      ...(this.canBeNarrowed && part),
     });
   }
 

@@ -47,7 +47,10 @@ function stepsCard(workspace: Workspace): m.Children {
   const chosen = workspace.part.step;
   const onPick = (_: number, name: string): void =>
     workspace.go({ step: name === chosen ? undefined : name, rangeNs: undefined });
-  return [tableCard(table, WIDE, { onPick, chosen }), hintsView(workspace, 'host', 'steps')];
+  return [
+    tableCard(table, WIDE, workspace.canBeNarrowed ? { onPick, chosen } : {}),
+    hintsView(workspace, 'host', 'steps'),
+  ];
 }
 
 function pathsCard(workspace: Workspace): m.Children {

@@ -16,7 +16,11 @@ export function communicationView(workspace: Workspace): m.Children {
     // Its notes are the sentences above.
     waiting &&
       waiting.rows.length > 0 &&
-      card(waiting.title, {}, tableView({ ...waiting, notes: [] }, { onPick })),
+      card(
+        waiting.title,
+        {},
+        tableView({ ...waiting, notes: [] }, workspace.canBeNarrowed ? { onPick } : {}),
+      ),
     gpusCard(workspace),
   ];
 }

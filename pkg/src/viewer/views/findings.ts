@@ -40,6 +40,7 @@ function linksOf({ subject, rangeNs, device, tab }: Finding, workspace: Workspac
   const whole = { step: undefined, device: undefined, rangeNs: undefined };
   return [
     rangeNs &&
+      workspace.canBeNarrowed &&
       linkButton(isOnTimeline ? 'Show on the timeline' : 'Show when it happens', () =>
         workspace.showEvidence(rangeNs, device ?? 0),
       ),

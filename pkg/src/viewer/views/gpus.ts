@@ -21,7 +21,9 @@ export function gpusCard(workspace: Workspace): m.Children {
       gpus.length > 1 &&
         m(
           'span',
-          linkButton(gpu.label, () => workspace.go({ device: gpu.activity.device })),
+          workspace.canBeNarrowed
+            ? linkButton(gpu.label, () => workspace.go({ device: gpu.activity.device }))
+            : gpu.label,
           gpu.isLagging && m('span.pf-wl-stake', 'lags'),
         ),
       stackedBar(slicesOf(gpu)),

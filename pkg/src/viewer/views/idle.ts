@@ -20,9 +20,10 @@ export function idleCard(workspace: Workspace, { isDetailed }: { isDetailed: boo
           'p.pf-wl-note',
           row.description,
           ' ',
-          linkButton('Show the longest gap', () =>
-            workspace.showEvidence(row.longestRangeNs, row.longestDevice),
-          ),
+          workspace.canBeNarrowed &&
+            linkButton('Show the longest gap', () =>
+              workspace.showEvidence(row.longestRangeNs, row.longestDevice),
+            ),
         ),
       row.culprits.slice(0, isDetailed ? CULPRITS_SHOWN : 1).map(({ label }) => m('p', m('code', label))),
     );

@@ -64,7 +64,7 @@ export function tabsView(workspace: Workspace): m.Children {
   return m(
     '.pf-wl-tabs',
     m('div', { role: 'tablist', 'aria-label': 'Questions', onkeydown }, tabs.map(tabView)),
-    partPickers(workspace),
+    workspace.canBeNarrowed && partPickers(workspace),
   );
 }
 
