@@ -23,7 +23,7 @@ export function overviewView(workspace: Workspace): m.Children {
       card(
         workspace.isNarrowed ? 'What to fix first, over the whole run' : 'What to fix first',
         {},
-        findingsView(overview.findings, { key: 'run', openCount: 2, workspace }),
+        findingsView(overview.findings, { key: 'run', openCount: 1, workspace }),
         m('p.pf-wl-note', overview.findingsNote),
       ),
       m(
