@@ -147,6 +147,7 @@ export type Answer = { "summary": Summary }
   | { "baselineKernels": Array<string> }
   | { "pairWithBaseline": null }
   | { "baselineComparison": Comparison | null }
+  | { "baselineTables": ChangeTables | null }
   | { "baselineReport": string | null };
 
 /**
@@ -380,6 +381,20 @@ export type CatalogueResponse = { "load": string }
  * The kind of work that a kernel does.
  */
 export type Category = "communication" | "attention" | "layout" | "convolution" | "gemm" | "norm" | "optimizer" | "reduction" | "elementwise" | "other";
+
+/**
+ * What changed in the step, or in one kind of place in the code.
+ */
+export type ChangeTable = { title: string,
+/**
+ * Each title, and whether the column holds text rather than numbers.
+ */
+columns: Array<[string, boolean]>, rows: Array<Array<string>>, };
+
+/**
+ * The same tables and sentences as in a report, for the views.
+ */
+export type ChangeTables = { tables: Array<ChangeTable>, notes: Array<string>, };
 
 /**
  * The smallest change of one resource that changes the number of resident blocks.
@@ -3061,6 +3076,7 @@ export type Question = { "summary": Record<symbol, never> }
   | { "baselineKernels": Record<symbol, never> }
   | { "pairWithBaseline": { baseKernel: number, kernel: number, } }
   | { "baselineComparison": { terminology?: string | null, } }
+  | { "baselineTables": Record<symbol, never> }
   | { "baselineReport": { terminology?: string | null, format: ComparisonFormat, } };
 
 /**

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { scratch, serve, warplens } from '../support/command.mjs';
 import { A100, launch, trace } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
-import { chooseFromMenu, column, expectText, metric, pickWith, row, tab } from './support/views.mjs';
+import { card, chooseFromMenu, column, expectText, metric, pickWith, row, tab } from './support/views.mjs';
 
 const files = scratch();
 const run = (name, dur, registers, other) =>
@@ -71,6 +71,7 @@ test('a dropped baseline shows in the table and the details, and a bad one leave
   await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'within noise']);
 
   await tab(page, 'Changes').click();
+  await expectText(card(page, 'Operators that changed'), /\+200 µs700 µs900 µsaten::mm/);
   await expectText(page.locator('.pf-wl-changes'), /^norm\+200 µs/);
 
   await page.getByRole('button', { name: 'Remove' }).click();

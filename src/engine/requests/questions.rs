@@ -2,7 +2,7 @@
 
 use crate::Failure;
 use crate::engine::session::Session;
-use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
+use crate::present::report::{ChangeTables, ComparisonFormat, ReportOptions, comparison_report};
 use crate::present::run::{
     Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline, Ranks,
     RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
@@ -59,6 +59,7 @@ requests! {
     BaselineKernels {} -> Vec<String>;
     PairWithBaseline { base_kernel: usize, kernel: usize } -> ();
     BaselineComparison { terminology: Option<String> } -> Option<Comparison>;
+    BaselineTables {} -> Option<ChangeTables>;
     BaselineReport { terminology: Option<String>, format: ComparisonFormat } -> Option<String>;
 }
 
@@ -116,6 +117,9 @@ impl Question {
             }
             Self::BaselineComparison { terminology } => {
                 Answer::BaselineComparison(session.compare_with_baseline(terminology)?)
+            }
+            Self::BaselineTables {} => {
+                Answer::BaselineTables(session.compare_with_baseline(None)?.as_ref().map(ChangeTables::of))
             }
             Self::BaselineReport { terminology, format } => {
                 let comparison = session.compare_with_baseline(terminology)?;

@@ -1,7 +1,9 @@
 //! The part of a comparison's report that descends from the step to the operators' shapes.
 
+use serde::Serialize;
+
 use super::document::{Block, Table};
-use crate::present::comparison::{CodeChanges, RowChange, ShapeChange, StepChange};
+use crate::present::comparison::{CodeChanges, Comparison, RowChange, ShapeChange, StepChange};
 use crate::present::run::shapes_text;
 use crate::text::{duration, prefixed, signed, size};
 
@@ -9,7 +11,47 @@ const ROWS_SHOWN: usize = 6;
 /// A row is listed if it moved by this share of its own time, and by a tenth of that share of all time.
 const LISTED: f64 = 0.03;
 
-pub(super) fn step_blocks(step: &StepChange) -> Vec<Block> {
+/// The same tables and sentences as in a report, for the views.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct ChangeTables {
+    tables: Vec<ChangeTable>,
+    notes: Vec<String>,
+}
+
+/// What changed in the step, or in one kind of place in the code.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct ChangeTable {
+    title: String,
+    /// Each title, and whether the column holds text rather than numbers.
+    columns: Vec<(String, bool)>,
+    rows: Vec<Vec<String>>,
+}
+
+impl ChangeTables {
+    pub(crate) fn of(comparison: &Comparison) -> Self {
+        let (mut all, mut title) = (Self::default(), String::new());
+        for block in change_blocks(comparison) {
+            match block {
+                Block::Heading(text) => title = text,
+                Block::Table(Table { columns, rows }) => {
+                    all.tables.push(ChangeTable { title: title.clone(), columns, rows })
+                }
+                Block::Paragraph(text) => all.notes.push(text),
+                _ => {}
+            }
+        }
+        all
+    }
+}
+
+pub(super) fn change_blocks(comparison: &Comparison) -> Vec<Block> {
+    let step = comparison.step.iter().filter(|step| step.is_beyond_noise).flat_map(step_blocks);
+    step.chain(code_blocks(&comparison.code, comparison.total.base_duration_ns.unwrap_or(0.0))).collect()
+}
+
+fn step_blocks(step: &StepChange) -> Vec<Block> {
     let parts = step
         .parts
         .iter()
@@ -18,7 +60,7 @@ pub(super) fn step_blocks(step: &StepChange) -> Vec<Block> {
     time_table("The step, part by part", "Part", parts.collect())
 }
 
-pub(super) fn code_blocks(code: &CodeChanges, whole_ns: f64) -> Vec<Block> {
+fn code_blocks(code: &CodeChanges, whole_ns: f64) -> Vec<Block> {
     let has_moved = |[base, new]: [f64; 2], delta_ns: f64| {
         (new - base).abs() > LISTED * base && delta_ns.abs() > LISTED / 10.0 * whole_ns
     };

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::ReportFormat;
-use super::code_changes::{code_blocks, step_blocks};
+use super::code_changes::change_blocks;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::versioned_json;
@@ -65,8 +65,7 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     blocks.push(Block::List(vec![format!("Base: {}", base.headline), format!("New: {}", new.headline)]));
     blocks.extend(comparison.total.delta_ns.map(|_| Block::Paragraph(comparison.basis_text.clone())));
     blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
-    blocks.extend(comparison.step.iter().filter(|step| step.is_beyond_noise).flat_map(step_blocks));
-    blocks.extend(code_blocks(&comparison.code, comparison.total.base_duration_ns.unwrap_or(0.0)));
+    blocks.extend(change_blocks(comparison));
     let shown = &changes[..limit.unwrap_or(usize::MAX).min(changes.len())];
     if !shown.is_empty() {
         blocks.extend([

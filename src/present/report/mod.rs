@@ -17,6 +17,7 @@ mod run;
 mod terminal;
 
 pub use chart::occupancy_chart;
+pub(crate) use code_changes::ChangeTables;
 pub use comparison::{ComparisonFormat, comparison_report, kernel_comparison_report};
 pub use devices::{device_list_text, device_text};
 pub use format::ReportFormat;

@@ -1,5 +1,6 @@
 // How a second profile comes in, and the line that says what changed.
 import m from 'mithril';
+import type { Comparison } from '../../model.js';
 import { droppedFiles } from '../files.js';
 import type { Workspace } from '../workspace.js';
 import type { Actions } from './toolbar.js';
@@ -11,13 +12,19 @@ export function baselineBar({ baseline }: Workspace, actions: Actions): m.Childr
       m(
         '.pf-wl-notice.pf-wl-notice--info.pf-wl-against',
         { role: 'status' },
-        m('b', { 'data-status': comparison.total.status, title: comparison.noiseRule }, comparison.sentence),
+        m('b', { 'data-status': statusOf(comparison), title: comparison.noiseRule }, comparison.sentence),
         m('span.pf-wl-minor', { title: comparison.base.headline }, `Baseline: ${baseline.name}`),
         m('button', { onclick: () => void actions.setBaseline([]) }, 'Remove'),
       ),
       comparison.warnings.map((warning) => m('p.pf-wl-notice', { role: 'note' }, warning)),
     ]
   );
+}
+
+/** The sentence leads with the step, so its colour follows the step where that has changed. */
+function statusOf({ step, total }: Comparison): string {
+  if (!step?.isBeyondNoise) return total.status;
+  return step.deltaNs > 0 ? 'slower' : 'faster';
 }
 
 /** Appears while files are dragged over the views. A drop anywhere else is left to the host. */

@@ -1,6 +1,6 @@
-// The Changes tab: what differs from the baseline, kernel by kernel.
+// The Changes tab: what differs from the baseline, from the step down to the kernels.
 import m from 'mithril';
-import type { KernelChange } from '../../model.js';
+import type { ChangeTable, KernelChange } from '../../model.js';
 import type { Workspace } from '../workspace.js';
 import { card, linkButton, WIDE } from './parts.js';
 
@@ -22,12 +22,12 @@ export function changesView(workspace: Workspace): m.Children {
     m('p.pf-wl-note', change.statusText, change.explanation && `: ${change.explanation}`),
   ];
   const changed = card(
-    workspace.isNarrowed ? 'What changed, over the whole run' : 'What changed',
+    workspace.isNarrowed ? 'Kernels that changed, over the whole run' : 'Kernels that changed',
     WIDE,
     m('.pf-wl-list.pf-wl-changes', changes.slice(0, CHANGES_SHOWN).map(changeView)),
     m(
       'p.pf-wl-note',
-      changes.length === 0 && 'Nothing. ',
+      changes.length === 0 && 'None. ',
       more > 0 && `An export lists ${more} more. `,
       noiseRule,
     ),
@@ -35,7 +35,10 @@ export function changesView(workspace: Workspace): m.Children {
   const steady = unchanged
     .slice(0, UNCHANGED_SHOWN)
     .map((change) => [nameView(change), m('span.pf-wl-minor', change.deltaText)]);
+  const { tables = [], notes = [] } = workspace.answers.get('baselineTables', {}) ?? {};
   return [
+    m('p.pf-wl-hint', [comparison.basisText, ...notes].join(' ')),
+    tables.map(changeTableCard),
     changed,
     steady.length > 0 &&
       card(
@@ -46,4 +49,31 @@ export function changesView(workspace: Workspace): m.Children {
           m('p.pf-wl-note', `And ${unchanged.length - steady.length} more.`),
       ),
   ];
+}
+
+function changeTableCard({ title, columns, rows }: ChangeTable): m.Children {
+  const cells = (tag: string, texts: string[]): m.Children =>
+    m(
+      'tr',
+      texts.map((text, at) => m(tag, { class: columns[at]?.[1] ? 'pf-wl-text' : '' }, text)),
+    );
+  const table = m(
+    'table',
+    m(
+      'thead',
+      cells(
+        'th',
+        columns.map(([label]) => label),
+      ),
+    ),
+    m(
+      'tbody',
+      rows.map((row) => cells('td', row)),
+    ),
+  );
+  return card(
+    title,
+    { class: 'pf-wl-card--half' },
+    m('.pf-wl-grid', m('.pf-wl-grid__scroller', { tabindex: 0, role: 'group', 'aria-label': title }, table)),
+  );
 }
