@@ -28,7 +28,7 @@ export class Inspector {
     });
   }
 
-  select(subject: Subject, { reveal = false } = {}): void {
+  select(subject: Subject, { reveal = false, clearsFilter = false } = {}): void {
     this.subject = subject;
     this.#enqueue(() =>
       this.#workspace.attempt(async () => {
@@ -40,6 +40,7 @@ export class Inspector {
         this.launch = launch === null ? undefined : await session.ask('launch', { launch });
         this.details = details;
         if (reveal) this.table.reveal(subject, details.ancestors);
+        if (clearsFilter) this.table.clearFilterIfHiding(details.ancestors[0] ?? subject);
       }),
     );
   }

@@ -85,15 +85,22 @@ export class TableState {
     });
   }
 
-  /** Opens the rows above a subject and scrolls to it. A filter that hides it is cleared. */
+  /** Opens the rows above a subject and scrolls to it. */
   reveal(subject: Subject, ancestors: Subject[]): void {
     this.cursor = subject;
     this.#expanded.push(...ancestors.filter((row) => !this.#expanded.some((open) => isSame(open, row))));
     this.#isRevealing = true;
     this.refresh();
-    if (!this.query.filter) return;
+  }
+
+  /** For a row that the user has asked to see. */
+  clearFilterIfHiding(kernel: Subject): void {
+    const { filter } = this.query;
+    if (!filter) return;
     void this.#workspace.attempt(async () => {
-      if ((await this.#fetch(0, 0)).located === null) this.change({ filter: undefined });
+      const query = { rows: { ...this.query, limit: 0 }, locate: kernel };
+      const { located } = await this.#workspace.session.ask('table', { query });
+      if (located === null && this.query.filter === filter) this.change({ filter: undefined });
     });
   }
 

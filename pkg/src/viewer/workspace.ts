@@ -126,7 +126,8 @@ export class Workspace implements Context {
       table.change(this.part);
     }
     const { subject } = this.place;
-    if (subject && (isElsewhere || changes.subject)) this.kernels.select(subject, { reveal: true });
+    if (subject && (isElsewhere || changes.subject))
+      this.kernels.select(subject, { reveal: true, clearsFilter: !!changes.subject });
     else if (isElsewhere || 'subject' in changes) void this.attempt(() => this.kernels.selectCostliest());
   }
 
