@@ -57,7 +57,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
         _ if found.starts_with("invalid length ") && expected.starts_with("struct ") => {
             "found a list".to_owned()
         }
-        _ => found.to_owned(),
+        _ => found.replacen("unknown variant", "found", 1),
     };
     format!("{found}, expected {}", describe_type(expected))
 }
@@ -70,6 +70,7 @@ pub(crate) fn describe_type(name: &str) -> &str {
         "u32" | "u64" | "usize" => "a whole number from 0",
         "i32" | "i64" => "a whole number",
         "f32" | "f64" | "floating point" => "a number",
+        "a sequence" => "a list",
         "boolean" => "true or false",
         _ if name.starts_with("struct ") => "a mapping",
         _ => name,

@@ -30,6 +30,21 @@ fn split_label(line: &str) -> Option<(u32, &str)> {
     Some((task.parse().ok()?, rest))
 }
 
+/// CI services and Kubernetes put a time such as `2026-01-02T10:00:00.123Z` before each line.
+fn without_time(line: &str) -> Option<&str> {
+    const FORM: &[u8] = b"0000-00-00T00:00:00";
+    let (time, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let fits = |(byte, &form): (u8, &u8)| if form == b'0' { byte.is_ascii_digit() } else { byte == form };
+    (time.len() >= FORM.len() && time.bytes().zip(FORM).all(fits)).then_some(rest)
+}
+
+/// The task, if there is a label, and the line as the program printed it. `None` if nothing was put before it.
+fn split_prefix(line: &str) -> Option<(Option<u32>, &str)> {
+    let untimed = without_time(line);
+    let labelled = split_label(untimed.unwrap_or(line)).map(|(task, rest)| (Some(task), without_gap(rest)));
+    labelled.or(untimed.map(|rest| (None, rest)))
+}
+
 pub(super) struct JobLog {
     source: Arc<Source>,
     opener: Opener,
@@ -46,10 +61,10 @@ fn without_gap(rest: &str) -> &str {
 impl JobLog {
     /// Whether the lines of some task are the output of a tool.
     pub fn recognises(head: &[u8], formats: &[Format]) -> bool {
-        let mut tasks: BTreeMap<u32, String> = BTreeMap::new();
+        let mut tasks: BTreeMap<Option<u32>, String> = BTreeMap::new();
         for line in lines_of(head) {
-            if let Some((task, rest)) = split_label(&line).filter(|_| tasks.len() <= TASKS.most) {
-                tasks.entry(task).or_default().extend([without_gap(rest), "\n"]);
+            if let Some((task, rest)) = split_prefix(&line).filter(|_| tasks.len() <= TASKS.most) {
+                tasks.entry(task).or_default().extend([rest, "\n"]);
             }
         }
         let text: String = tasks.into_values().collect();
@@ -67,8 +82,7 @@ impl JobLog {
 
 impl LineFormat for JobLog {
     fn line(&mut self, Line { text, is_ended }: Line) -> Result<()> {
-        let (task, rest) =
-            split_label(text).map_or((None, text), |(task, rest)| (Some(task), without_gap(rest)));
+        let (task, rest) = split_prefix(text).unwrap_or((None, text));
         let file = self.tasks.entry(task).or_insert_with(|| {
             let log = self.source.name.as_deref().unwrap_or("the log");
             (self.opener)(

@@ -31,6 +31,9 @@ test('attach lends counters and counts what did not match', async () => {
   const profile = await openProfile(fixture('rocprofv3-kernel-trace.csv'));
   const attachment = await profile.attach(databaseOf(ROCPD));
   expect(attachment).toMatchObject({ matchedLaunches: 1, unmatchedLaunches: 1, unusedRecords: 1 });
+  expect((await profile.attach(databaseOf(ROCPD))).message).toMatch(
+    /For 1 launch, the counters of an earlier attachment stay/,
+  );
   expect(profile.launch(1)).toMatchObject({ metrics: { SQ_WAVES: 64 }, borrowed: { counters: true } });
   profile.free();
   await expect(profile.attach(databaseOf(ROCPD))).rejects.toMatchObject({ code: 'freed' });

@@ -165,3 +165,12 @@ test('the gap before the first step, which no trace shows, does not lower the st
   const step = (p) => (loading(5000)(p), p.synchronize());
   expect((await findingsOf(stepsOf(step)))['data-loader'].timeAtStakePerStepNs).toBe(5002e3);
 });
+
+test('naming a library moves the place of a finding, but not its stake', async () => {
+  const chain = (name) => (p) =>
+    p.python(`transformers/a.py(1): ${name}`, () => times(3, () => elementwise(p)));
+  const trace = stepsOf(inMain((p) => (chain('norm')(p), chain('rotate')(p))));
+  const [plain] = (await openProfile(trace)).findings();
+  const [named] = (await openProfile(trace, { libraries: ['transformers'] })).findings();
+  expect(named).toMatchObject({ place: 'train.py(10): main', timeAtStakeNs: plain.timeAtStakeNs });
+});

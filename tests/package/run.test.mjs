@@ -304,3 +304,37 @@ describe('a damaged trace gives partial answers and a warning', () => {
     expect(profile.shapes()).toEqual([]);
   });
 });
+
+test('a step that prefetches during the step before does not count that time twice', async () => {
+  const p = new Program().steps(4, () => undefined);
+  const call = (step) => p.events[step].ts;
+  const work = (step, ts, dur, stream) => {
+    const args = { correlation: 10 * step + stream, device: 0, stream };
+    return [
+      {
+        ph: 'X',
+        cat: 'cuda_runtime',
+        name: 'cudaLaunchKernel',
+        pid: 9,
+        tid: 1,
+        ts: call(step),
+        dur: 1,
+        args,
+      },
+      { ph: 'X', cat: 'kernel', name: GEMM, pid: 0, tid: stream, ts, dur, args },
+    ];
+  };
+  p.events.push(
+    ...times(4, (_, step) => [
+      work(step, 2000 + 1000 * step, 10, 8),
+      work(step, 2700 + 1000 * step, 1000, 7),
+    ]).flat(2),
+  );
+  expect((await openProfile(p.trace())).steps().steady.durationNs).toBe(1e6);
+});
+
+test('the result of an operator with out= is counted once', async () => {
+  const inputs = { shapes: [[1000], [], [1000]], type: 'float' };
+  const profile = await openProfile(stepsOf((p) => p.run('aten::mul', ELEMENTWISE, 10, inputs)));
+  expect(profile.shapes()[0].bytesPerCall).toBe(8000);
+});

@@ -15,9 +15,9 @@ BASE and NEW are each a profile, the folder of one run, or a report saved with -
 
   --fail-above PERCENT         Exit 1 if total kernel time rises by more than this, and beyond noise
   --fail-kernel-above PERCENT  The same for the time of any one kernel
-    --fail-step-above PERCENT    The same for the time of a step, which includes idle time
+  --fail-step-above PERCENT    The same for the time of a step, which includes idle time
   --only compute      Leave out collectives, whose time is mostly waiting for other ranks
-  --pair A=B           Match the base's kernel A with the new run's B; may be repeated
+  --pair A=B          Match the base's kernel A with the new run's B; may be repeated
   --kernel A          Compare two kernels alone, each by a part of its name or a launch's index
   --device NAME       The GPU, if the profiles name none
   --catalogue FILE    ${CATALOGUE_HELP}

@@ -15,10 +15,10 @@ Reads a profile, or the files or folder of one run. "-" is standard input.
   --catalogue FILE    ${CATALOGUE_HELP}
   --filter WORDS      Only kernels with all these words in their name or operator
   --sort COLUMN       total (default), count, mean, spread, occupancy, registers, name, ...
-    --library PACKAGE   A Python package that is not your own code, such as transformers; may be repeated
+  --library PACKAGE   A Python package that is not your own code, such as transformers; may be repeated
   --table NAME        Only one table, with all its rows: steps, idle, phases, categories, annotations, modules,
                       functions, operators, shapes, collectives, ranks or memory
-  --terminology ID     cuda, hip, opencl or sycl. Default: that of the GPU's vendor
+  --terminology ID    cuda, hip, opencl or sycl. Default: that of the GPU's vendor
 ${FORMAT_HELP}
 
 A report saved with --json opens like a profile, and works as the BASE of warplens compare.`,

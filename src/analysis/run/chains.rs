@@ -1,6 +1,7 @@
 //! Kernels in a row that one kernel could replace.
 
 use super::ledger::{Sums, stretch_of_work};
+use super::places::Places;
 use super::segments::Work;
 use crate::analysis::IndexedProfile;
 use crate::profile::{Category, ChainEntry, ChainKind, Evidence, Id, Origin, Phase, Stretch, Tally};
@@ -27,6 +28,8 @@ impl Link<'_> {
 
 pub(super) fn find(profile: &IndexedProfile) -> Vec<ChainEntry> {
     let mut entries = Sums::<_, ChainEntry>::default();
+    // Which packages the user calls libraries moves a finding's place, but must not change what it measures.
+    let places = Places::of(&profile.host, &[]);
     for (gpu, links) in streams(profile) {
         let mut add = |kind, chain: &[Link], origin, spare_ns| {
             let range_ns =
@@ -41,7 +44,7 @@ pub(super) fn find(profile: &IndexedProfile) -> Vec<ChainEntry> {
         };
         let key = |link: &Link| {
             let origin = &profile.host.origins[link.origin];
-            let place = profile.places().of_origin(origin);
+            let place = places.of_origin(origin);
             (place.module, place.function, origin.phase)
         };
         let chains = links.chunk_by(|one, next| one.is_fusable && next.is_fusable && key(one) == key(next));

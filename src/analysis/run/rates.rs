@@ -52,8 +52,9 @@ pub(crate) fn product_of<'a>(profile: &'a Profile, gpu: &Gpu) -> Option<&'a Prod
 pub(crate) fn single_precision_of(kernel: &Kernel) -> Option<DataType> {
     const TF32: [&str; 6] = ["tf32", "xf32", "s1688gemm_1", "s1688gemm_2", "s1688gemm_6", "_s_mx_"];
     const NARROW: [&str; 6] = ["fp16", "f16", "half", "int8", "hgemm", "_h884"];
-    const FP32: [&str; 8] =
-        ["sgemm", "scudnn", "f32f32_f32f32_f32", "simt_s", "bljk_sb_", "bjlk_sb_", "bljk_s_b_", "bjlk_s_b_"];
+    #[rustfmt::skip]
+const FP32: [&str; 10] =
+        ["engine<float,", "engine_float", "sgemm", "scudnn", "f32f32_f32f32_f32", "simt_s", "bljk_sb_", "bjlk_sb_", "bljk_s_b_", "bjlk_s_b_"];
     let name = kernel.name.to_ascii_lowercase();
     let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
     match kernel.category {

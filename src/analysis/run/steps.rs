@@ -201,6 +201,8 @@ pub(crate) fn entries(profile: &IndexedProfile) -> Vec<StepEntry> {
         }
     }
     let mut entries = Vec::new();
+    // For each GPU: when its latest step began on the host, and when that step's work ended.
+    let mut latest: Vec<Option<(i64, i64)>> = vec![None; profile.gpus.len()];
     for (step, gpus) in host.steps.iter().zip(by_step) {
         let host_ns = step.end_ns.saturating_sub(step.start_ns) as f64;
         let bare = StepEntry {
@@ -221,8 +223,14 @@ pub(crate) fn entries(profile: &IndexedProfile) -> Vec<StepEntry> {
             // The pause between two annotations belongs to neither.
             let earliest =
                 |first_ns: i64| if step.is_annotation { step.start_ns.min(first_ns) } else { i64::MIN };
-            let range_ns = work_ns
-                .map(|[first_ns, end_ns]| [timeline.idle_since(first_ns).max(earliest(first_ns)), end_ns]);
+            // A step may prefetch on another stream long before the last one ends, and that time must not count twice.
+            let taken_until =
+                latest[gpu].filter(|&(began, _)| began < step.start_ns).map_or(i64::MIN, |(_, end)| end);
+            let range_ns = work_ns.map(|[first_ns, end_ns]| {
+                let from = timeline.idle_since(first_ns).max(earliest(first_ns)).max(taken_until);
+                [from, end_ns.max(from)]
+            });
+            latest[gpu] = range_ns.map(|[_, end]| (step.start_ns, end)).or(latest[gpu]);
             let split = range_ns.map(|range| timeline.split(range)).unwrap_or_default();
             // Before a GPU's first work nothing is known of it, so the host's time is all there is to go by.
             let follows_work = range_ns

@@ -63,6 +63,7 @@ pub(super) fn workload(operator: &str, inputs: &[Input]) -> Result<Workload, NoW
         Some(Model::Convolution) => convolution(inputs),
         Some(Model::ConvolutionBackward) => convolution_backward(inputs),
         None if inputs[0].element_bytes().is_none() => return Err(NoWorkload::Unknown),
+        None if has_output(operator, inputs) => streaming(inputs, Traffic::EachOnce),
         None => streaming(inputs, traffic(operator).ok_or(NoWorkload::Unknown)?),
     };
     let is_possible = |cost: &Cost| cost.flops < Some(MOST_FLOPS) && cost.bytes < Some(MOST_BYTES);
@@ -224,6 +225,19 @@ const MAPS: &[&str] = &[
     "native_layer_norm_backward", "native_group_norm", "_fused_rms_norm", "native_batch_norm", "native_batch_norm_backward",
     "cudnn_batch_norm", "cudnn_batch_norm_backward", "miopen_batch_norm", "miopen_batch_norm_backward",
 ];
+
+/// Whether the call is of the form with `out=`, whose result is listed after its inputs.
+fn has_output(operator: &str, inputs: &[Input]) -> bool {
+    let position = match operator.trim_start_matches("aten::") {
+        "neg" | "abs" | "exp" | "log" | "sqrt" | "rsqrt" | "reciprocal" | "sin" | "cos" | "tanh"
+        | "sigmoid" | "silu" => 1,
+        "mul" | "div" | "pow" | "clamp_min" | "gelu" | "eq" | "ne" | "lt" | "le" | "gt" | "ge" => 2,
+        "add" | "sub" | "clamp" | "where" | "lerp" => 3,
+        "addcmul" | "addcdiv" => 4,
+        _ => return false,
+    };
+    inputs.get(position).is_some_and(|input| !input.dims.is_empty())
+}
 
 fn traffic(operator: &str) -> Option<Traffic> {
     // A trailing underscore means in place, which moves the same bytes.

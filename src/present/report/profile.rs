@@ -74,9 +74,10 @@ pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Resul
     if let Some(id) = options.table {
         let table = text_table(context.profile, context.profile.ledger(), id);
         return match options.format.unwrap_or_default() {
-            ReportFormat::Json => {
-                Err(Error::invalid("table", "one table", "none, as a JSON report has them all"))
-            }
+            ReportFormat::Json => Err(Error::new(
+                crate::ErrorCode::InvalidInput,
+                "A JSON report has all tables, under `answers`. Leave out the table, or ask for CSV.",
+            )),
             ReportFormat::Csv => Ok(run_spreadsheet(&table)),
             format => Ok(format.write("GPU profile", &whole_table(table))),
         };

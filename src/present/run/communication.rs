@@ -8,7 +8,7 @@ use crate::analysis::run::ledger::Sums;
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::gpu::place;
 use crate::profile::{
-    Collective, CollectiveEntry, CollectiveKind, Delay, GpuWaiting, Ledger, Profile, Stretch,
+    Collective, CollectiveEntry, CollectiveKind, Delay, GpuWaiting, IdleCause, Ledger, Profile, Stretch,
 };
 use crate::text::{capitalised, counted, duration, grouped, share};
 
@@ -173,13 +173,18 @@ fn delay_phrase(profile: &IndexedProfile, Delay { cause, excess_ns, path }: Dela
     let place = profile.places().of_path(path);
     let label =
         culprit_label(place.operator.map(|id| profile.host.names[id].clone()), code_place(profile, place));
-    let cause = cause_words(cause).0.to_lowercase();
-    format!(
-        "it is idle {} longer than the others through {cause}, most of all in {label}",
-        duration(excess_ns)
-    )
+    let excess = duration(excess_ns);
+    match cause {
+        IdleCause::Blocked | IdleCause::Queued => {
+            format!("its launched work waits {excess} longer to start than that of the others")
+        }
+        IdleCause::Unknown => format!("it is idle {excess} longer than the others"),
+        _ => format!(
+            "it is idle {excess} longer than the others ({}), most of all in {label}",
+            cause_words(cause).0.to_lowercase()
+        ),
+    }
 }
-
 pub(in crate::present) fn missing_ranks_warning(profile: &Profile) -> Option<String> {
     let (open, size) = profile.missing_ranks()?;
     Some(format!(

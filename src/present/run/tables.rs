@@ -6,7 +6,8 @@ use super::communication::kind_name;
 use super::shapes::type_name;
 use super::steps::flag_text;
 use super::{
-    Breakdown, Holder, Limit, Memory, breakdown, collectives, idle, memory, ranks, shapes, shapes_text, steps,
+    Breakdown, Holder, Limit, Memory, Topic, breakdown, collectives, hints, idle, memory, ranks, shapes,
+    shapes_text, steps,
 };
 use crate::analysis::IndexedProfile;
 use crate::present::gpu::place;
@@ -157,7 +158,7 @@ fn bytes_per_second(rate: f64) -> String {
 pub(crate) fn text_table(profile: &IndexedProfile, ledger: &Ledger, id: TableId) -> TextTable {
     let by = |title, label, by| breakdown_table(title, label, &breakdown(profile, ledger, by));
     let holders = |label, rows: fn(Memory) -> Vec<Holder>| holder_table(label, memory(profile, ledger), rows);
-    match id {
+    let mut table = match id {
         TableId::Steps => step_table(profile, ledger),
         TableId::Phases => by("Kernel time by phase", "Phase", Breakdown::Phase),
         TableId::Annotations => by("Kernel time by annotation", "Annotation", Breakdown::Annotation),
@@ -172,7 +173,35 @@ pub(crate) fn text_table(profile: &IndexedProfile, ledger: &Ledger, id: TableId)
         TableId::Memory => holders("Operator", |memory| memory.held_by),
         TableId::MemoryByModule => holders("Module", |memory| memory.held_by_module),
         TableId::MemoryByFunction => holders("Function", |memory| memory.held_by_function),
-    }
+    };
+    table.notes.extend(note_on_sources(profile, ledger, id).map(String::from));
+    table
+}
+
+/// How to record what the table lacks, or else what its rows do not show by themselves.
+fn note_on_sources(profile: &IndexedProfile, ledger: &Ledger, id: TableId) -> Option<&'static str> {
+    use TableId::*;
+    let topic = match id {
+        Steps => Topic::Steps,
+        Modules | Functions => Topic::Stacks,
+        Shapes => Topic::Shapes,
+        Memory | MemoryByModule | MemoryByFunction => Topic::Memory,
+        _ => Topic::Host,
+    };
+    let hint = hints(profile)
+        .into_iter()
+        .find(|hint| hint.topic == topic && !matches!(id, Categories | Collectives | Ranks));
+    let has_backward =
+        || ledger.work.iter().filter_map(|it| it.origin).any(|id| profile.host.origins[id].forward.is_some());
+    let lacks_convolutions = || {
+        profile.operators.iter().any(|name| name.contains("convolution"))
+            && !profile.host.workloads.iter().any(|it| it.operator.contains("convolution"))
+    };
+    hint.map(|hint| hint.text).or(match id {
+        Annotations | Modules | Functions if has_backward() => Some("Backward kernels are charged to the forward code that caused them."),
+        Shapes if lacks_convolutions() => Some("Convolutions are missing, as this trace lacks their strides and padding. PyTorch records those from version 2.1 on."),
+        _ => None,
+    })
 }
 
 fn breakdown_table(title: &'static str, label: &'static str, rows: &[super::BreakdownRow]) -> TextTable {
@@ -203,10 +232,22 @@ fn step_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
     .number("forwardNs", "Forward", duration, phase("forward"))
     .number("backwardNs", "Backward", duration, phase("backward"))
     .number("optimizerNs", "Optimizer", duration, phase("optimizer"))
-    .number("idleNs", "Idle", duration, |step| sum(&step.parts, "idle"))
+    .number("idleNs", "Idle", duration, |step| {
+        step.parts.iter().filter(|part| part.cause.is_some()).map(|part| part.ns).reduce(|a, b| a + b)
+    })
     .number("launchCount", "Launches", count, |step| Some(step.launch_count))
     .text("note", "Note", flag_text)
-    .notes([(profile.gpus.len() > 1).then_some("Each figure is the mean over the GPUs.")])
+    .notes([
+        (profile.gpus.len() > 1).then_some("Each figure is the mean over the GPUs."),
+        steps
+            .steps
+            .iter()
+            .flat_map(|step| &step.parts)
+            .any(|part| part.kind == "idle" && part.cause.is_none())
+            .then_some(
+                "Idle time is counted from the GPU’s first recorded work on, so the first has less of it.",
+            ),
+    ])
 }
 
 fn idle_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
@@ -263,10 +304,8 @@ fn collective_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
             row.algorithm_bytes_per_second
         })
         .number("busBytesPerSecond", "Bus", bytes_per_second, |row| row.bus_bytes_per_second)
-        .notes([rows
-            .iter()
-            .any(|row| row.bytes.is_some())
-            .then_some("Bandwidths are lower bounds, as a kernel’s time includes waiting for other ranks.")])
+        .notes([rows.iter().any(|row| row.bytes.is_some()).then_some("Bandwidths are lower bounds, as a kernel’s time includes waiting for other ranks."),
+ ledger.waiting.as_ref().map(|_| "Waiting and transfer leave out the first collective, which also waits for the other ranks’ profilers to start.")])
 }
 
 fn rank_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {

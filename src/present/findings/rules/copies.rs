@@ -36,6 +36,9 @@ impl RunProblem for Copies {
             let next_step = "Pin the host buffers and copy asynchronously (in PyTorch, pin_memory=True and non_blocking=True), so that copies overlap kernels.";
             Words::new("Copies use pageable host memory", evidence, next_step)
                 .with_code("batch = batch.pin_memory().to(device, non_blocking=True)")
+        } else if self.part > 0.5 {
+            let next_step = "There is too little compute to hide them, so copy less: keep data on the {gpu} between kernels, or do more with each copy.";
+            Words::new("Copies take longer than the kernels", evidence, terms.render(next_step))
         } else {
             let next_step = "Keep data on the {gpu} between kernels, or copy the next batch on a second stream while this one computes.";
             Words::new("Copies do not overlap kernels", evidence, terms.render(next_step))

@@ -21,7 +21,7 @@ struct Exposed {
 pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
     let ns = run.ledger.steady.communication_ns;
     let all_ns = if run.has_calls {
-        run.in_collectives(|it| it.tally.ns).max(ns)
+        run.in_collectives(|it| it.tally.ns)
     } else {
         ns + run.sum(|it| it.hidden_communication_ns)
     };
@@ -51,7 +51,8 @@ impl RunProblem for Exposed {
         let evidence = format!(
             "Collectives run for {} with no compute beside them, {} of their time. {waiting}",
             duration(self.ns),
-            share(self.ns / self.all_ns)
+            // A steady step may also hold the end of a collective that another step launched.
+            share((self.ns / self.all_ns).min(1.0))
         );
         let remedy = if self.all_ns <= run.ledger.steady.compute_ns {
             "start each collective as soon as its input is ready, on a stream of its own, so that it runs beside compute"

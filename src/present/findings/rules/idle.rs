@@ -54,19 +54,18 @@ fn in_host_code(
     run: &RunFacts,
     terms: &Terminology,
 ) -> Words {
-    let longest_ns = evidence.map_or(0.0, |it| it.length_ns());
+    let longest_ns = evidence.map_or(0.0, |it| it.length_ns().min(at_place.ns));
     let owner = [place.operator, place.function, place.module, place.annotation].into_iter().flatten().next();
     let evidence = format!(
-        "The host runs other code for {} before it launches the next work. The largest part, {}, is {}, where the longest gap is {}.",
+        "The host runs other code for {} before it launches the next work. The largest part, {}, is {}.",
         duration(all.ns),
         duration(at_place.ns),
-        run.name(owner).map_or("outside any recorded operator".into(), |name| format!("in {name}")),
-        duration(longest_ns)
+        run.name(owner).map_or("outside any recorded operator".into(), |name| format!("in {name}"))
     );
     let title = terms.render("The {gpu} waits for the host");
     let is_in_ddp = run.name(place.annotation) == Some("DistributedDataParallel.forward");
     if is_in_ddp && run.name(place.operator).is_some_and(|name| name.ends_with("flatten_dense_tensors")) {
-        let next_step = "DistributedDataParallel does that to broadcast the model’s buffers, such as BatchNorm’s statistics, before every forward pass. Turn it off if each rank may keep its own.";
+        let next_step = "DistributedDataParallel does that to broadcast the model’s buffers, such as BatchNorm’s statistics, before every forward pass. Turn it off if each rank may keep its own. That saves only this part, and the table of idle time lists the others.";
         return Words::new(title, evidence, next_step)
             .with_code("DistributedDataParallel(model, broadcast_buffers=False)");
     }

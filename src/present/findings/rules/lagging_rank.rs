@@ -81,8 +81,10 @@ impl RunProblem for LaggingRank {
             Basis::MatchedCollectives(_) => {
                 let part = run.in_collectives(|it| it.waiting_ns) / run.in_collectives(|it| it.matched_ns);
                 let ranks = ranks(run.profile, run.ledger);
-                let waiting =
-                    format!("Waiting for the last rank is {} of the collectives’ time.", share(part));
+                let waiting = format!(
+                    "Waiting for the last rank is {} of the time of the collectives that all ranks have, the first left aside.",
+                    share(part)
+                );
                 [Some(waiting), ranks.sentence, ranks.warning]
                     .into_iter()
                     .flatten()
@@ -102,6 +104,9 @@ impl RunProblem for LaggingRank {
             }
             Some(IdleCause::DataLoader) => {
                 "Give its data loader more workers, or share the data out more evenly. Sending less would not shorten the wait."
+            }
+            Some(IdleCause::Blocked | IdleCause::Queued) => {
+                "Its host had launched the work in time. Check whether another process shares its GPU, or whether that work waits for another stream."
             }
             Some(_) => {
                 "See what its host does that the others’ do not, such as loading data, logging or saving. Sending less would not shorten the wait."

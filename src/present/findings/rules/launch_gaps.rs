@@ -57,13 +57,23 @@ impl RunProblem for LaunchGaps {
             "{} gaps {}, of {} on average, add up to {}. Profiling slows the host, so they are wider here than without it.",
             grouped(self.count as u64),
             if self.located.is_some() {
-                "in which the host had not yet launched the next kernel"
+                "under 1 ms in which the host had not yet launched the next kernel"
             } else {
                 "under 100 µs"
             },
             duration(self.ns / self.count),
             duration(self.ns)
         );
+        let title = terms.render("The {gpu} waits between launches");
+        if run
+            .profile
+            .kernels
+            .iter()
+            .any(|kernel| kernel.name.contains("vllm::") || kernel.name.contains("sglang::"))
+        {
+            let next_step = "Let the serving engine use its graphs: in vLLM, remove enforce_eager, and in SGLang, remove --disable-cuda-graph. If they are on, check that they cover this batch size.";
+            return Words::new(title, evidence, next_step);
+        }
         let graph = match run.profile.vendor() {
             Some(Vendor::Amd) => "Capture the steady part in a HIP graph",
             Some(Vendor::Intel) => "Record the steady part in a SYCL graph",
@@ -75,7 +85,7 @@ impl RunProblem for LaunchGaps {
             ""
         };
         let next_step = format!("{graph}, so that one call launches it all.{compile}");
-        Words::new(terms.render("The {gpu} waits between launches"), evidence, next_step)
+        Words::new(title, evidence, next_step)
             .with_code("model = torch.compile(model, mode=\"reduce-overhead\")")
     }
 }

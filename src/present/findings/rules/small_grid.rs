@@ -46,6 +46,8 @@ impl KernelProblem for SmallGrid {
         );
         let next_step = if facts.kind == Kind::Own {
             "Split the work into more {block.plural}: smaller tiles, or a reduction in two passes."
+        } else if facts.name.contains("batch_norm") {
+            "This kernel has one {block} for each channel, whatever the batch. With channels_last, PyTorch uses kernels that divide the work further."
         } else {
             "The library sizes the {grid} by the tensors, so give it more at once: a larger batch, or several small calls as one."
         };

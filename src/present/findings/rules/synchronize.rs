@@ -28,9 +28,14 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
 #[rustfmt::skip]
 fn advice(culprit: &str) -> (&'static str, &'static str, Option<&'static str>) {
     match culprit.trim_start_matches("aten::") {
-        "item" | "_local_scalar_dense" | "is_nonzero" | "equal" | "allclose" => (
+        "is_nonzero" | "equal" | "allclose" => (
+            "Testing a tensor on the host drains the {gpu}",
+            "An if on a tensor waits for its value. Decide on the {gpu} with torch.where, or decide from what the host knows already.",
+            None,
+        ),
+        "item" | "_local_scalar_dense" => (
             "Reading a value with .item() drains the {gpu}",
-            "Keep the value on the {gpu}, and read it only every so many steps. Printing a tensor, or testing it in an if, reads it too.",
+            "Keep the value on the {gpu}, and read it only every so many steps.  Printing a tensor reads it too.",
             Some("total_loss += loss.detach()  # in place of loss.item()"),
         ),
         "to" | "_to_copy" | "copy_" => (
