@@ -16,7 +16,17 @@ const CALCULATOR = {
   profile: 'small',
   features: ['--no-default-features', '--features', 'wasm'],
   // Inlining gives fewer bytes that compress to more. The second round works on simplified control flow.
-  wasmOpt: ['--no-inline=*', '-Oz', '--flatten', '--rereloop', '-Oz'],
+  wasmOpt: [
+    '--no-inline=*',
+    '-Oz',
+    '--flatten',
+    '--rereloop',
+    '-Oz',
+    '--gufa',
+    '-Oz',
+    '--zero-filled-memory',
+    '--strip-producers',
+  ],
 };
 
 export function buildWasm() {

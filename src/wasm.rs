@@ -5,6 +5,8 @@ use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+/// The calculator's small module does without the text of a panic.
+#[cfg(feature = "profiles")]
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();

@@ -225,7 +225,7 @@ pub(crate) struct Waiting {
     pub gpus: Vec<GpuWaiting>,
     /// The longest wait of all.
     pub longest: Option<Evidence>,
-    /// What the GPU that causes the most waiting does more than the others, before the collectives that it is last in.
+    /// What the GPU that causes the most waiting does more than the others, from the first collective to the last.
     pub delay: Option<Delay>,
 }
 

@@ -145,7 +145,7 @@ describe('with several ranks', () => {
     const findings = await findingsOf([rank(0, 1000, 3100), rank(1, 4000, 100)]);
     expect(Object.keys(findings)).toEqual(['lagging-rank']);
     expect(findings['lagging-rank']).toMatchObject({ title: 'Rank 1, GPU 0 lags', tab: 'communication' });
-    expect(findings['lagging-rank'].evidence).toMatch(/computes or copies 9\.00 ms longer/);
+    expect(findings['lagging-rank'].evidence).toMatch(/computes or copies 6\.00 ms longer/);
   });
 
   test('ranks that arrive together have no straggler', async () => {

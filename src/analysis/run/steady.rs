@@ -107,6 +107,11 @@ impl<'a> RunFacts<'a> {
         Some((ns - opening_ns) / steps.steady_count()? as f64 + opening_ns / seen_whole as f64)
     }
 
+    pub fn mean_step_ns(&self) -> f64 {
+        let steady = || self.profile.steps().all.iter().filter(|step| step.is_steady);
+        steady().map(|step| step.duration_ns()).sum::<f64>() / steady().count() as f64
+    }
+
     pub fn work(&self) -> impl Iterator<Item = &'a WorkEntry> + use<'a> {
         self.ledger.work.iter().filter(|entry| entry.stretch == Stretch::Steady)
     }

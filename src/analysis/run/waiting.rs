@@ -7,7 +7,7 @@ use super::focus::Focus;
 use super::ledger::{Sums, collective_of, sums};
 use super::segments::{State, Work, WorkKind};
 use crate::analysis::IndexedProfile;
-use crate::profile::{CollectiveKind, Delay, Evidence, GpuWaiting, Id, IdleCause, Tally, TimeSplit, Waiting};
+use crate::profile::{CollectiveKind, Delay, Evidence, GpuWaiting, Id, IdleCause, Tally, Waiting};
 
 /// One GPU's kernel of a collective.
 #[derive(Clone, Copy)]
@@ -125,25 +125,28 @@ fn matches(profile: &IndexedProfile) -> Vec<Vec<Arrival<'_>>> {
 
 /// Compares what the straggler did before the collectives that it was last in with what the others did then.
 fn delay_of(profile: &IndexedProfile, straggler: usize, matched: &[Vec<Arrival>]) -> Option<Delay> {
-    let (timelines, mut excess, mut own_ranges) = (profile.timelines(), TimeSplit::default(), Vec::new());
-    for arrivals in matched.iter().filter(|arrivals| last_of(arrivals).gpu == straggler) {
-        for it in arrivals {
-            let range_ns = [it.since_ns, it.work.start_ns];
-            excess.add(
-                &timelines[it.gpu].split(range_ns),
-                if it.gpu == straggler { 1.0 } else { -1.0 / (arrivals.len() - 1) as f64 },
-            );
-            own_ranges.extend((it.gpu == straggler).then_some(range_ns));
-        }
-    }
+    // A rank that is behind has more compute left before any one collective, without computing more. So the ranks are
+    // compared between two points of the program: their arrivals at the first collective and at the last.
+    let (timelines, first, last) = (profile.timelines(), matched.first()?, matched.last()?);
+    let range_of = |gpu: usize| {
+        let [first, last] = [first, last].map(|arrivals| arrivals.iter().find(|it| it.gpu == gpu));
+        Some([if matched.len() > 1 { first?.work.start_ns } else { first?.since_ns }, last?.work.start_ns])
+    };
+    let mut excess = timelines[straggler].split(range_of(straggler)?);
+    let others: Vec<_> = last
+        .iter()
+        .filter(|it| it.gpu != straggler)
+        .filter_map(|it| Some(timelines[it.gpu].split(range_of(it.gpu)?)))
+        .collect();
+    others.iter().for_each(|split| excess.add(split, -1.0 / others.len() as f64));
     let causes = IdleCause::ALL.into_iter().zip(excess.idle_ns).map(|(cause, ns)| (Some(cause), ns));
     let (cause, excess_ns) =
         causes.chain([(None, excess.compute_ns + excess.copy_ns)]).max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let segments = own_ranges.into_iter().flat_map(|range| timelines[straggler].within(range));
+    let segments = timelines[straggler].within(range_of(straggler)?);
     let by_path = sums(segments.filter_map(|(segment, ns)| match segment.state {
         State::Idle(blame) if Some(blame.cause) == cause => Some((blame.path, Tally { count: 1, ns })),
         _ => None,
     }));
     let path = by_path.into_iter().max_by(|a, b| a.1.ns.total_cmp(&b.1.ns)).and_then(|(path, _)| path);
-    (excess_ns > 0.0).then_some(Delay { cause, excess_ns, path })
+    (excess_ns > 0.0 && !others.is_empty()).then_some(Delay { cause, excess_ns, path })
 }

@@ -40,12 +40,18 @@ pub struct PciRow {
 impl Block {
     /// Versions ascend, groups come in order of their oldest member, and the rest stays as given.
     pub(super) fn from_devices(library: &str, devices: &[IntelDevice]) -> Self {
-        let mut devices: Vec<&IntelDevice> = devices.iter().collect();
+        let mut devices = devices.to_vec();
         devices.sort_by_key(|device| device.ip_version);
+        Self::from_ascending(library, &devices)
+    }
+
+    /// The same for devices that are in order of their versions, as the built-in ones are.
+    pub(super) fn from_ascending(library: &str, devices: &[IntelDevice]) -> Self {
+        debug_assert!(devices.is_sorted_by_key(|device| device.ip_version));
 
         let mut pci_ids = IndexSet::new();
         let mut acronyms = IndexSet::new();
-        for device in &devices {
+        for device in devices {
             pci_ids.extend(device.pci_ids.iter().map(|&id| (id, device.ip_version)));
             acronyms.extend(device.acronyms.iter().map(|name| (name.clone(), device.ip_version)));
         }

@@ -11,7 +11,7 @@ pub struct IntelCatalogue {
 impl IntelCatalogue {
     /// The devices that ocloc 26.27 and its legacy library know, from Broadwell on.
     pub fn builtin() -> Self {
-        Self::from_devices(block::MERGED_NAME, &builtin::devices())
+        Self { blocks: vec![Block::from_ascending(block::MERGED_NAME, &builtin::devices())] }
     }
 
     /// One block, in the order of an unmerged ocloc file.

@@ -29,7 +29,15 @@ fn worded(context: Context, run: &RunFacts, rule: Rule, problem: &dyn RunProblem
     Finding {
         place: located.and_then(|it| code_place(run.profile, it.place)),
         code: code.filter(|_| run.profile.is_from_pytorch()),
-        estimate: stake_ns.map(|ns| Estimate::of(Saving::new(ns / run.span_ns, EstimateScope::Run), "")),
+        estimate: stake_ns.map(|ns| {
+            Estimate::of(
+                Saving::new(
+                    per_step_ns.map_or(ns / run.span_ns, |ns| ns / run.mean_step_ns()).min(1.0),
+                    EstimateScope::Run,
+                ),
+                "",
+            )
+        }),
         time_at_stake_ns: stake_ns,
         time_at_stake_per_step_ns: per_step_ns,
         stake: stake_ns.map(stake),

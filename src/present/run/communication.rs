@@ -150,7 +150,10 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
             duration(all_ns),
             waiting
                 .delay
-                .map(|delay| format!(" Before those, {}.", delay_phrase(profile, delay)))
+                .map(|delay| format!(
+                    "  From the first of them to the last, {}.",
+                    delay_phrase(profile, delay)
+                ))
                 .unwrap_or_default(),
         )
     });
