@@ -107,6 +107,14 @@ describe('loading', () => {
 });
 
 describe('the address and the history', () => {
+  test('a baseline from disk, which a reload cannot bring back, is named', async () => {
+    await start('?url=a.json');
+    await pickWith(site.page, 'Baseline…', site.path('fast.json'));
+    await button('Remove').waitFor();
+    await site.page.reload();
+    await expectText(alert(), /The baseline came from your disk/);
+  });
+
   test('Back brings back the profile that its address names, and Forward the file from disk', async () => {
     const { page } = site;
     await start('?url=a.json&baseline=fast.json');

@@ -44,11 +44,3 @@ test.each(['pkg/src', 'www/src'])('no imports in %s go in a circle, and one woul
   imports.get(itsImports.find((file) => imports.has(file))).push(importer);
   expect(circleIn(imports)).toContain(importer);
 });
-
-test('a log with a time before each line is read like a plain one', async () => {
-  const text = readFileSync(new URL('../fixtures/made-up/nsys-summary.txt', import.meta.url), 'utf8');
-  const [plain, timed] = [text, text.replace(/^/gm, '2026-01-02T10:00:00.123Z ')].map((it) =>
-    openProfile(Buffer.from(it)),
-  );
-  expect((await timed).kernels()).toEqual((await plain).kernels());
-});

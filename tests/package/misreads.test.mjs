@@ -1,4 +1,5 @@
 // Made-up files that would give wrong numbers if they were taken at their word.
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { describeDevice, loadCatalogue, openProfile, openRows } from 'warplens';
 import { computePackets, traceOf } from '../support/compute-trace.mjs';
@@ -293,4 +294,12 @@ test("a workload's logs and results raise no warning, but a bad table of counter
 test("JAX's folder counts its kernels once", async () => {
   const files = ['xla.json', 'xla.xplane.pb'].map((name) => ({ name: `run/${name}`, data: FILES[name] }));
   expect(totals(await openProfile(files))).toEqual([2, 31_750]);
+});
+
+test('a log with a time before each line is read like a plain one', async () => {
+  const text = readFileSync(new URL('../fixtures/made-up/nsys-summary.txt', import.meta.url), 'utf8');
+  const [plain, timed] = [text, text.replace(/^/gm, '2026-01-02T10:00:00.123Z ')].map((it) =>
+    openProfile(Buffer.from(it)),
+  );
+  expect((await timed).kernels()).toEqual((await plain).kernels());
 });

@@ -132,12 +132,14 @@ export function follow({ isLink = false } = {}): void {
 
 async function catchUp(): Promise<void> {
   const mine = (following = {});
-  const { files, title } = entry;
+  const { files, baseline, title } = entry;
   try {
     viewer.showError(undefined);
     await viewer.restore(stateOfAddress());
-    if (files && !filesByKey.has(files))
-      viewer.showError(`${title} came from your disk, which a page cannot read by itself. Open it again.`);
+    const isLost = (key?: string): boolean => key !== undefined && !filesByKey.has(key);
+    const lost = isLost(files) ? title : isLost(baseline) && 'The baseline';
+    if (lost)
+      viewer.showError(`${lost} came from your disk, which a page cannot read by itself. Open it again.`);
   } catch (error) {
     viewer.showError((error as Error).message);
   }

@@ -17,7 +17,7 @@ export function overviewView(workspace: Workspace): m.Children {
   const hasManyGpus = overview.gpus.length > 1;
   const hints = hintsView(workspace);
   return [
-    m('p.pf-wl-lede', overview.sentence),
+    m('p.pf-wl-lede', workspace.isNarrowed && 'Over the whole run: ', overview.sentence),
     m(
       '.pf-wl-columns',
       card(
