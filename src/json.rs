@@ -57,7 +57,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
         _ if found.starts_with("invalid length ") && expected.starts_with("struct ") => {
             "found a list".to_owned()
         }
-        _ => found.replacen("unknown variant", "found", 1),
+        _ => found.to_owned(),
     };
     format!("{found}, expected {}", describe_type(expected))
 }

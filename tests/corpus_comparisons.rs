@@ -57,8 +57,10 @@ fn known_causes_are_named() {
 
     let (esmm, mut launches) = (open("ncu/a10g-esmm.ncu-rep"), KernelPairOptions::default());
     (launches.base, launches.new) = (Some(KernelChoice::Launch(1)), Some(KernelChoice::Launch(2)));
-    let causes = compare_kernels(&esmm, &esmm, &launches).unwrap().causes;
-    assert!(causes[0].starts_with("registers 150 → 121, so 1 → 2 blocks per SM"), "{causes:?}");
+    // 64 blocks on 80 SMs leave the room for a second block empty, so that change is no cause.
+    let pair = compare_kernels(&esmm, &esmm, &launches).unwrap();
+    assert!(pair.causes.is_empty(), "{:?}", pair.causes);
+    assert!(pair.other_changes[0].starts_with("registers 150 → 121, so 1 → 2 blocks per SM"));
 }
 
 #[test]

@@ -338,3 +338,8 @@ test('the result of an operator with out= is counted once', async () => {
   const profile = await openProfile(stepsOf((p) => p.run('aten::mul', ELEMENTWISE, 10, inputs)));
   expect(profile.shapes()[0].bytesPerCall).toBe(8000);
 });
+
+test('a step has no share of the peak if much of its arithmetic is unknown', async () => {
+  const step = (p) => (p.matmul(100, SQUARES), p.run('aten::cudnn_convolution', 'made_up_wgrad', 100));
+  expect((await openProfile(stepsOf(step))).steps().peakPct).toBeNull();
+});

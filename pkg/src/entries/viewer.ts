@@ -8,7 +8,6 @@ export type { Theme, ViewerOptions } from '../viewer/options.js';
 export type { Part, Place, Tab } from '../viewer/place.js';
 export type { ViewerFile } from '../viewer/sources.js';
 export type { Viewer, ViewerState } from '../viewer/viewer.js';
-/** @internal */
 export { menuView } from '../viewer/views/menu.js';
 
 /** Draws the views into `element`, which should have a height. Profiles are read and kept in a Worker. */

@@ -25,6 +25,8 @@ fn worded(context: Context, run: &RunFacts, rule: Rule, problem: &dyn RunProblem
         (None, 0 | 1) => format!("≈ {}", duration(ns)),
         (None, gpus) => format!("≈ {} over {} GPUs", duration(ns), grouped(gpus)),
     };
+    let sums_gpus = run.activities.len() > 1 && rule != Rule::LaggingRank;
+    let evidence = if sums_gpus { evidence + " These times are added up over the GPUs." } else { evidence };
     let seen = located.and_then(|it| it.evidence);
     Finding {
         place: located.and_then(|it| code_place(run.profile, it.place)),

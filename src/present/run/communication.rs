@@ -151,7 +151,7 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
             waiting
                 .delay
                 .map(|delay| format!(
-                    "  From the first of them to the last, {}.",
+                    " From the first of them to the last, {}.",
                     delay_phrase(profile, delay)
                 ))
                 .unwrap_or_default(),

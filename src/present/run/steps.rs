@@ -7,8 +7,10 @@ use crate::analysis::IndexedProfile;
 use crate::analysis::run::ledger::Sums;
 use crate::analysis::run::rates::{shape_rates, time_at_peak_ns};
 use crate::analysis::run::steps::{RunStep, StepFlag};
-use crate::profile::{IdleCause, Ledger, Phase, Stretch, TimeSplit};
+use crate::profile::{Category, IdleCause, Ledger, Phase, Stretch, TimeSplit};
 use crate::text::{capitalised, counted, duration, listed, percent, share};
+
+const MOSTLY: f64 = 0.9;
 
 /// The steps of a run.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,11 +132,18 @@ pub(crate) fn steps(profile: &IndexedProfile, ledger: &Ledger) -> RunSteps {
         .sum();
     let rates =
         shape_rates(profile, ledger.workloads.iter().filter(|entry| entry.stretch == Stretch::Steady));
-    // The arithmetic inside a graph is unknown, and would make the share read too low.
-    let has_graphs =
-        ledger.work.iter().filter_map(|entry| entry.origin).any(|id| profile.host.origins[id].is_graph);
+    // Matrix work whose arithmetic is unknown, as inside a graph, would make the share read too low.
+    let is_matrix = |kernel| {
+        matches!(
+            profile.kernels[kernel].category,
+            Category::Gemm | Category::Convolution | Category::Attention
+        )
+    };
+    let matrix_work = ledger.work.iter().filter(|it| it.stretch == Stretch::Steady && is_matrix(it.kernel));
+    let known_ns: f64 = rates.iter().filter(|it| it.workload.flops.is_some()).map(|it| it.calls.ns).sum();
+    let is_known = known_ns >= MOSTLY * matrix_work.map(|it| it.tally.ns).sum::<f64>();
     let peak_pct = time_at_peak_ns(&rates)
-        .filter(|_| whole.are_marked() && !has_graphs && usual_ns > 0.0)
+        .filter(|_| whole.are_marked() && is_known && usual_ns > 0.0)
         .map(|ns| 100.0 * ns / usual_ns);
     let steady = steady.map(|step| row(profile, step));
     RunSteps {

@@ -300,10 +300,10 @@ fn collective_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
         .number("exposedNs", "Exposed", duration, |row| row.exposed_ns)
         .number("waitingNs", "Waiting", duration, |row| row.waiting_ns)
         .number("transferNs", "Transfer", duration, |row| row.transfer_ns)
-        .number("algorithmBytesPerSecond", "Algorithm", bytes_per_second, |row| {
+        .number("algorithmBytesPerSecond", "Algorithm bandwidth", bytes_per_second, |row| {
             row.algorithm_bytes_per_second
         })
-        .number("busBytesPerSecond", "Bus", bytes_per_second, |row| row.bus_bytes_per_second)
+        .number("busBytesPerSecond", "Bus bandwidth", bytes_per_second, |row| row.bus_bytes_per_second)
         .notes([rows.iter().any(|row| row.bytes.is_some()).then_some("Bandwidths are lower bounds, as a kernel’s time includes waiting for other ranks."),
  ledger.waiting.as_ref().map(|_| "Waiting and transfer leave out the first collective, which also waits for the other ranks’ profilers to start.")])
 }
