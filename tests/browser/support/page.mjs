@@ -74,6 +74,9 @@ export function usePage(fixtures = {}) {
 
 /** Drops files or folders from disk on the page, as a user does. */
 export async function dropPaths(page, files) {
+  // Chromium ignores input until it has drawn the page.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])
