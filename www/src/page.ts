@@ -1,6 +1,6 @@
 // The frame around the three pages: navigation, theme, and what is dropped or pasted.
 import m from 'mithril';
-import { droppedFiles, menuView, type Theme } from 'warplens/viewer';
+import { droppedFiles, mountMenu, type Theme } from 'warplens/viewer';
 import { open, openPasted, openPicked, openSample, profilePage } from './profiles.js';
 import { linkTo, placeLink } from './route.js';
 import { SAMPLES } from './samples.js';
@@ -36,10 +36,14 @@ function barView(): m.Children {
     ),
     m('span.file', { title }, title),
     m('button.button', { onclick: openPicked }, 'Open…'),
-    menuView(
-      'Samples',
-      SAMPLES.map((sample) => ({ label: sample.title, run: () => openSample(sample) })),
-    ),
+    m('span', {
+      oncreate: ({ dom }: m.VnodeDOM) =>
+        mountMenu(
+          dom,
+          'Samples',
+          SAMPLES.map((sample) => ({ label: sample.title, run: () => openSample(sample) })),
+        ),
+    }),
     m(
       'select.button',
       {

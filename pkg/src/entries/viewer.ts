@@ -8,7 +8,7 @@ export type { Theme, ViewerOptions } from '../viewer/options.js';
 export type { Part, Place, Tab } from '../viewer/place.js';
 export type { ViewerFile } from '../viewer/sources.js';
 export type { Viewer, ViewerState } from '../viewer/viewer.js';
-export { menuView } from '../viewer/views/menu.js';
+export { mountMenu } from '../viewer/views/menu.js';
 
 /** Draws the views into `element`, which should have a height. Profiles are read and kept in a Worker. */
 export function mountViewer(element: HTMLElement, options: ViewerOptions = {}): Viewer {

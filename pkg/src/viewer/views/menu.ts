@@ -5,7 +5,12 @@ export interface MenuItem {
   run(): void;
 }
 
-/** A button with a list of actions. Unlike a `select`, it acts on Enter or a click, and never on an arrow key. */
+/** Draws the views' own kind of menu in a host's element. */
+export function mountMenu(element: Element, label: string, items: MenuItem[]): void {
+  m.mount(element, { view: () => menuView(label, items) });
+}
+
+/** @internal A button with a list of actions. Unlike a `select`, it acts on Enter or a click, and never on an arrow key. */
 export function menuView(label: string, items: MenuItem[]): m.Children {
   return m(Menu, { label, items });
 }
