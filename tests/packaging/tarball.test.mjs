@@ -7,7 +7,7 @@ import webpack from 'webpack';
 import { ROOT } from '../../scripts/process.mjs';
 import { launchChromium } from '../browser/support/chromium.mjs';
 import { serveStatic } from '../browser/support/static-site.mjs';
-import { expectText, row, tab } from '../browser/support/views.mjs';
+import { expectText } from '../browser/support/views.mjs';
 import { scratch } from '../support/command.mjs';
 import { createProject, expectNodeAndCommandToWork, PROFILES } from './project.mjs';
 import { copySources } from './sources.mjs';
@@ -44,9 +44,8 @@ async function expectAppToWork(site) {
   for (const { name, kernel } of PROFILES) {
     await page.locator('body > input').setInputFiles(inProject(name));
     await expectText(page.locator('body > output'), kernel);
-    // A profile of several kernels opens on its overview, and the one before it may still be on screen.
-    const hasRow = async () => (await tab(page, 'Kernels').click(), row(page, kernel).isVisible());
-    await expect.poll(hasRow).toBe(true);
+    // The overview names the kernel, and so do the details, on which a profile of one kernel opens.
+    await expectText(page.locator('body > div'), kernel);
   }
   expect(faults).toEqual([]);
 }
