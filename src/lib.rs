@@ -23,10 +23,12 @@
 
 #![deny(missing_docs)]
 // Helpers that only profiles or catalogue files use stay where they belong, and the linker leaves them out.
-#![cfg_attr(not(all(feature = "profiles", feature = "catalogue-files")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "command"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "profiles")]
 pub mod analysis;
+#[cfg(feature = "command")]
+mod command;
 pub mod device;
 pub mod engine;
 mod error;

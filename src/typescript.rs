@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::command::host;
 use crate::engine::protocol::{Request, Response};
 use crate::{Failure, report};
 
@@ -29,6 +30,10 @@ fn the_typescript_model_is_current() {
     all.visit::<Request>();
     all.visit::<Response>();
     all.visit::<Failure>();
+    // What a launcher of the command replies.
+    all.visit::<host::DiskEntry>();
+    all.visit::<host::ProgramResult>();
+    all.visit::<host::Visit>();
     // Reports leave as text, but those who parse it want these types.
     all.visit::<report::OccupancyReport>();
     all.visit::<report::Report>();

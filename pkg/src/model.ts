@@ -540,6 +540,14 @@ isText: boolean, };
  */
 export type ColumnKind = "integer" | "real" | "text";
 
+export type CommandRequest = { "start": { args: Array<string>, } }
+  | { "startOpening": { paths: Array<string>, } }
+  | { "resume": { command: Handle, reply?: HostReply | null, } };
+
+export type CommandResponse = { "start": Handle }
+  | { "startOpening": Handle }
+  | { "resume": HostCall };
+
 /**
  * How to compare two runs, and what fails the gate.
  */
@@ -1269,6 +1277,23 @@ isSame: boolean,
 text: string, };
 
 /**
+ * What is at a path.
+ */
+export type DiskEntry = { absolutePath: string,
+/**
+ * The same without links.
+ */
+realPath: string,
+/**
+ * Only a plain file has one, and so a pipe has none.
+ */
+size: number | null,
+/**
+ * Only for a folder: the name and the path of each thing in it.
+ */
+children: Array<[string, string]> | null, };
+
+/**
  * Anything that can be asked of the engine, by topic.
  */
 export type EngineRequest = { "objects": ObjectRequest }
@@ -1278,7 +1303,8 @@ export type EngineRequest = { "objects": ObjectRequest }
   | { "catalogues": CatalogueRequest }
   | { "reading": ReadingRequest }
   | { "profiles": ProfileRequest }
-  | { "reports": ReportRequest };
+  | { "reports": ReportRequest }
+  | { "command": CommandRequest };
 
 /**
  * The result of a request, under the same two names as the request.
@@ -1290,7 +1316,8 @@ export type EngineResponse = { "objects": ObjectResponse }
   | { "catalogues": CatalogueResponse }
   | { "reading": ReadingResponse }
   | { "profiles": ProfileResponse }
-  | { "reports": ReportResponse };
+  | { "reports": ReportResponse }
+  | { "command": CommandResponse };
 
 /**
  * The kind of a failure, for programs to branch on.
@@ -1489,11 +1516,6 @@ message: string,
 failedKernels: Array<string>, };
 
 /**
- * A comparison as text, with the verdict of its gate if thresholds were given.
- */
-export type GatedReport = { text: string, gate: Gate | null, };
-
-/**
  * How one GPU spent its time.
  */
 export type GpuTime = {
@@ -1565,6 +1587,33 @@ name: string,
  * How much it holds.
  */
 bytes: number, };
+
+/**
+ * Something for the launcher to do. Its result is `null` unless the comment names one.
+ */
+export type HostCall = { "print": { text: string, } }
+  | { "warn": { text: string, } }
+  | { "isTerminal": Record<symbol, never> }
+  | { "look": { path: string, } }
+  | { "read": { path: string, } }
+  | { "addCatalogue": { file: Uint8Array, } }
+  | { "open": { files: Array<RunFile>, device: string | null, ranks: RankReading, } }
+  | { "findProgram": { name: string, } }
+  | { "runProgram": { path: string, args: Array<string>, } }
+  | { "temporaryPath": { name: string, } }
+  | { "builtFolder": { name: string, } }
+  | { "listen": { address: string, port: number, } }
+  | { "nextVisit": Record<symbol, never> }
+  | { "respond": { status: number, headers: Array<[string, string]>, body: ResponseBody, } }
+  | { "exit": { code: number, } };
+
+/**
+ * What came of a `HostCall`.
+ */
+export type HostReply = { "value": unknown }
+  | { "bytes": Attached }
+  | { "profile": Handle }
+  | { "failed": string };
 
 /**
  * Why a GPU had nothing to do.
@@ -3037,10 +3086,16 @@ export type ProfileResponse = { "ask": Answer }
   | { "attach": Attachment }
   | { "setBaseline": null }
   | { "compare": Comparison }
-  | { "comparisonReport": GatedReport }
+  | { "comparisonReport": string }
   | { "compareKernels": KernelComparison }
   | { "kernelComparisonReport": string }
   | { "pack": Uint8Array | null };
+
+export type ProgramResult = { isSuccess: boolean,
+/**
+ * The end of what it wrote to standard output and standard error.
+ */
+output: string, };
 
 export type Question = { "summary": Record<symbol, never> }
   | { "kernels": { query: KernelQuery, } }
@@ -3078,6 +3133,11 @@ export type Question = { "summary": Record<symbol, never> }
   | { "baselineComparison": { terminology?: string | null, } }
   | { "baselineTables": Record<symbol, never> }
   | { "baselineReport": { terminology?: string | null, format: ComparisonFormat, } };
+
+/**
+ * How to read the traces of a job's ranks.
+ */
+export type RankReading = "inTurn" | "inThreads";
 
 /**
  * One GPU's part in the waiting.
@@ -3271,6 +3331,9 @@ export type ReportResponse = { "occupancy": string }
   | { "chart": string }
   | { "devices": string };
 
+export type ResponseBody = { "text": string }
+  | { "file": string };
+
 /**
  * A kernel's arithmetic rate against the most that its memory traffic and the GPU allow.
  */
@@ -3453,6 +3516,23 @@ ranks: Ranks,
  * `null` where allocations were not recorded.
  */
 memory: Memory | null, };
+
+/**
+ * One file of a run.
+ */
+export type RunFile = {
+/**
+ * For messages, and to tell apart files of the same layout.
+ */
+name: string,
+/**
+ * `null` for standard input.
+ */
+path: string | null,
+/**
+ * `null` for a pipe, which can be read only once.
+ */
+size: number | null, };
 
 /**
  * One of two compared runs.
@@ -4433,6 +4513,19 @@ export type ValueOrigin = "recorded" | "computed" | "assumed" | "upperBound";
  * The maker of a GPU.
  */
 export type Vendor = "nvidia" | "amd" | "intel";
+
+/**
+ * An HTTP request.
+ */
+export type Visit = {
+/**
+ * Its `Host` header.
+ */
+host: string,
+/**
+ * Its path and query, as they were sent.
+ */
+target: string, };
 
 /**
  * Something that the reader of the numbers should know.

@@ -50,6 +50,22 @@ impl Engine {
             Request::Profiles(request) => Response::Profiles(request.answer(state)?),
             #[cfg(feature = "profiles")]
             Request::Reports(request) => Response::Reports(request.answer(state)?),
+            #[cfg(feature = "command")]
+            Request::Command(request) => Response::Command(request.answer(state, buffers)?),
         })
+    }
+}
+
+/// What the command asks, which has no need of JSON.
+#[cfg(feature = "command")]
+impl Engine {
+    pub(crate) fn load_catalogue(&mut self, file: &[u8]) -> crate::Result<String> {
+        std::sync::Arc::make_mut(&mut self.0.catalogue).load(file)
+    }
+
+    pub(crate) fn report(&self, request: super::ReportRequest) -> Result<String, Failure> {
+        use super::requests::reports::ReportResponse::{Chart, Devices, Occupancy};
+        let (Occupancy(text) | Chart(text) | Devices(text)) = request.answer(&self.0)?;
+        Ok(text)
     }
 }

@@ -19,3 +19,5 @@ mod state;
 pub use dispatch::Engine;
 #[cfg(feature = "profiles")]
 pub use session::Session;
+#[cfg(feature = "command")]
+pub(crate) use {bulk::Bulk, requests::calculator::Words, requests::reports::ReportRequest};

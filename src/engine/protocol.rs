@@ -17,6 +17,8 @@ use super::objects::Handle;
 use super::requests::calculator::{CalculatorRequest, CalculatorResponse};
 #[cfg(feature = "catalogue-files")]
 use super::requests::catalogues::{CatalogueRequest, CatalogueResponse};
+#[cfg(feature = "command")]
+use super::requests::command::{CommandRequest, CommandResponse};
 use super::requests::devices::{DeviceRequest, DeviceResponse};
 use super::requests::registry::{RegistryRequest, RegistryResponse};
 #[cfg(feature = "profiles")]
@@ -46,6 +48,8 @@ pub(crate) enum Request {
     Profiles(ProfileRequest),
     #[cfg(feature = "profiles")]
     Reports(ReportRequest),
+    #[cfg(feature = "command")]
+    Command(CommandRequest),
 }
 
 /// The result of a request, under the same two names as the request.
@@ -66,6 +70,8 @@ pub(crate) enum Response {
     Profiles(ProfileResponse),
     #[cfg(feature = "profiles")]
     Reports(ReportResponse),
+    #[cfg(feature = "command")]
+    Command(CommandResponse),
 }
 
 requests! {

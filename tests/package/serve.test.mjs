@@ -1,10 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
-import { Server } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { startServer } from '../../pkg/src/cli/server.ts';
-import { scratch, serve } from '../support/command.mjs';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { CLI, scratch, serve } from '../support/command.mjs';
 
 const files = scratch();
 afterAll(files.remove);
@@ -17,12 +17,14 @@ function statuses({ origin }, requests) {
   return Promise.all(requests.map(status));
 }
 
-test('the socket is bound to loopback alone', async () => {
-  const listen = vi.spyOn(Server.prototype, 'listen');
-  await startServer({ folders: {} }, 0);
-  const [server] = listen.mock.contexts;
-  onTestFinished(() => void server.close());
-  expect(server.address().address).toBe('127.0.0.1');
+test('the socket is bound to loopback alone', () => {
+  const spy = `import { Server } from 'node:net';
+    const { listen } = Server.prototype;
+    Server.prototype.listen = function (...args) {
+      return listen.apply(this, args).once('listening', () => (console.log(this.address().address), process.exit()));
+    };`;
+  const args = ['--import', pathToFileURL(files.write('spy.mjs', spy)).href, CLI, 'serve', '--port', '0'];
+  expect(execFileSync(process.execPath, args, { encoding: 'utf8' })).toBe('127.0.0.1\n');
 });
 
 test('a name that only resembles this machine is refused', async () => {

@@ -3,7 +3,6 @@ import type {
   CompareOptions,
   Comparison,
   ComparisonFormat,
-  GatedReport,
   Handle,
   KernelComparison,
   KernelPairOptions,
@@ -29,17 +28,8 @@ export function compareKernels(
 export function comparisonReport(
   base: Profile,
   next: Profile,
-  options: CompareOptions & ComparisonFormat = {},
+  given: CompareOptions & ComparisonFormat = {},
 ): string {
-  return gatedReport(base, next, options).text;
-}
-
-/** @internal That report, and the verdict of its gate. */
-export function gatedReport(
-  base: Profile,
-  next: Profile,
-  given: CompareOptions & ComparisonFormat,
-): GatedReport {
   const { format, limit, ...options } = checkedOptions(given);
   const args = { ...handlesOf(base, next), options, format: { format, limit } };
   return fullEngine().call('profiles', 'comparisonReport', args);

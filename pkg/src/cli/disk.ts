@@ -1,22 +1,27 @@
-import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { createReadStream, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { IS_WHOLE_FILE } from '../engine/seekable.js';
 import type { NamedFile } from '../engine/source.js';
+import type { DiskEntry, RunFile } from '../model.js';
 
 const CHUNK_BYTES = 1 << 20;
 
-/** A pipe has no size. */
-export type DiskFile = NamedFile & { name: string };
+export type DiskFile = NamedFile & { name: string; path: string | null };
 
-/** The file, or all those in the folder; `-` is standard input. */
-export function filesAt(path: string): DiskFile[] {
-  if (path === '-') return [{ name: 'standard input', data: process.stdin, size: undefined }];
+export function look(path: string): DiskEntry | null {
   const entry = statSync(path, { throwIfNoEntry: false });
-  if (!entry) throw new Error(`${path}: there is no such file or folder`);
-  if (!entry.isDirectory())
-    return [{ name: path, data: wholeFile(path), size: entry.isFile() ? entry.size : undefined }];
-  const names = readdirSync(path).filter((name) => !name.startsWith('.'));
-  return names.sort().flatMap((name) => filesAt(join(path, name)));
+  if (!entry) return null;
+  const isPipe = !entry.isFile() && !entry.isDirectory();
+  return {
+    absolutePath: resolve(path),
+    realPath: isPipe ? resolve(path) : realpathSync(path),
+    size: entry.isFile() ? entry.size : null,
+    children: entry.isDirectory() ? readdirSync(path).map((name) => [name, join(path, name)]) : null,
+  };
+}
+
+export function diskFile({ name, path, size }: RunFile): DiskFile {
+  return { name, path, size: size ?? undefined, data: path === null ? process.stdin : wholeFile(path) };
 }
 
 /** With its path, so that a database is read in place. */

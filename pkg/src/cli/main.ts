@@ -1,38 +1,62 @@
-import { readFileSync } from 'node:fs';
+// Launches the command, which is written in Rust (src/command), and does what it asks of the machine.
+import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { fullEngine } from '../api/shared-engine.js';
 import { messageOf } from '../engine/errors.js';
-import type { Command } from './command.js';
-import { compare } from './compare.js';
-import { devices } from './devices.js';
-import { occupancy } from './occupancy.js';
-import { report } from './report.js';
-import { serve } from './serve.js';
+import type { HostCall, HostReply } from '../model.js';
+import { look } from './disk.js';
+import { addCatalogue, open } from './open.js';
+import { findProgram, removeTemporaryFiles, runProgram, temporaryPath } from './programs.js';
+import { Server } from './server.js';
 
-const BAD_INPUT = 2;
-const COMMANDS = new Map<string, Command>(Object.entries({ report, compare, occupancy, devices, serve }));
+const CRASHED = 2;
 
-const USAGE = `Usage: warplens COMMAND [options]
-
-${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(11)}${summary}`).join('\n')}
-
-warplens COMMAND --help lists a command's options.`;
-
-export async function main([name = '', ...args]: string[]): Promise<number> {
-  const command = COMMANDS.get(name);
-  if ([name, ...args].some((arg) => arg === '--help' || arg === '-h') || name === 'help') {
-    console.log(command?.help ?? USAGE);
-    return 0;
-  }
-  if (name === '--version') {
-    const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
-    console.log((JSON.parse(manifest) as { version: string }).version);
-    return 0;
-  }
+/** Returns the exit code. */
+export async function main(args: string[]): Promise<number> {
+  const [engine, server] = [fullEngine(), new Server()];
   try {
-    if (!command) throw new Error(`${name ? `there is no command "${name}"` : 'give a command'}\n\n${USAGE}`);
-    return await command.run(args);
+    const command = engine.call('command', 'start', { args });
+    for (let reply: HostReply | undefined; ;) {
+      const call = engine.call('command', 'resume', { command, reply });
+      if ('exit' in call) return call.exit.code;
+      reply = await perform(call, server).catch((error: unknown) => {
+        // The command was in the engine, so it cannot report this itself.
+        if (engine.isLost) throw error;
+        return { failed: messageOf(error) };
+      });
+    }
   } catch (error) {
-    // A message may quote a file, which must not drive the terminal.
-    console.error(`warplens: ${messageOf(error).replace(/(?!\n)\p{Cc}/gu, '\ufffd')}`);
-    return BAD_INPUT;
+    console.error(`warplens: ${messageOf(error)}`);
+    return CRASHED;
+  } finally {
+    removeTemporaryFiles();
   }
+}
+
+type Call = Exclude<HostCall, { exit: unknown }>;
+
+async function perform(call: Call, server: Server): Promise<HostReply> {
+  if ('open' in call) return { profile: await open(call.open) };
+  if ('read' in call) return { bytes: new Uint8Array(readFileSync(call.read.path)) };
+  return { value: (await valueOf(call, server)) ?? null };
+}
+
+function valueOf(call: Exclude<Call, { open: unknown } | { read: unknown }>, server: Server): unknown {
+  if ('print' in call) return void process.stdout.write(call.print.text);
+  if ('warn' in call) return console.error(call.warn.text);
+  if ('isTerminal' in call) return process.stdout.isTTY === true;
+  if ('look' in call) return look(call.look.path);
+  if ('addCatalogue' in call) return addCatalogue(call.addCatalogue.file);
+  if ('findProgram' in call) return findProgram(call.findProgram.name);
+  if ('runProgram' in call) return runProgram(call.runProgram.path, call.runProgram.args);
+  if ('temporaryPath' in call) return temporaryPath(call.temporaryPath.name);
+  if ('builtFolder' in call) return builtFolder(call.builtFolder.name);
+  if ('listen' in call) return server.listen(call.listen.address, call.listen.port);
+  if ('nextVisit' in call) return server.nextVisit();
+  return server.respond(call.respond);
+}
+
+function builtFolder(name: string): string | null {
+  const folder = fileURLToPath(new URL(name, import.meta.url));
+  return existsSync(folder) ? folder : null;
 }

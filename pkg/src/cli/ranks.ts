@@ -7,6 +7,7 @@ import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readFiles } from '../engine/reading.js';
 import { contents, type DiskFile } from './disk.js';
 
+type Job = { name: string; path: string };
 type Message = { progress: Progress } | { packed: Uint8Array | undefined };
 
 export function readRanksInThreads(
@@ -17,7 +18,7 @@ export function readRanksInThreads(
   const start = (): RankReader<DiskFile> => {
     const worker = new Worker(process.argv[1] ?? '', { workerData: catalogues });
     return {
-      read: ({ name, size }, tell) =>
+      read: ({ name, path, size }, tell) =>
         new Promise((resolve, reject) => {
           // A pipe cannot be read twice, so it is left to the main thread.
           if (size === undefined) return resolve(undefined);
@@ -25,7 +26,7 @@ export function readRanksInThreads(
           worker.on('message', (message: Message) =>
             'progress' in message ? tell(message.progress) : resolve(message.packed),
           );
-          worker.postMessage(name);
+          worker.postMessage({ name, path });
         }),
       close: () => void worker.terminate(),
     };
@@ -38,11 +39,11 @@ export function serveRanks(): void {
   (workerData as Uint8Array[]).forEach(loadCatalogue);
   const post = (message: Message): void => parentPort?.postMessage(message);
   const onProgress = (progress: Progress): void => post({ progress });
-  async function pack(name: string): Promise<void> {
+  async function pack({ name, path }: Job): Promise<void> {
     const engine = fullEngine();
     const read = (bytes?: number) =>
-      readFiles(engine, { name, data: contents(name, bytes) }, bytes ? {} : { onProgress });
+      readFiles(engine, { name, data: contents(path, bytes) }, bytes ? {} : { onProgress });
     post({ packed: await packRank(engine, read) });
   }
-  parentPort?.on('message', (path: string) => void pack(path));
+  parentPort?.on('message', (job: Job) => void pack(job));
 }

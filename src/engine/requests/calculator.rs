@@ -42,6 +42,13 @@ pub(crate) struct Words {
     registry: Option<Handle>,
 }
 
+impl Words {
+    /// For a terminology that is built in.
+    pub fn of(terminology: Option<String>) -> Self {
+        Self { terminology, registry: None }
+    }
+}
+
 /// The results of a batch: two columns of 32-bit counts, and one of 64-bit reals.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -4,6 +4,8 @@
 pub(super) mod calculator;
 #[cfg(feature = "catalogue-files")]
 pub(super) mod catalogues;
+#[cfg(feature = "command")]
+pub(super) mod command;
 pub(super) mod devices;
 #[cfg(feature = "profiles")]
 pub(super) mod profiles;

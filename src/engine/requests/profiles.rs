@@ -10,7 +10,7 @@ use crate::engine::objects::Handle;
 use crate::engine::open_profile::OpenProfile;
 use crate::engine::state::State;
 use crate::present::report::{ComparisonFormat, comparison_report, kernel_comparison_report};
-use crate::present::{CompareOptions, Comparison, Gate, KernelComparison, KernelPairOptions, Summary};
+use crate::present::{CompareOptions, Comparison, KernelComparison, KernelPairOptions, Summary};
 use crate::present::{DeviceEntry, list_devices};
 use crate::profile::Attachment;
 use crate::section::SectionRegistry;
@@ -28,20 +28,12 @@ requests! {
     /// The profile takes `baseline` over, and its handle is freed. Without one, the baseline is removed.
     SetBaseline { profile: Handle, baseline: Option<Handle> } -> ();
     Compare { base: Handle, next: Handle, options: CompareOptions } -> Comparison;
-    ComparisonReport { base: Handle, next: Handle, options: CompareOptions, format: ComparisonFormat } -> GatedReport;
+    ComparisonReport { base: Handle, next: Handle, options: CompareOptions, format: ComparisonFormat } -> String;
     CompareKernels { base: Handle, next: Handle, options: KernelPairOptions } -> KernelComparison;
     KernelComparisonReport { base: Handle, next: Handle, options: KernelPairOptions, format: ComparisonFormat } -> String;
     /// Frees the profile, and returns it as bytes that another engine reads as one rank of a run. There are none if
     /// that engine must read the file itself.
     Pack { profile: Handle } -> Option<Bulk<u8>>;
-}
-
-/// A comparison as text, with the verdict of its gate if thresholds were given.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct GatedReport {
-    text: String,
-    gate: Option<Gate>,
 }
 
 /// What the views show and offer around an open profile.
@@ -85,9 +77,7 @@ impl ProfileRequest {
             }
             Self::ComparisonReport { base, next, options, format } => {
                 let (base, next) = state.sessions(base, next)?;
-                let comparison = next.compare(base, &options)?;
-                let text = comparison_report(&comparison, &format);
-                Response::ComparisonReport(GatedReport { text, gate: comparison.gate })
+                Response::ComparisonReport(comparison_report(&next.compare(base, &options)?, &format))
             }
             Self::CompareKernels { base, next, options } => {
                 let (base, next) = state.sessions(base, next)?;

@@ -1,0 +1,77 @@
+//! `warplens report`.
+
+use std::slice;
+
+use clap::Args;
+
+use super::flags::{Catalogues, Output, named};
+use super::host::Host;
+use super::{SUCCESS, files, refusal};
+use crate::Result;
+use crate::present::KernelQuery;
+use crate::present::report::ReportOptions;
+
+#[derive(Args)]
+#[command(
+    override_usage = "warplens report FILE... [options]",
+    after_help = "A report saved with --json opens like a profile, and works as the BASE of warplens compare.\n\
+                  The saved reports of different ranks merge: warplens report rank-*.json"
+)]
+pub(super) struct Report {
+    /// A profile, or the files or folder of one run. "-" is standard input
+    #[arg(value_name = "FILE")]
+    paths: Vec<String>,
+    /// The GPU, if the profile names none: "H100 PCIe", MI300X, sm_90
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+    /// A counter profile or compiler log that supplies what the profile lacks; may be repeated
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<String>,
+    #[command(flatten)]
+    catalogues: Catalogues,
+    /// Only kernels with all these words in their name or operator
+    #[arg(long, value_name = "WORDS")]
+    filter: Option<String>,
+    /// total (default), count, mean, spread, occupancy, registers, name, ...
+    #[arg(long, value_name = "COLUMN")]
+    sort: Option<String>,
+    /// A Python package that is not your own code, such as transformers; may be repeated
+    #[arg(long, value_name = "PACKAGE")]
+    library: Vec<String>,
+    /// Only one table, with all its rows: steps, idle, phases, categories, annotations, modules,
+    /// functions, operators, shapes, collectives, ranks or memory
+    #[arg(long, value_name = "NAME", verbatim_doc_comment)]
+    table: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Report {
+    pub async fn run(self, host: &mut Host) -> Result<u8> {
+        if self.paths.is_empty() {
+            return Err(refusal("give a file: warplens report FILE..."));
+        }
+        let options = ReportOptions {
+            format: Some(self.output.format()?),
+            kernels: Some(KernelQuery {
+                filter: self.filter,
+                sort_by: named("sortBy", self.sort.as_deref())?,
+                limit: self.output.limit(),
+                ..KernelQuery::default()
+            }),
+            table: named("table", self.table.as_deref())?,
+            terminology: self.output.terminology,
+        };
+        self.catalogues.load(host).await?;
+        let mut profile = files::open(host, &self.paths, self.device.as_deref()).await?;
+        profile.set_libraries(self.library);
+        for path in &self.attach {
+            let other = files::open(host, slice::from_ref(path), None).await?;
+            let attachment = profile.attach(other.into_profile())?;
+            host.warn(format!("{path}: {}", attachment.message)).await?;
+        }
+        let text = profile.report(&options)?;
+        host.print(text).await?;
+        Ok(SUCCESS)
+    }
+}
