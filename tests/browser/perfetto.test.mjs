@@ -312,6 +312,24 @@ describe('the v55.3 engine with SQL alone', () => {
     await expectText(page.locator('.pf-wl-finding'), 'Copies take 700 µs');
   });
 
+  test('ranks that count the same ids keep their own operators, or say that they cannot', async () => {
+    const rank = (pid, device, name, operator, ts) =>
+      launch({ name, operator, ts, dur: 300 - ts }).map((event) => ({
+        ...event,
+        ...(event.cat === 'kernel' ? { pid: device, tid: pid } : { pid, tid: pid }),
+        args: { ...event.args, 'External id': 5, ...(event.cat !== 'cpu_op' && { correlation: 9, device }) },
+      }));
+    const load = (device, ts) => {
+      const events = [rank(90, 0, 'multiply', 'aten::mm', 100), rank(91, device, 'add', 'aten::add', ts)];
+      return loadTrace(page, files.write(`ranks${device}.json`, trace(events)));
+    };
+    await load(1, 200);
+    await expect.poll(() => column(page, 'operator')).toEqual(['aten::mm', 'aten::add']);
+    await load(0, 102);
+    await expectText(page.getByRole('note'), '2 launches could be from more than one');
+    expect((await column(page, 'operator')).join()).not.toContain('aten');
+  });
+
   test('a PyTorch trace needs only its GPU picked', async () => {
     await loadTrace(page, PYTORCH);
     await page.getByLabel('GPU', { exact: true }).selectOption('NVIDIA A100-SXM4-80GB');

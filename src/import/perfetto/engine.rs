@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::capture::{Args, Capture, ComputeEvent, value_of};
 use super::packets::{COMPUTE_GROUP, COMPUTE_STAGE, DISPATCH_CATEGORY};
+use super::processes::{self, Process};
 use super::slices;
 use super::units;
 use crate::Result;
@@ -17,7 +18,8 @@ use crate::import::sql::ColumnKind::{Integer, Real, Text};
 use crate::import::sql::{Conversation, Database, Rows, quoted};
 use crate::import::times;
 use crate::import::trace_json::Dialect;
-use crate::profile::{MetricValue, Profile};
+use crate::profile::{MetricValue, Profile, WarningCode};
+use crate::text::counted;
 
 /// Cheap queries that give a row if a trace has kernels. The second fails on engines before v55, which cannot tell
 /// compute from graphics; the third then says whether the file is worth reading.
@@ -192,20 +194,78 @@ async fn read_pytorch(database: &Database, catalogue: Arc<Catalogue>) -> Result<
         ('cuda_runtime', 'cuda_driver', 'xpu_runtime', 'xpu_driver', 'Runtime') AND (s.name GLOB '*Launch*' OR s.name GLOB '*Kernel*'))";
     const OPERATORS: &str = "s.category IN ('cpu_op', 'user_annotation', 'Operator')";
     const TRANSFERS: &str = "s.category IN ('gpu_memcpy', 'gpu_memset', 'Memcpy', 'Memset')";
-    let mut trace = kineto::Trace::new(catalogue, crate::import::Detail::Everything);
-    for (slices, args) in [
+    let mut slices = Vec::new();
+    for (condition, args) in [
         (KERNELS, "a.key != 'args.kernel'"),
         (OPERATORS, "a.key = 'args.External id'"),
         (TRANSFERS, "a.key = 'args.device'"),
     ] {
-        for slice in scan(database, slices, args).await?.into_values() {
-            trace.event(event_json(slice).as_bytes())?;
-        }
+        slices.extend(scan(database, condition, args).await?.into_values());
     }
-    trace.finish()
+    let ranks = ranks_of(database, &slices).await?;
+    let is_unplaced = |(slice, rank): &(&Slice, &Option<Process>)| rank.is_none() && slice.is_kernel();
+    let unplaced = slices.iter().zip(&ranks).filter(is_unplaced).count() as u64;
+    let mut trace = kineto::Trace::new(catalogue, crate::import::Detail::Everything);
+    for (at, slice) in slices.into_iter().enumerate() {
+        trace.event(event_json(slice, ranks.get(at).copied().flatten()).as_bytes())?;
+    }
+    let mut profile = trace.finish()?;
+    let message = "Perfetto holds several processes, but not their ranks, so the ranks are numbered in the order in \
+        which it met them.";
+    profile.warnings.add(
+        WarningCode::RepeatedRank,
+        message,
+        profile.gpus.iter().any(|gpu| gpu.rank.is_some()).into(),
+    );
+    let message = format!(
+        "Perfetto has put several ranks on one GPU’s track, and {} could be from more than one of them. They are shown \
+         together, without operators. Open the ranks’ files in warplens itself to keep them apart.",
+        counted(unplaced, "launch", "launches")
+    );
+    profile.warnings.add(WarningCode::RepeatedRank, message, unplaced);
+    Ok(profile)
 }
 
-fn event_json(slice: Slice) -> String {
+impl Slice {
+    fn is_kernel(&self) -> bool {
+        self.category.eq_ignore_ascii_case("kernel")
+    }
+
+    fn is_gpu_work(&self) -> bool {
+        self.is_kernel() || self.category.starts_with("gpu_") || self.category.starts_with("Mem")
+    }
+
+    fn correlation(&self) -> Option<u64> {
+        Some(self.args.iter().find(|(key, _)| key == "correlation")?.1.number()? as u64)
+    }
+}
+
+/// For each slice, the host process that it is from. There are none if only one process launches kernels.
+async fn ranks_of(database: &Database, slices: &[Slice]) -> Result<Vec<Option<Process>>> {
+    const PROCESSES: &str = "SELECT t.id, p.machine_id, p.upid FROM thread_track t JOIN thread USING (utid) \
+        JOIN process p USING (upid)";
+    let rows = database.query(PROCESSES, &[Integer, Integer, Integer]).await?;
+    let row = |row| Some((rows.integer(row, 0)?, (rows.integer(row, 1).unwrap_or(0), rows.integer(row, 2)?)));
+    let by_track: HashMap<i64, Process> = (0..rows.len()).filter_map(row).collect();
+    let event = |slice: &Slice| processes::Event {
+        process: by_track.get(&slice.track).copied().unwrap_or_default(),
+        correlation: slice.correlation(),
+        start_ns: slice.start_ns,
+    };
+    let is_call = |slice: &&Slice| !slice.is_gpu_work() && slice.correlation().is_some();
+    let calls: Vec<_> = slices.iter().filter(is_call).map(event).collect();
+    if calls.iter().all(|call| call.process == calls[0].process) {
+        return Ok(Vec::new());
+    }
+    let work: Vec<_> = slices.iter().filter(|slice| slice.is_gpu_work()).map(event).collect();
+    let mut launchers = processes::launchers(&calls, &work).into_iter();
+    let rank =
+        |slice: &Slice| if slice.is_gpu_work() { launchers.next()? } else { Some(event(slice).process) };
+    Ok(slices.iter().map(rank).collect())
+}
+
+/// A rank is written as in a trace that was merged from several.
+fn event_json(slice: Slice, rank: Option<Process>) -> String {
     use serde_json::{Map, Value, json};
     let mut args = Map::new();
     for (key, value) in slice.args {
@@ -217,5 +277,6 @@ fn event_json(slice: Slice) -> String {
     }
     let microseconds = |ns: i64| format!("{}.{:03}", ns / 1000, (ns % 1000).abs());
     let (ts, dur) = (microseconds(slice.start_ns), slice.duration_ns.map(microseconds));
-    json!({ "ph": "X", "cat": slice.category, "name": slice.name, "tid": slice.track, "ts": ts, "dur": dur, "args": args }).to_string()
+    let process = rank.map_or("0".into(), |(machine, process)| format!("[{machine:06} {process:010}] 0"));
+    json!({ "ph": "X", "cat": slice.category, "name": slice.name, "pid": process, "tid": slice.track, "ts": ts, "dur": dur, "args": args }).to_string()
 }

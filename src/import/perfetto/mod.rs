@@ -8,6 +8,7 @@ mod counters;
 mod engine;
 pub(super) mod file;
 mod packets;
+mod processes;
 mod proto;
 mod slices;
 mod units;
