@@ -54,7 +54,7 @@ const GPUS = {
 };
 
 /** The same layer after a change that cost its layer norm registers, and so time. */
-const SLOWER_LAYER = LAYER.with(0, LAYER[0].with(2, 29).with(5, 72));
+const SLOWER_LAYER = LAYER.with(0, LAYER[0].with(2, 54).with(5, 168));
 
 function trace({ device, call, args }, layer = LAYER) {
   let ts = 0;

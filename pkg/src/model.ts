@@ -146,8 +146,9 @@ export type Answer = { "summary": Summary }
   | { "setDevice": null }
   | { "baselineKernels": Array<string> }
   | { "pairWithBaseline": null }
+  | { "unpairFromBaseline": null }
   | { "baselineComparison": Comparison | null }
-  | { "baselineTables": ChangeTables | null }
+  | { "changedTree": Array<ChangedNode> }
   | { "baselineReport": string | null };
 
 /**
@@ -383,18 +384,62 @@ export type CatalogueResponse = { "load": string }
 export type Category = "communication" | "attention" | "layout" | "convolution" | "gemm" | "norm" | "optimizer" | "reduction" | "elementwise" | "other";
 
 /**
- * What changed in the step, or in one kind of place in the code.
+ * A node of the new run's call tree. Its `text` says how its time changed, on the comparison's basis.
  */
-export type ChangeTable = { title: string,
+export type ChangedNode = {
 /**
- * Each title, and whether the column holds text rather than numbers.
+ * The change relative to the longer of the two times: 1 for a new call path, -0.5 for one that takes half as
+ * long, and 0 within 3%.
  */
-columns: Array<[string, boolean]>, rows: Array<Array<string>>, };
-
+change: number,
 /**
- * The same tables and sentences as in a report, for the views.
+ * It is the same for the same scope and `kinds`.
  */
-export type ChangeTables = { tables: Array<ChangeTable>, notes: Array<string>, };
+id: number,
+/**
+ * The id of the node above it.
+ */
+parent: number | null,
+/**
+ * How many nodes are above it.
+ */
+depth: number,
+/**
+ * What it stands for.
+ */
+kind: NodeKind,
+/**
+ * Its name. A kernel has its short name.
+ */
+name: string,
+/**
+ * For a kernel, its id as in `kernels()`.
+ */
+kernel: number | null,
+/**
+ * The launches under it.
+ */
+launchCount: number,
+/**
+ * Their time.
+ */
+totalDurationNs: number,
+/**
+ * The part of that time that is backward work.
+ */
+backwardDurationNs: number,
+/**
+ * Of the kernel time that was launched while recording; `null` for what was launched before.
+ */
+sharePct: number | null,
+/**
+ * Its time and share in words.
+ */
+text: string,
+/**
+ * Its left and right edge in a flame graph, from 0 to 1.
+ */
+span: [number, number], };
 
 /**
  * The smallest change of one resource that changes the number of resident blocks.
@@ -573,6 +618,10 @@ failStepAbovePct?: number,
  */
 only?: Only,
 /**
+ * What to call the base and the new run in a report, such as the names of their files.
+ */
+names?: [string, string],
+/**
  * An id such as `hip`. Default: that of the new run's vendor.
  */
 terminology?: string, };
@@ -605,6 +654,14 @@ step: StepChange | null,
  * What changed by module, function, operator and shape, and in memory.
  */
 code: CodeChanges,
+/**
+ * The largest changes of `step` and `code`, ready to draw.
+ */
+tables: Array<TextTable>,
+/**
+ * How the peak of memory changed, in a sentence. `null` if it did not, or is unknown.
+ */
+memoryText: string | null,
 /**
  * The change of all kernel time.
  */
@@ -1056,7 +1113,7 @@ findings: Array<Finding>,
  */
 roofline: Roofline | null,
 /**
- * Against the pinned launch, or else against the baseline profile's kernel.
+ * Against the pinned row, or else against the baseline profile's kernel.
  */
 comparison: KernelComparison | null,
 /**
@@ -3130,9 +3187,10 @@ export type Question = { "summary": Record<symbol, never> }
   | { "setDevice": { device: string, } }
   | { "baselineKernels": Record<symbol, never> }
   | { "pairWithBaseline": { baseKernel: number, kernel: number, } }
+  | { "unpairFromBaseline": { kernel: number, } }
   | { "baselineComparison": { terminology?: string | null, } }
-  | { "baselineTables": Record<symbol, never> }
-  | { "baselineReport": { terminology?: string | null, format: ComparisonFormat, } };
+  | { "changedTree": Record<symbol, never> }
+  | { "baselineReport": { options: CompareOptions, format: ComparisonFormat, } };
 
 /**
  * How to read the traces of a job's ranks.
@@ -3539,6 +3597,10 @@ size: number | null, };
  */
 export type RunSide = {
 /**
+ * What the option `names` calls it.
+ */
+name: string | null,
+/**
  * Its GPUs, kernels and time in one line.
  */
 headline: string, };
@@ -3647,7 +3709,11 @@ humanize?: boolean,
 /**
  * The index of a launch to show differences from.
  */
-baseline?: number, };
+baseline?: number,
+/**
+ * The row that the details are compared with, as a whole. Default: the launch of `baseline`.
+ */
+pinned?: Subject, };
 
 /**
  * A section with one launch's values, ready to draw.

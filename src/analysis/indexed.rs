@@ -9,6 +9,7 @@ use super::run::ledger::ledger;
 use super::run::places::Places;
 use super::run::segments::{Timeline, timelines};
 use super::run::steps::{self, Steps};
+use super::usual::Usual;
 use super::{attach, derived, timeline};
 use crate::profile::{Activity, Attachment, Configuration, Id, Ledger, Profile};
 use crate::{Error, Result};
@@ -25,6 +26,7 @@ pub(crate) struct IndexedProfile {
     steps: OnceLock<Steps>,
     places: OnceLock<Places>,
     ledger: OnceLock<Ledger>,
+    usual: OnceLock<Option<Usual>>,
     /// Packages that the user has said are not their own code.
     libraries: Vec<String>,
 }
@@ -50,6 +52,7 @@ impl IndexedProfile {
             steps: OnceLock::new(),
             places: OnceLock::new(),
             ledger: OnceLock::new(),
+            usual: OnceLock::new(),
             libraries: Vec::new(),
         }
     }
@@ -69,7 +72,7 @@ impl IndexedProfile {
     fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> Result<T>) -> Result<T> {
         let result = change(&mut self.profile)?;
         self.groups = Groups::of(&self.profile);
-        (self.activities, self.distributions, self.ledger) = Default::default();
+        (self.activities, self.distributions, self.ledger, self.usual) = Default::default();
         Ok(result)
     }
 
@@ -79,6 +82,10 @@ impl IndexedProfile {
             Some(summary) => &summary.activities,
             None => self.activities.get_or_init(|| timeline::activities(self)),
         }
+    }
+
+    pub fn libraries(&self) -> &[String] {
+        &self.libraries
     }
 
     pub fn set_libraries(&mut self, libraries: Vec<String>) {
@@ -113,6 +120,11 @@ impl IndexedProfile {
     /// That of the whole run.
     pub fn ledger(&self) -> &Ledger {
         self.stored_ledger().unwrap_or_else(|| self.ledger.get_or_init(|| ledger(self, &Focus::default())))
+    }
+
+    /// The launches that stand for the run in a comparison. `None` for a report that has only the whole run's totals.
+    pub fn usual(&self) -> Option<&Usual> {
+        self.usual.get_or_init(|| Usual::of(self)).as_ref()
     }
 
     pub fn is_from_pytorch(&self) -> bool {

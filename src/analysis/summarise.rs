@@ -3,7 +3,6 @@
 use super::groups::Totals;
 use super::statistics::Statistics;
 use super::tallies::{self, COMPUTE_THROUGHPUT, GpuShare, MEMORY_THROUGHPUT};
-use super::usual::Usual;
 use super::{IndexedProfile, distribution};
 use crate::Result;
 use crate::profile::{Adopter, Configuration, Digest, Foreign, Id, Launch, Profile, Provenance, RunSummary};
@@ -42,7 +41,7 @@ pub(crate) fn summarise(
     {
         // The ledger names kernels by their ids, so all are kept as they are.
         kept.kernels = profile.kernels.clone();
-        usual = Usual::of(profile);
+        usual = profile.usual();
         summary.usual_step_count = usual.as_ref().map(|usual| usual.step_count);
         summary
             .ledger

@@ -23,6 +23,16 @@ impl Durations {
         Self { statistics, quartiles_ns: profile.distribution(configuration).quartiles_ns }
     }
 
+    pub fn of_launches(profile: &IndexedProfile, indexes: &[u32]) -> Self {
+        let launches = &profile.launches;
+        Self {
+            statistics: Statistics::sum(
+                indexes.iter().map(|&at| Statistics::of_launch(launches, at as usize)),
+            ),
+            quartiles_ns: distribution::of_launches(launches, indexes).quartiles_ns,
+        }
+    }
+
     pub fn stored(self) -> UsualLaunches {
         let Self { statistics: it, quartiles_ns } = self;
         let (min, max) = it.range().unzip();
@@ -43,7 +53,7 @@ pub(crate) fn is_usual(stretch: Stretch, has_steps: bool) -> bool {
 
 impl Usual {
     /// `None` for a report that has only the totals of the whole recording, as those of version 1 do.
-    pub fn of(profile: &IndexedProfile) -> Option<Self> {
+    pub(super) fn of(profile: &IndexedProfile) -> Option<Self> {
         let ids = 0..profile.configurations.len();
         if let Some(summary) = &profile.summary {
             let step_count = summary.usual_step_count?;
@@ -58,13 +68,7 @@ impl Usual {
             let all = profile.groups.totals.launches_of_configuration[id].iter().copied();
             let usual: Vec<_> =
                 all.filter(|&at| is_usual(stretch_of_launch(profile, at as usize), has_steps)).collect();
-            let statistics = Statistics::sum(
-                usual.iter().map(|&at| Statistics::of_launch(&profile.launches, at as usize)),
-            );
-            Durations {
-                statistics,
-                quartiles_ns: distribution::of_launches(&profile.launches, &usual).quartiles_ns,
-            }
+            Durations::of_launches(profile, &usual)
         };
         let steady = profile.steps().all.iter().filter(|step| has_steps && step.is_steady);
         Some(Self {

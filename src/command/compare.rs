@@ -59,7 +59,7 @@ impl Compare {
             fail_step_above_pct: self.fail_step_above,
             only: named("only", self.only.as_deref())?,
             pairs: Some(self.pair).filter(|pairs| !pairs.is_empty()),
-            terminology: None,
+            ..CompareOptions::default()
         };
         if self.kernel.len() > 2 {
             return Err(refusal("give --kernel once or twice"));

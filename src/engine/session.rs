@@ -6,6 +6,7 @@ use crate::Result;
 use crate::analysis::IndexedProfile;
 use crate::analysis::comparison::baseline::Baseline;
 use crate::analysis::groups::Subject;
+use crate::present::comparison::{ChangedNode, changed_tree};
 use crate::present::foreign::rcp;
 use crate::present::report::ReportOptions;
 use crate::present::table::Layout;
@@ -64,6 +65,7 @@ impl Session {
     /// Names Python packages that are not the user's own code, such as `transformers`. Their time then goes to the
     /// functions that call them. PyTorch, Triton and Python's own plumbing are always skipped.
     pub fn set_libraries(&mut self, libraries: Vec<String>) {
+        self.baseline.iter_mut().for_each(|baseline| baseline.profile.set_libraries(libraries.clone()));
         self.profile.set_libraries(libraries);
     }
 
@@ -78,6 +80,7 @@ impl Session {
     pub fn set_baseline(&mut self, baseline: Option<Session>) {
         self.baseline = baseline.map(|session| Baseline::new(session.profile));
         self.share_device_with_baseline();
+        self.set_libraries(self.profile.libraries().to_vec());
         self.forget();
     }
 
@@ -85,6 +88,12 @@ impl Session {
     pub fn pair_with_baseline(&mut self, base_kernel: usize, kernel: usize) -> Result<()> {
         self.table = None;
         self.baseline.as_mut().map_or(Ok(()), |baseline| baseline.pair(base_kernel, &self.profile, kernel))
+    }
+
+    /// Undoes `pair_with_baseline`, so that the kernel is matched by its name again.
+    pub fn unpair_from_baseline(&mut self, kernel: usize) -> Result<()> {
+        self.table = None;
+        self.baseline.as_mut().map_or(Ok(()), |baseline| baseline.unpair(&self.profile, kernel))
     }
 
     /// A baseline that names no GPU gets the one that the user chose. It refuses another vendor's, which is no error.
@@ -188,9 +197,18 @@ impl Session {
 
     /// What changed since the baseline, with the pairs that the user has made. `None` without a baseline.
     pub fn compare_with_baseline(&self, terminology: Option<String>) -> Result<Option<Comparison>> {
+        self.compare_with_baseline_by(CompareOptions { terminology, ..CompareOptions::default() })
+    }
+
+    pub(super) fn compare_with_baseline_by(&self, options: CompareOptions) -> Result<Option<Comparison>> {
         let Some(baseline) = &self.baseline else { return Ok(None) };
-        let options = CompareOptions { pairs: Some(baseline.pairs.clone()), ..CompareOptions::default() };
-        comparison::compare(&baseline.profile, self.context(terminology.as_deref())?, &options).map(Some)
+        let options = CompareOptions { pairs: Some(baseline.pairs.clone()), ..options };
+        comparison::compare(&baseline.profile, self.context(options.terminology.as_deref())?, &options)
+            .map(Some)
+    }
+
+    pub(super) fn changed_tree(&self) -> Vec<ChangedNode> {
+        self.baseline.iter().flat_map(|baseline| changed_tree(baseline, &self.profile)).collect()
     }
 
     /// The short names of the baseline's kernels, by id.

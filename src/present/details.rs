@@ -31,6 +31,8 @@ pub struct SectionOptions {
     pub humanize: Option<bool>,
     /// The index of a launch to show differences from.
     pub baseline: Option<usize>,
+    /// The row that the details are compared with, as a whole. Default: the launch of `baseline`.
+    pub pinned: Option<Subject>,
 }
 
 /// Everything that the detail pane shows for one row of the kernel table.
@@ -63,7 +65,7 @@ pub struct Details {
     pub findings: Vec<Finding>,
     /// `null` without counters for both arithmetic and memory traffic.
     pub roofline: Option<Roofline>,
-    /// Against the pinned launch, or else against the baseline profile's kernel.
+    /// Against the pinned row, or else against the baseline profile's kernel.
     pub comparison: Option<KernelComparison>,
     /// The product that ran it, as the calculator names it; `null` where only the architecture is known.
     pub product: Option<String>,
@@ -117,12 +119,7 @@ impl Details {
         query: &KernelQuery,
     ) -> Result<Self> {
         let (profile, groups) = (context.profile, &context.profile.groups);
-        match subject {
-            Subject::Kernel(id) => within("kernel", id, groups.all.len())?,
-            Subject::Configuration(id) => within("configuration", id, profile.configurations.len())?,
-            Subject::Launch(index) => within("launch", index, profile.launches.len())?,
-        };
-        let selection = Selection::of_subject(profile, subject);
+        let selection = Selection::of_subject(profile, checked(profile, subject)?);
         let focus = query.focus(profile);
         let totals = groups.totals_in(profile, &focus);
         let narrowed = selection.narrowed(&totals).filter(|_| !focus.is_everything());
@@ -131,7 +128,8 @@ impl Details {
         let shown = &facts;
         let (configuration, terms) = (profile.configuration(shown.id), &context.terms_for(shown.id));
         let described = Described { profile, subject, statistics, part, shown, terms };
-        let pinned = pinned(context, options)?;
+        let pinned = pinned(context, options)?.map(Subject::Launch);
+        let pinned_row = options.pinned.map(|row| checked(profile, row)).transpose()?.or(pinned);
         let ledger = profile.ledger_in(&if part.is_some() { focus } else { Focus::default() })?;
         let path =
             [Subject::Kernel(groups.group_of_configuration[shown.id]), Subject::Configuration(shown.id)];
@@ -149,7 +147,7 @@ impl Details {
                 context,
                 shown.id,
                 shown.launch,
-                base_launch(context, shown, pinned),
+                base_launch(context, subject, shown, pinned.or(pinned_row)),
                 options,
             ),
             findings: findings::of_configuration(context, shown),
@@ -163,16 +161,25 @@ impl Details {
                 .take(CALLERS_SHOWN)
                 .collect(),
             roofline: Roofline::of(&shown.signals, terms),
-            comparison: counterpart(context, subject, pinned)
+            comparison: counterpart(context, subject, pinned_row)
                 .map(|base| KernelComparison::of(context, [base, selection])),
         })
     }
 }
 
-/// What a row is compared with: the pinned launch, or else the same kernel of the baseline.
-fn counterpart(context: Context<'_>, subject: Subject, pinned: Option<usize>) -> Option<Selection<'_>> {
+fn checked(profile: &IndexedProfile, subject: Subject) -> Result<Subject> {
+    match subject {
+        Subject::Kernel(id) => within("kernel", id, profile.groups.all.len()),
+        Subject::Configuration(id) => within("configuration", id, profile.configurations.len()),
+        Subject::Launch(index) => within("launch", index, profile.launches.len()),
+    }
+    .map(|_| subject)
+}
+
+/// What a row is compared with: the pinned row, or else the same kernel of the baseline.
+fn counterpart(context: Context<'_>, subject: Subject, pinned: Option<Subject>) -> Option<Selection<'_>> {
     match pinned {
-        Some(launch) => Some(Selection::of_subject(context.profile, Subject::Launch(launch))),
+        Some(row) => Some(Selection::of_subject(context.profile, row)),
         None => context.baseline?.counterpart(context.profile, subject),
     }
 }
@@ -180,10 +187,12 @@ fn counterpart(context: Context<'_>, subject: Subject, pinned: Option<usize>) ->
 /// The sections show one configuration, so their base is that one's counterpart and not the whole kernel's.
 fn base_launch<'a>(
     context: Context<'a>,
+    subject: Subject,
     shown: &ConfigurationFacts,
-    pinned: Option<usize>,
+    pinned: Option<Subject>,
 ) -> Option<(&'a IndexedProfile, usize)> {
-    let base = counterpart(context, Subject::Configuration(shown.id), pinned)?;
+    let row = if matches!(subject, Subject::Launch(_)) { subject } else { Subject::Configuration(shown.id) };
+    let base = counterpart(context, row, pinned)?;
     Some((
         base.profile,
         base.launch.or(base.profile.distribution(*base.configurations.first()?).median_launch)?,

@@ -265,6 +265,11 @@ pub(crate) struct MemoryPeak {
 }
 
 impl Ledger {
+    /// Whether it knows who launched any of its work.
+    pub fn has_calls(&self) -> bool {
+        self.work.iter().any(|entry| entry.origin.is_some())
+    }
+
     /// Points it to the adopter's copies of the paths, origins, names and workloads that it uses.
     pub fn adopt(&mut self, adopter: &mut Adopter) {
         self.work.iter_mut().for_each(|it| it.origin = it.origin.map(|id| adopter.origin(id)));

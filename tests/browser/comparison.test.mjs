@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { memoryCap } from '../support/capped.mjs';
 import { scratch, serve, warplens } from '../support/command.mjs';
-import { A100, launch, trace } from '../support/pytorch.mjs';
+import { A100, launch, manyNames, trace } from '../support/pytorch.mjs';
 import { launchChromium } from './support/chromium.mjs';
 import { card, chooseFromMenu, column, expectText, metric, pickWith, row, tab } from './support/views.mjs';
 
@@ -69,9 +70,15 @@ test('a dropped baseline shows in the table and the details, and a bad one leave
   await expectText(page.locator('.pf-wl-comparison'), /no kernel like this one/);
   await page.getByLabel('Kernel of the baseline').selectOption('naive');
   await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'within noise']);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'new']);
+  await page.getByLabel('Kernel of the baseline').selectOption('naive');
 
   await tab(page, 'Changes').click();
-  await expectText(card(page, 'Operators that changed'), /\+200 µs700 µs900 µsaten::mm/);
+  await expectText(card(page, 'Operators that changed'), /aten::mm\+200 µs700 µs900 µs/);
+  const boxes = (colour) => page.locator(`.pf-wl-flame [data-colour=${colour}]`).allTextContents();
+  await expect.poll(() => boxes('slower')).toEqual(['aten::mm', 'norm']);
+  expect(await boxes('same')).toEqual(['<b>tiled']);
   await expectText(page.locator('.pf-wl-changes'), /^norm\+200 µs/);
 
   await page.getByRole('button', { name: 'Remove' }).click();
@@ -91,8 +98,47 @@ test('the page exports what the command writes', async () => {
       page.waitForEvent('download'),
       chooseFromMenu(page, 'Export', label),
     ]);
-    expect(readFileSync(await download.path(), 'utf8')).toBe(warplens(...args).stdout);
+    const text = readFileSync(await download.path(), 'utf8');
+    expect(text.replace(/(before|after)\.json · /g, '')).toBe(warplens(...args).stdout);
   }
+});
+
+test('an export names the compared files, and says that it drops the filter', async () => {
+  await pick('Baseline…', before);
+  await tab(page, 'Kernels').click();
+  await page.getByLabel('Filter kernels').fill('norm');
+  for (const [format, names] of [
+    ['text', /Base: before\.json · .*New: after\.json · /s],
+    ['CSV', /,"before\.json","after\.json"/],
+  ]) {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      chooseFromMenu(page, 'Export', `Comparison as ${format} (whole run, no filter)`),
+    ]);
+    expect(readFileSync(await download.path(), 'utf8')).toMatch(names);
+  }
+});
+
+test('a baseline that crashes the engine leaves the profile, its baseline and its pairs', async () => {
+  const capped = await launchChromium({ origins: [server.origin], flags: [`--js-flags=${memoryCap(24)}`] });
+  onTestFinished(() => capped.close());
+  const page = await capped.newPage();
+  await page.goto(server.url);
+  await pickWith(page, 'Baseline…', before);
+  await tab(page, 'Kernels').click();
+  await row(page, 'tiled').click();
+  await page.getByLabel('Kernel of the baseline').selectOption('naive');
+  await expect.poll(() => column(page, 'change')).toEqual(['+40%', 'within noise']);
+
+  await pickWith(page, 'Baseline…', files.write('huge.json', manyNames(24)));
+  await expectText(
+    page.getByRole('alert'),
+    /out of memory.* while it read huge\.json\. The open profile was/,
+  );
+  await expectText(page.locator('.pf-wl-details h2'), 'tiled');
+  await row(page, 'norm').click();
+  await expectText(page.locator('.pf-wl-comparison'), 'registers 96 → 128');
+  expect(await column(page, 'change')).toEqual(['+40%', 'within noise']);
 });
 
 test('ranks are read by Workers of their own, and the one that lags is marked', async () => {

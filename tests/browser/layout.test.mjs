@@ -76,6 +76,14 @@ test('on a phone, the table has room for several rows and the verdict for whole 
   await site.visit(COMPARED);
   await tab(page, 'Kernels').click();
   expect((await page.locator('.pf-wl-table__body').boundingBox()).height).toBeGreaterThan(240);
+  const clipped = await page.$$eval('.bar .file, .bar select, .pf-wl-toolbar select', (all) =>
+    all.filter((it) => {
+      const { offsetWidth, scrollWidth } = it;
+      it.style.cssText = 'flex: none; width: max-content';
+      return it.tagName === 'SELECT' ? it.offsetWidth > offsetWidth + 1 : scrollWidth > offsetWidth + 1;
+    }),
+  );
+  expect(clipped).toEqual([]);
   expect((await page.locator('.pf-wl-against b').boundingBox()).width).toBeGreaterThan(300);
 });
 
@@ -84,4 +92,42 @@ test('a profile of one kernel opens on its details, over the full width', async 
   const details = site.page.locator('.pf-wl-details');
   expect((await details.boundingBox()).width).toBe(1280);
   await expectText(details, '1 block of 256 threads');
+});
+
+test('on a phone, a table that scrolls sideways has a shadow at the edge that hides columns', async () => {
+  const { page } = site;
+  await page.setViewportSize({ width: 390, height: 800 });
+  await site.visit(`${TRAINING}#communication`);
+  const table = page.locator('.pf-wl-grid__scroller').first();
+  await table.scrollIntoViewIfNeeded();
+  expect(await table.evaluate((it) => it.scrollWidth > it.clientWidth + 48)).toBe(true);
+  const shadowed = await table.screenshot();
+  await table.evaluate((it) => it.style.setProperty('--wl-shadow', 'transparent'));
+  expect((await table.screenshot()).equals(shadowed)).toBe(false);
+});
+
+test('the strip’s colours are far apart, and the flame graph names each of its own', async () => {
+  const { page } = site;
+  await site.visit(`${TRAINING}#code`);
+  await page.locator('.pf-wl-flame [data-colour=kernel]').first().waitFor();
+  const colours = (selector) => page.$$eval(selector, (all) => all.map((it) => it.dataset.colour));
+  const named = await colours('.pf-wl-controls .pf-wl-swatch');
+  expect(named).toEqual(expect.arrayContaining(['annotation', 'module', 'function', 'operator', 'kernel']));
+
+  const categories = ['gemm', 'attention', 'convolution', 'elementwise', 'reduction', 'norm', 'layout'];
+  const channels = await page
+    .locator('.pf-wl-swatch')
+    .first()
+    .evaluate(
+      (swatch, names) =>
+        names.map((name) => {
+          swatch.dataset.colour = name;
+          return getComputedStyle(swatch).backgroundColor.match(/\d+/g).map(Number);
+        }),
+      categories,
+    );
+  const distances = channels.flatMap((one, at) =>
+    channels.slice(0, at).map((other) => Math.hypot(...one.map((value, axis) => value - other[axis]))),
+  );
+  expect(Math.min(...distances)).toBeGreaterThan(80);
 });

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
-import { FILES } from '../support/formats.mjs';
+import { FILES, ncuReport } from '../support/formats.mjs';
 import { launch, THREE_KERNELS, trace } from '../support/pytorch.mjs';
 import { dropPaths, TRAINING, usePage } from './support/page.mjs';
 import { chooseFromMenu, column, currentTab, expectText, pickWith, row, tab } from './support/views.mjs';
@@ -28,6 +28,11 @@ const site = usePage({
   'many.json': trace(
     Array.from({ length: 80 }, (_, at) => launch({ name: `k${at}_`, ts: 200 * at + 10, dur: 100 - at })),
   ),
+  'alpha.ncu-rep': ncuReport(['alpha'], { ids: ['dram__bytes.sum'] }),
+  'counted.json': trace([
+    launch({ name: 'alpha', ts: 10, dur: 50, grid: 90 }),
+    launch({ name: 'small', ts: 70, dur: 5 }),
+  ]),
   'amd.csv': FILES['rocprofv3-kernel-trace.csv'],
 });
 const title = () => site.page.locator('.file');
@@ -83,6 +88,50 @@ describe('loading', () => {
     },
   );
 
+  test('a baseline that is chosen while a profile is being read goes to that profile', async () => {
+    const release = await site.holdBack('made-up-h100.pt.trace.json.gz');
+    await start('?url=a.json');
+    await chooseFromMenu(site.page, 'Samples', 'NVIDIA H100');
+    await pickWith(site.page, 'Baseline…', site.path('fast.json'));
+    release();
+    await expectOpen('made-up-h100.pt.trace.json.gz');
+    await expectText(site.page.locator('.pf-wl-against'), 'Baseline: fast.json');
+  });
+
+  test('a bad file leaves the user at the calculator, and overlapping good ones are one step', async () => {
+    const { page } = site;
+    await site.holdBack('made-up-h100.pt.trace.json.gz');
+    await site.visit('#calculator');
+    await dropPaths(page, [site.files.write('notes.txt', 'no profile')]);
+    await expectText(alert(), 'plain text');
+    expect(address()).toMatch(/^#calculator/);
+    await chooseFromMenu(page, 'Samples', 'NVIDIA H100');
+    await page.getByRole('progressbar').waitFor();
+    await pick('b.json');
+    await tab(page, 'Overview').waitFor();
+    await page.goBack();
+    await expectText(page.locator('[aria-current=page]'), 'Calculator');
+    await expectOpen('');
+  });
+
+  test('the page works where the browser blocks its storage', async () => {
+    await site.page.addInitScript(() => {
+      const get = () => {
+        throw new DOMException('Access is denied.', 'SecurityError');
+      };
+      for (const area of ['localStorage', 'sessionStorage']) Object.defineProperty(window, area, { get });
+    });
+    await start('?url=a.json');
+    await site.page.getByLabel('Theme').selectOption('dark');
+    expect(await site.page.locator('html').getAttribute('data-theme')).toBe('dark');
+  });
+
+  test('the sample with a baseline leads with its change', async () => {
+    await site.visit();
+    await site.page.getByRole('button', { name: 'Before and after' }).click();
+    await expectText(site.page.locator('.pf-wl-against b'), /^Kernel time rose/);
+  });
+
   test('a cancelled download leaves the address', async () => {
     await site.holdBack('slow.json');
     await site.visit('?url=slow.json');
@@ -129,6 +178,43 @@ describe('the address and the history', () => {
     await page.goForward();
     await page.goForward();
     await expectOpen('b.json');
+  });
+
+  test('an entry whose file was cancelled keeps that file, and does not stop Back', async () => {
+    const { page } = site;
+    await site.visit();
+    await page.getByRole('button', { name: 'NVIDIA H100' }).click();
+    await tab(page, 'Overview').waitFor();
+    await pick('b.json');
+    await expectOpen('b.json');
+    const release = await site.holdBack('made-up-h100.pt.trace.json.gz');
+    await page.goBack();
+    await button('Cancel').click();
+    await expect.poll(address).toBe('');
+    await page.goBack();
+    await page.locator('.welcome').waitFor();
+    release();
+    await page.goForward();
+    await expectOpen('made-up-h100.pt.trace.json.gz');
+    await expect.poll(address).toContain('made-up-h100');
+  });
+
+  test('Back brings back an attachment and the pin, and the attachment can be removed', async () => {
+    const { page } = site;
+    const counter = () => page.locator('.pf-wl-details', { hasText: 'Borrowed from launch' }).count();
+    await start('?url=counted.json#kernels', 'counted.json');
+    await pickWith(page, 'Attach…', site.path('alpha.ncu-rep'));
+    await expect.poll(counter).toBe(1);
+    await button('Pin as baseline').click();
+    await expect.poll(address).toContain('pin=kernel_0');
+    await pick('b.json');
+    await expectOpen('b.json');
+    await page.goBack();
+    await expectText(page.locator('.pf-wl-pinned'), /^alpha/);
+    await expect.poll(counter).toBe(1);
+    await button('Remove alpha.ncu-rep').click();
+    await expect.poll(counter).toBe(0);
+    await expectText(page.locator('.pf-wl-pinned'), /^alpha/);
   });
 
   test('Back after a sample returns to the first screen', async () => {
@@ -246,6 +332,21 @@ describe('keeping one’s place', () => {
     }
     await link('Devices').click();
     await expect.poll(() => page.getByLabel('Search GPUs').inputValue()).toBe('MI300');
+  });
+
+  test('the calculator’s inputs outlast a reload on another page', async () => {
+    await site.visit('#calculator');
+    await registers().fill('40');
+    await link('Devices').click();
+    await site.page.reload();
+    await link('Calculator').click();
+    await expect.poll(() => registers().inputValue()).toBe('40');
+  });
+
+  test('a narrowed run offers to show all of it again', async () => {
+    await site.visit(`${TRAINING}#code?step=ProfilerStep%233&gpu=1`);
+    await button('Show all').click();
+    await expect.poll(address).toMatch(/#code$/);
   });
 
   test('the registers come back after a look at another vendor’s GPU', async () => {

@@ -4,7 +4,8 @@ import { droppedFiles, mountMenu, type Theme } from 'warplens/viewer';
 import { open, openPasted, openPicked, openSample, profilePage } from './profiles.js';
 import { linkTo, placeLink } from './route.js';
 import { SAMPLES } from './samples.js';
-import { follow, tools, viewer } from './state.js';
+import { follow, start, status, tools, viewer } from './state.js';
+import { recall, remember } from './storage.js';
 import { addCatalogues, ToolPage } from './tools.js';
 
 const THEME_KEY = 'warplens.theme';
@@ -15,7 +16,7 @@ let theme: Theme;
 
 function setTheme(chosen: Theme): void {
   document.documentElement.dataset.theme = theme = chosen;
-  localStorage.setItem(THEME_KEY, chosen);
+  remember('localStorage', THEME_KEY, chosen);
   viewer.setTheme(chosen);
 }
 
@@ -55,7 +56,7 @@ function barView(): m.Children {
   );
 }
 
-setTheme((localStorage.getItem(THEME_KEY) as Theme | null) ?? 'auto');
+setTheme((recall('localStorage', THEME_KEY) as Theme | undefined) ?? 'auto');
 m.mount(document.body, {
   view() {
     const { shown: name, visits } = tools;
@@ -64,6 +65,7 @@ m.mount(document.body, {
       barView(),
       m('main', [
         m('h1.unseen', { key: '' }, TITLES[name]),
+        m('.status', { key: 'status', oncreate: ({ dom }) => dom.append(status) }),
         m(ToolPage, { key: `${name} ${visits} ${theme}`, name, theme }),
       ]),
     ];
@@ -71,7 +73,7 @@ m.mount(document.body, {
 });
 
 // Every entry that the page has recorded has a state, so one without is a link that was just followed.
-addEventListener('popstate', () => follow({ isLink: history.state === null }));
+addEventListener('popstate', () => follow(history.state === null ? 'link' : 'history'));
 addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
@@ -91,4 +93,4 @@ addEventListener('paste', ({ target, clipboardData }) => {
   if (text && !(target instanceof HTMLInputElement) && !tools.shown) openPasted(text);
 });
 
-follow();
+start();

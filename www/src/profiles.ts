@@ -2,18 +2,16 @@
 import m from 'mithril';
 import { pickFiles, type ViewerFile } from 'warplens/viewer';
 import { SAMPLES, type Sample } from './samples.js';
-import { element, showReading, urlOf, viewer } from './state.js';
+import { element, showOnceRead, urlOf, viewer } from './state.js';
 
 export function open(files: ViewerFile[]): void {
-  void showReading(async () => {
-    if (files.length > 0) await viewer.open(files);
-    else viewer.showError('What was dropped holds no files.');
-  });
+  if (files.length > 0) void showOnceRead(() => viewer.open(files));
+  else viewer.showError('What was dropped holds no files.');
 }
 
 export function openSample({ files, device, baseline }: Sample): void {
   const urls = (names: string[] = []): URL[] => names.map((name) => urlOf(`samples/${name}`));
-  void showReading(() => viewer.restore({ files: urls(files), device, baseline: urls(baseline) }));
+  void showOnceRead(() => viewer.restore({ files: urls(files), device, baseline: urls(baseline) }));
 }
 
 export function openPicked(): void {

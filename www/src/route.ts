@@ -19,12 +19,13 @@ export function linkTo(page: string, query: URLSearchParams): string {
 
 export const calculatorLink = (query: URLSearchParams): string => linkTo('calculator', query);
 
-export function placeLink({ tab, step, device, rangeNs, subject }: Place = {}): string {
+export function placeLink({ tab, step, device, rangeNs, subject, pinned }: Place = {}): string {
   const values = {
     step,
     gpu: device,
     range: rangeNs?.join('_'),
     ...(subject && { [subject.kind]: subject.id }),
+    pin: pinned && `${pinned.kind}_${pinned.id}`,
   };
   const stated = Object.entries(values).filter(([, value]) => value !== undefined);
   return linkTo(tab ?? '', new URLSearchParams(stated.map(([key, value]) => [key, String(value)])));
@@ -34,11 +35,14 @@ export function placeLink({ tab, step, device, rangeNs, subject }: Place = {}): 
 export function placeOf(page: string, query: URLSearchParams): Place {
   const kind = ROW_KINDS.find((key) => query.has(key));
   const [from = NaN, to = NaN] = query.get('range')?.split('_').map(Number) ?? [];
+  const [pinKind, pinId] = query.get('pin')?.split('_') ?? [];
+  const pinned = ROW_KINDS.find((key) => key === pinKind);
   return {
     tab: (page || undefined) as Tab | undefined,
     step: query.get('step') ?? undefined,
     device: query.has('gpu') ? Number(query.get('gpu')) : undefined,
     rangeNs: Number.isFinite(from + to) ? [from, to] : undefined,
     subject: kind && { kind, id: Number(query.get(kind)) },
+    pinned: pinned && { kind: pinned, id: Number(pinId) },
   };
 }

@@ -1,7 +1,13 @@
 // The page's one state: what the viewer shows, and which tool is in front of it. The address is a view of that state.
 // `record` writes the state into the address, and `follow` reads it back when the user has changed the address.
 import m from 'mithril';
-import { mountViewer, type Place, type ViewerFile, type ViewerState } from 'warplens/viewer';
+import {
+  mountViewer,
+  type AttachedFiles,
+  type Place,
+  type ViewerFile,
+  type ViewerState,
+} from 'warplens/viewer';
 import { catalogues } from './catalogues.js';
 import { calculatorLink, isTool, linkTo, placeLink, placeOf, route, type ToolName } from './route.js';
 
@@ -9,10 +15,18 @@ import { calculatorLink, isTool, linkTo, placeLink, placeOf, route, type ToolNam
 interface Entry {
   files?: string;
   baseline?: string;
+  attachments?: string[];
   title?: string;
   device?: string;
   /** For when the address names a tool. */
   place?: Place;
+  /** The inputs of both tools, for a reload while another page is shown. */
+  queries?: Record<ToolName, string>;
+  /**
+   * What the entry stood for before its files failed to open, or the user cancelled them. The address then describes
+   * the screen, but coming back to the entry tries those files again.
+   */
+  missed?: { href: string; entry: Entry };
 }
 
 /** Browsers ignore changes of the address that come too fast. */
@@ -21,6 +35,9 @@ const RETRY_MS = 1000;
 /** Kept while a tool is shown. */
 export const element = Object.assign(document.createElement('div'), { className: 'views' });
 export const viewer = mountViewer(element, { catalogues, calculatorLink, onChange: () => record() });
+/** The viewer's progress and errors, which stand above a tool. */
+export const status = document.createElement('div');
+viewer.mountStatus(status);
 
 export const tools = {
   shown: undefined as ToolName | undefined,
@@ -37,7 +54,6 @@ let following: object | undefined;
 let entry: Entry = {};
 /** A change of these is a step in the history. Any other change rewrites the current step. */
 let stage: unknown[] = [];
-let isStepTaken = false;
 let retry: ReturnType<typeof setTimeout> | undefined;
 
 export function urlOf(text: string): URL {
@@ -47,13 +63,21 @@ export function urlOf(text: string): URL {
   return url;
 }
 
-function keyOf(files: readonly ViewerFile[] = []): string | undefined {
-  if (files.every((file) => file instanceof URL)) return undefined;
+function keyOf(files: readonly ViewerFile[]): string {
   const key =
     [...filesByKey].find(([, known]) => known === files)?.[0] ??
     `${performance.timeOrigin} ${filesByKey.size}`;
   filesByKey.set(key, files);
   return key;
+}
+
+const keyIfFromDisk = (files: readonly ViewerFile[] = []): string | undefined =>
+  files.every((file) => file instanceof URL) ? undefined : keyOf(files);
+
+/** All the files that an entry stands for, as text to compare. */
+function filesOf(href: string, { files, baseline, attachments = [] }: Entry): string {
+  const query = new URL(href).searchParams;
+  return JSON.stringify([query.getAll('url'), query.getAll('baseline'), files, baseline, attachments]);
 }
 
 function searchOf({ files, baseline = [], device }: ViewerState): string {
@@ -67,7 +91,8 @@ function searchOf({ files, baseline = [], device }: ViewerState): string {
   return `?${query}`;
 }
 
-export function record({ isStep = true } = {}): void {
+/** `wanted` is what the entry stood for before the viewer tried to show it. */
+export function record({ isStep = true, wanted }: { isStep?: boolean; wanted?: Entry['missed'] } = {}): void {
   if (following) return;
   const state = viewer.state();
   const { shown, queries } = tools;
@@ -76,11 +101,22 @@ export function record({ isStep = true } = {}): void {
     location.pathname + searchOf(state) + (fragment === '#' ? '' : fragment),
     location.href,
   );
-  const [before, { title, device, place }] = [stage, state];
-  entry = { files: keyOf(state.files), baseline: keyOf(state.baseline), title, device, place };
+  const [before, earlier, { title, device, place }] = [stage, entry, state];
+  entry = {
+    files: keyIfFromDisk(state.files),
+    baseline: keyIfFromDisk(state.baseline),
+    attachments: state.attachments?.map(keyOf),
+    title,
+    device,
+    place,
+    queries: { calculator: String(queries.calculator), devices: String(queries.devices) },
+  };
+  const files = filesOf(url.href, entry);
+  if (wanted) entry.missed = files === filesOf(wanted.href, wanted.entry) ? undefined : wanted;
+  // Once the user has changed something here, the entry stands for that.
+  else if (url.href === location.href && files === filesOf(url.href, earlier)) entry.missed = earlier.missed;
   stage = [shown, entry.files ?? url.searchParams.getAll('url').join(), state.place?.tab];
-  if (isStep && !isStepTaken && stage.some((part, at) => part !== before[at]))
-    history.pushState(entry, '', url);
+  if (isStep && stage.some((part, at) => part !== before[at])) history.pushState(entry, '', url);
   else history.replaceState(entry, '', url);
   document.title = title ? `${title} · warplens` : 'warplens';
   clearTimeout(retry);
@@ -88,16 +124,14 @@ export function record({ isStep = true } = {}): void {
   m.redraw();
 }
 
-/** Brings the profile to the front, so that the user sees the progress of what `read` opens. */
-export async function showReading(read: () => Promise<unknown>): Promise<void> {
-  const wasBehindTool = tools.shown !== undefined;
-  tools.shown = undefined;
-  isStepTaken = false;
-  record();
-  // Leaving the tool and opening the profile are one step.
-  isStepTaken = wasBehindTool;
-  await read();
-  isStepTaken = false;
+/** Brings the profile to the front once `read` has opened it. If that fails, the user is still at their tool. */
+export async function showOnceRead(read: () => Promise<boolean>): Promise<void> {
+  const [{ shown }, { files }] = [tools, viewer.state()];
+  if (!(await read())) return;
+  // The user may have gone to another page meanwhile.
+  if (tools.shown === shown) tools.shown = undefined;
+  // Other files have had a step of their own, and leaving the tool belongs to it.
+  record({ isStep: viewer.state().files === files });
 }
 
 function stateOfAddress(): ViewerState {
@@ -108,13 +142,29 @@ function stateOfAddress(): ViewerState {
   return {
     files: listed('url', entry.files),
     baseline: listed('baseline', entry.baseline),
+    attachments: entry.attachments?.flatMap((key) =>
+      filesByKey.has(key) ? [filesByKey.get(key) as AttachedFiles] : [],
+    ),
     device: query.get('device') ?? entry.device,
     place: isTool(page) ? entry.place : placeOf(page, placeQuery),
   };
 }
 
-/** `isLink` is set for a link within the page, which changes only the fragment and so cancels no reading. */
-export function follow({ isLink = false } = {}): void {
+export function start(): void {
+  const { queries } = (history.state as Entry | null) ?? {};
+  for (const name of ['calculator', 'devices'] as const)
+    tools.queries[name] = new URLSearchParams(queries?.[name]);
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  follow(navigation?.type === 'back_forward' ? 'history' : 'load');
+}
+
+/** A `link` is one within the page, which changes only the fragment and so cancels no reading. */
+export function follow(cause: 'load' | 'history' | 'link'): void {
+  const isLink = cause === 'link';
+  const { missed, ...kept } = isLink ? entry : ((history.state as Entry | null) ?? {});
+  const again = cause === 'history' ? missed : undefined;
+  entry = again?.entry ?? kept;
+  history.replaceState(entry, '', again?.href);
   const { page, query } = route();
   tools.shown = isTool(page) ? page : undefined;
   if (isTool(page)) {
@@ -122,8 +172,6 @@ export function follow({ isLink = false } = {}): void {
     tools.visits++;
   }
   m.redraw();
-  if (!isLink) entry = (history.state as Entry | null) ?? {};
-  history.replaceState(entry, '');
   if (isLink && (following || isTool(page) || placeLink(viewer.state().place) === linkTo(page, query)))
     return record({ isStep: false });
 
@@ -132,12 +180,17 @@ export function follow({ isLink = false } = {}): void {
 
 async function catchUp(): Promise<void> {
   const mine = (following = {});
-  const { files, baseline, title } = entry;
+  const { files, baseline, attachments, title } = entry;
+  const wanted = { href: location.href, entry };
   try {
     viewer.showError(undefined);
     await viewer.restore(stateOfAddress());
     const isLost = (key?: string): boolean => key !== undefined && !filesByKey.has(key);
-    const lost = isLost(files) ? title : isLost(baseline) && 'The baseline';
+    const lost = isLost(files)
+      ? title
+      : isLost(baseline)
+        ? 'The baseline'
+        : attachments?.some(isLost) && 'An attachment';
     if (lost)
       viewer.showError(`${lost} came from your disk, which a page cannot read by itself. Open it again.`);
   } catch (error) {
@@ -146,5 +199,5 @@ async function catchUp(): Promise<void> {
   if (following !== mine) return;
   following = undefined;
   // Whatever failed or was cancelled leaves the address too.
-  record({ isStep: false });
+  record({ isStep: false, wanted });
 }

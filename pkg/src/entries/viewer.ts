@@ -6,7 +6,7 @@ export type { AnalysisProvider, AnalysisRequest } from '../viewer/analyses.js';
 export { droppedFiles, pickFiles } from '../viewer/files.js';
 export type { Theme, ViewerOptions } from '../viewer/options.js';
 export type { Part, Place, Tab } from '../viewer/place.js';
-export type { ViewerFile } from '../viewer/sources.js';
+export type { AttachedFiles, ViewerFile } from '../viewer/sources.js';
 export type { Viewer, ViewerState } from '../viewer/viewer.js';
 export { mountMenu } from '../viewer/views/menu.js';
 

@@ -160,7 +160,7 @@ export class KernelsTab {
 
   #renderArea(area: Area): { isLoading: boolean; content: m.Children } {
     const { workspace } = this.#viewer;
-    const key = [area.start, area.end, ...area.trackUris].join();
+    const key = [workspace?.id, area.start, area.end, ...area.trackUris].join();
     if (workspace && key !== this.#area) {
       this.#area = key;
       this.#enqueue(() =>

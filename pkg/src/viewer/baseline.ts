@@ -1,4 +1,5 @@
 import type { Comparison, KernelChange } from '../model.js';
+import { CodeState } from './code-state.js';
 import type { Context } from './context.js';
 import type { Watch } from './loads.js';
 import { fetched, titleOf, type ViewerFile } from './sources.js';
@@ -9,6 +10,8 @@ export class Baseline {
   /** Short names, by id. */
   kernels: string[] = [];
   files: readonly ViewerFile[] = [];
+  /** The flame graph of the changes. */
+  readonly flame = new CodeState();
   readonly #workspace: Context & { refresh(): void };
 
   constructor(workspace: Context & { refresh(): void }) {
@@ -26,6 +29,7 @@ export class Baseline {
     const handle =
       files.length > 0 ? await session.readBaseline(await fetched(files, watch.signal), watch) : undefined;
     this.files = files;
+    this.flame.choose(undefined);
     await session.setBaseline(handle);
     this.kernels = await session.ask('baselineKernels', {});
     await this.compare();
@@ -42,9 +46,25 @@ export class Baseline {
   }
 
   pair(baseKernel: number, kernel: number): void {
-    void this.#workspace.attempt(async () => {
-      await this.#workspace.session.ask('pairWithBaseline', { baseKernel, kernel });
-      this.#workspace.refresh();
-    });
+    this.#rematch(this.#workspace.session.ask('pairWithBaseline', { baseKernel, kernel }));
+  }
+
+  unpair(kernel: number): void {
+    this.#rematch(this.#workspace.session.ask('unpairFromBaseline', { kernel }));
+  }
+
+  /** Makes the pairs that the user made in an earlier reading of the same two runs. */
+  async copyPairs({ comparison }: Baseline): Promise<void> {
+    for (const { matchedBy, baseKernels, newKernels } of [
+      comparison?.changes ?? [],
+      comparison?.unchanged ?? [],
+    ].flat()) {
+      const [[baseKernel = 0], [kernel = 0]] = [baseKernels, newKernels];
+      if (matchedBy === 'user') await this.#workspace.session.ask('pairWithBaseline', { baseKernel, kernel });
+    }
+  }
+
+  #rematch(request: Promise<unknown>): void {
+    void this.#workspace.attempt(() => request.then(() => this.#workspace.refresh()));
   }
 }

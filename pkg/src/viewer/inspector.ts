@@ -5,7 +5,7 @@ import { TableState } from './table-state.js';
 
 /** What an inspector needs from its workspace. */
 interface Workspace extends Context {
-  readonly pinned: { launch: number } | undefined;
+  readonly pinned: { launch: number; subject: Subject } | undefined;
 }
 
 /** A kernel table, and the details of the row that is picked in it. */
@@ -34,7 +34,7 @@ export class Inspector {
       this.#workspace.attempt(async () => {
         const { session, settings, pinned } = this.#workspace;
         const { terminology, humanize } = settings;
-        const options = { terminology, humanize, baseline: pinned?.launch };
+        const options = { terminology, humanize, baseline: pinned?.launch, pinned: pinned?.subject };
         const details = await session.ask('detailsInPart', { subject, options, part: this.table.query });
         const { launch } = details;
         this.launch = launch === null ? undefined : await session.ask('launch', { launch });

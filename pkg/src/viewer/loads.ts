@@ -36,9 +36,14 @@ export class Loads {
   /** Why the latest requests failed. */
   errors: string[] = [];
   readonly #onChange: () => void;
+  #profileRead: Promise<void> | undefined;
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
+  }
+
+  get isReadingProfile(): boolean {
+    return [...this.running].some(({ kind }) => kind === 'profile');
   }
 
   /** Tells whether the job succeeded. */
@@ -67,11 +72,19 @@ export class Loads {
       m.redraw();
     };
     this.cancel(OVERTAKES[kind]);
+    // What is chosen while a profile is being read is meant for that profile, so it waits its turn.
+    const turn = this.isReadingProfile ? this.#profileRead : undefined;
     this.running.add(load);
     this.errors = [];
     m.redraw();
+    const work = unlessAborted(async () => {
+      if (turn) await turn;
+      signal.throwIfAborted();
+      await job({ signal, onProgress, onNext });
+    }, signal);
+    if (kind === 'profile') this.#profileRead = work.catch(() => {});
     try {
-      await unlessAborted(() => job({ signal, onProgress, onNext }), signal);
+      await work;
       return true;
     } catch (error) {
       if (!signal.aborted) this.errors.push(messageOf(error));

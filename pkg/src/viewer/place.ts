@@ -27,4 +27,6 @@ export interface Place extends Part {
   tab?: Tab;
   /** The row of the kernel table. */
   subject?: Subject;
+  /** The row that others are compared with. */
+  pinned?: Subject;
 }

@@ -5,6 +5,9 @@ type Bytes = Blob | Uint8Array | ReadableStream<Uint8Array>;
 /** The viewer downloads a `URL` itself, so that the user sees its progress and can cancel it. */
 export type ViewerFile = Bytes | URL | { name: string; data: Bytes; size?: number };
 
+/** The files of one counter profile or compiled program that is attached. */
+export type AttachedFiles = readonly { name: string; data: Blob | Uint8Array }[];
+
 /** @internal */
 export function areSame(one: readonly ViewerFile[], other: readonly ViewerFile[]): boolean {
   const identity = (file: ViewerFile | undefined): unknown => (file instanceof URL ? file.href : file);

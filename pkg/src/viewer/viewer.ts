@@ -1,15 +1,14 @@
 import m from 'mithril';
 import type { Connect } from '../engine/connection.js';
 import { messageOf } from '../engine/errors.js';
-import type { Source } from '../engine/source.js';
 import type { LaunchRows, Summary } from '../model.js';
 import type { Settings } from './context.js';
-import { Loads, type Watch } from './loads.js';
+import { Loads, type LoadKind, type Watch } from './loads.js';
 import type { Theme, ViewerOptions } from './options.js';
 import type { Place, Tab } from './place.js';
 import { noKernelsError, Session, type Input } from './session.js';
-import { areSame, fetched, titleOf, type ViewerFile } from './sources.js';
-import { areaView, rootView } from './views/root.js';
+import { areSame, fetched, titleOf, type AttachedFiles, type ViewerFile } from './sources.js';
+import { areaView, rootView, statusView } from './views/root.js';
 import { adoptStyles } from './views/styles.js';
 import { Workspace } from './workspace.js';
 
@@ -18,6 +17,8 @@ export interface ViewerState {
   /** As they were given. With none, no profile is open. */
   files: readonly ViewerFile[];
   baseline?: readonly ViewerFile[];
+  /** In the order in which they were attached. */
+  attachments?: readonly AttachedFiles[];
   /** The GPU that was chosen for a profile that does not name its own. */
   device?: string;
   place?: Place;
@@ -56,51 +57,71 @@ export class Viewer {
   }
 
   /** Adds a counter profile or a compiler's log to the open profile. The views say what matched. */
-  async attach(files: readonly { name: string; data: Blob | Uint8Array }[]): Promise<void> {
-    const { workspace } = this;
-    if (workspace)
-      await this.loads.run('attachment', titleOf(files), (watch) => workspace.attach(files, watch));
+  async attach(files: AttachedFiles): Promise<void> {
+    await this.#add('attachment', titleOf(files), (workspace, watch) => workspace.attach(files, watch));
+  }
+
+  /** Removes one of the `attachments` of `state()`. The profile is read again without it. */
+  async detach(files: AttachedFiles): Promise<void> {
+    const { attachments = [], place, ...state } = this.state();
+    // Attaching may have renumbered the configurations.
+    const [subject, pinned] = [place?.subject, place?.pinned].map((row) =>
+      row?.kind === 'configuration' ? undefined : row,
+    );
+    const others = attachments.filter((other) => other !== files);
+    await this.#readAgain({ ...state, attachments: others, place: { ...place, subject, pinned } });
   }
 
   /** Shows the differences from another profile or a saved report; with no files, stops showing them. */
   async setBaseline(files: readonly ViewerFile[]): Promise<void> {
-    const { workspace } = this;
-    if (workspace)
-      await this.loads.run('baseline', titleOf(files), (watch) => workspace.setBaseline(files, watch));
+    await this.#add('baseline', titleOf(files), (workspace, watch) => workspace.setBaseline(files, watch));
   }
 
   /** What is shown now. A profile that is still being read is no part of it. */
   state(): ViewerState & { title?: string } {
     if (!this.workspace) return { files: [] };
-    const { files, baseline, chosenDevice, place } = this.workspace;
+    const { files, baseline, attachments, chosenDevice, place } = this.workspace;
     return {
       files,
       baseline: baseline.files,
+      attachments: attachments.map((attachment) => attachment.files),
       device: chosenDevice || undefined,
       place,
       title: titleOf(files),
     };
   }
 
-  /** Shows a state, and reads only those of its files that are not open already. It cancels any other reading. */
-  async restore(state: ViewerState): Promise<void> {
+  /**
+   * Shows a state, and reads only those of its files that are not open already. It cancels any other reading.
+   * It tells whether the state's profile is now open.
+   */
+  async restore(state: ViewerState): Promise<boolean> {
     const { workspace } = this;
-    const { files, baseline = [], device, place = {} } = state;
+    const { files, baseline = [], attachments = [], device, place = {} } = state;
     this.loads.cancel();
-    if (files.length === 0) return this.#replaceWith(undefined);
-    const isOpen = workspace && areSame(files, workspace.files) && (device ?? '') === workspace.chosenDevice;
-    if (!isOpen) return void (await this.load(state));
-    if (areSame(baseline, workspace.baseline.files))
-      return workspace.attempt(() => workspace.arriveAt(place));
-    await this.loads.run('baseline', titleOf(baseline), async (watch) => {
-      await workspace.setBaseline(baseline, watch);
-      await workspace.arriveAt(place);
-    });
+    const isOpen =
+      workspace &&
+      areSame(files, workspace.files) &&
+      areSame(
+        attachments.flat(),
+        workspace.attachments.flatMap((attachment) => attachment.files),
+      ) &&
+      (device ?? '') === workspace.chosenDevice;
+    if (files.length === 0) this.#replaceWith(undefined);
+    else if (!isOpen) return this.load(state);
+    else if (areSame(baseline, workspace.baseline.files))
+      await workspace.attempt(() => workspace.arriveAt(place));
+    else
+      await this.#add('baseline', titleOf(baseline), async (_, watch) => {
+        await workspace.setBaseline(baseline, watch);
+        await workspace.arriveAt(place);
+      });
+    return true;
   }
 
   /** Reads the open files again and keeps the user's place, so that `catalogues` added since then apply. */
   async reload(): Promise<void> {
-    if (this.workspace?.files.length) await this.load(this.state(), { isSameRun: true });
+    if (this.workspace?.files.length) await this.#readAgain(this.state());
   }
 
   /** Shows a launch, by its index. `onPickLaunch` is not called. */
@@ -143,6 +164,11 @@ export class Viewer {
     m.redraw();
   }
 
+  /** Draws only the progress and the errors into another element, for while the views are out of sight. */
+  mountStatus(element: HTMLElement): void {
+    this.mount(element, 'status');
+  }
+
   /** Frees the profile and empties the element. */
   destroy(): void {
     this.loads.cancel();
@@ -152,7 +178,7 @@ export class Viewer {
     for (const element of this.#elements) this.unmount(element);
   }
 
-  /** @internal `input` stands in for the files. `isSameRun` keeps what was attached and pinned. */
+  /** @internal `input` stands in for the files. `isSameRun` keeps the pairs and the packages to skip. */
   load(
     state: ViewerState,
     { input, isSameRun }: { input?: Input; isSameRun?: boolean } = {},
@@ -171,7 +197,7 @@ export class Viewer {
         throw noKernelsError(summary, titleOf(state.files));
 
       const workspace = new Workspace(session, outline, this.#settings, this.options);
-      workspace.files = state.files;
+      [workspace.files, workspace.input] = [state.files, input];
       if ('startNs' in source)
         workspace.zeroNs = await session.ask('relativeNs', { timestampNs: String(source.startNs) });
       const errors = await this.#furnish(workspace, state, isSameRun ? this.workspace : undefined, watch);
@@ -186,10 +212,11 @@ export class Viewer {
   }
 
   /** @internal `area` is the table and the details of the host's selected area alone. */
-  mount(element: HTMLElement, part: 'all' | 'area' = 'all'): void {
+  mount(element: HTMLElement, part: 'all' | 'area' | 'status' = 'all'): void {
     adoptStyles(element);
     this.#elements.add(element);
-    m.mount(element, { view: () => (part === 'all' ? rootView(this) : areaView(this)) });
+    const view = { all: rootView, area: areaView, status: statusView }[part];
+    m.mount(element, { view: () => view(this) });
   }
 
   /** @internal */
@@ -198,21 +225,48 @@ export class Viewer {
     m.mount(element, null);
   }
 
+  #readAgain(state: ViewerState): Promise<boolean> {
+    return this.load(state, { input: this.workspace?.input, isSameRun: true });
+  }
+
+  /** Reads a second file in the open profile's engine. If that crashes the engine, the profile is read again. */
+  async #add(
+    kind: LoadKind,
+    name: string | undefined,
+    job: (workspace: Workspace, watch: Watch) => Promise<void>,
+  ): Promise<void> {
+    if (!this.workspace && !this.loads.isReadingProfile) return;
+    await this.loads.run(kind, name, async (watch) => {
+      const { workspace } = this;
+      if (!workspace) return;
+      const { files } = workspace.baseline;
+      await job(workspace, watch).catch((error: unknown) => {
+        if (!isCrash(error) || workspace !== this.workspace || this.loads.isReadingProfile) throw error;
+        const message = `warplens ran out of memory or failed inside while it read ${name ?? `the ${kind}`}. The open profile was read again without it.`;
+        void this.#readAgain({ ...this.state(), baseline: files }).then(
+          (isOpen) => isOpen && this.showError(message),
+        );
+      });
+    });
+  }
+
   /** Adds what goes with a profile. The profile is worth showing without it, so failures are returned. */
   async #furnish(
     workspace: Workspace,
-    { device, baseline }: ViewerState,
+    { device, baseline, attachments = [] }: ViewerState,
     earlier: Workspace | undefined,
     watch: Watch,
   ): Promise<string[]> {
     const errors: string[] = [];
-    const keep = (error: unknown): void => void errors.push(messageOf(error));
-    const attachments: Source[] = earlier?.attachments ?? [];
+    const keep = (error: unknown): void => {
+      if (isCrash(error)) throw error;
+      errors.push(messageOf(error));
+    };
     if (device) await workspace.setDevice(device).catch(keep);
     for (const files of attachments) await workspace.attach(files, watch).catch(keep);
     if (baseline?.length) await workspace.setBaseline(baseline, watch).catch(keep);
     if (earlier?.libraries.length) await workspace.setLibraries(earlier.libraries);
-    workspace.pinned = earlier?.pinned;
+    if (earlier) await workspace.baseline.copyPairs(earlier.baseline);
     workspace.kernels.isWide = workspace.outline.summary.kernelCount === 1;
     await workspace.loadOverview();
     return errors;
@@ -220,7 +274,6 @@ export class Viewer {
 
   #replaceWith(workspace: Workspace | undefined): void {
     const terms = this.summary()?.terminology;
-    this.loads.cancel(['baseline', 'attachment']);
     this.workspace?.session.close();
     this.workspace = workspace;
     // Words that were chosen for one vendor's GPU would mislead on another's.
@@ -231,6 +284,9 @@ export class Viewer {
     m.redraw();
   }
 }
+
+/** The engine has then lost all that it held. */
+const isCrash = (error: unknown): boolean => (error as { code?: string } | undefined)?.code === 'crashed';
 
 /** A host that reads the launches itself has a timeline of its own, and wants the kernels unless there are steps. */
 function firstTabOf({ outline, overview, baseline }: Workspace, isFromHost: boolean): Tab {

@@ -1,6 +1,5 @@
 import m from 'mithril';
 import { messageOf } from '../engine/errors.js';
-import type { Source } from '../engine/source.js';
 import type { Details, Outline, Overview, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
 import { Answers } from './answers.js';
@@ -11,8 +10,9 @@ import { Inspector } from './inspector.js';
 import type { Watch } from './loads.js';
 import type { ViewerOptions } from './options.js';
 import { TABS, type Part, type Place, type Tab } from './place.js';
-import type { Session } from './session.js';
-import type { ViewerFile } from './sources.js';
+import type { Input, Session } from './session.js';
+import type { AttachedFiles, ViewerFile } from './sources.js';
+import { isSame } from './table-state.js';
 
 let workspaceCount = 0;
 
@@ -29,9 +29,12 @@ export class Workspace implements Context {
   readonly analyses = new Analyses();
   readonly baseline = new Baseline(this);
   readonly code = new CodeState();
-  readonly attachments: Source[] = [];
+  /** Each with what became of it. */
+  readonly attachments: { files: AttachedFiles; result: string }[] = [];
   /** None if the host has read the profile. */
   files: readonly ViewerFile[] = [];
+  /** What the host gave in place of files. */
+  input: Input | undefined;
   outline: Outline;
   overview: Overview | undefined;
   place: Place = {};
@@ -42,13 +45,11 @@ export class Workspace implements Context {
   /** Pixels that each tab is scrolled by. */
   readonly scrolled = new Map<Tab, number>();
   zeroNs: number | undefined;
-  pinned: { launch: number; name: string; rows: Subject[] } | undefined;
+  pinned: { subject: Subject; launch: number; name: string; rows: Subject[] } | undefined;
   chosenDevice = '';
   /** Python packages that are not the user's own code. */
   libraries: string[] = [];
   error: string | undefined;
-  /** What became of the last attachment. */
-  attached: string | undefined;
 
   constructor(session: Session, outline: Outline, settings: Settings, host: ViewerOptions) {
     this.session = session;
@@ -132,11 +133,13 @@ export class Workspace implements Context {
   }
 
   /** Goes to a place that comes from outside, such as a link. What this profile does not have is left out. */
-  async arriveAt({ tab, subject, step, device, rangeNs }: Place): Promise<void> {
-    const { overview, outline, session } = this;
+  async arriveAt({ tab, subject, pinned, step, device, rangeNs }: Place): Promise<void> {
+    const { overview, outline } = this;
     const before = this.place;
-    const hasRow = subject && (await session.ask('details', { subject, options: {} }).catch(() => undefined));
+    const [hasRow, pinnedRow] = await Promise.all([this.#detailsOf(subject), this.#detailsOf(pinned)]);
     if (this.place !== before) return;
+    const isPinNew = !isSame(pinnedRow?.subject, this.pinned?.subject);
+    this.pinned = pinOf(pinnedRow);
     const part = {
       step: overview?.steps.steps.find(({ name }) => name === step)?.name,
       device: device !== undefined && outline.summary.devices[device] ? device : undefined,
@@ -145,8 +148,10 @@ export class Workspace implements Context {
     this.go({
       tab: this.tabs.find((known) => known === tab),
       subject: hasRow && subject,
+      pinned: this.pinned?.subject,
       ...(this.canBeNarrowed && part),
     });
+    if (isPinNew) this.kernels.refresh();
   }
 
   /** Shows a stretch of one GPU's time: on the host's timeline if it has one, or else marked in its step's strip. */
@@ -172,14 +177,8 @@ export class Workspace implements Context {
   }
 
   pin(details: Details | undefined): void {
-    this.pinned =
-      details && details.launch !== null
-        ? {
-            launch: details.launch,
-            name: details.shortName,
-            rows: [...details.ancestors, details.subject, { kind: 'launch', id: details.launch }],
-          }
-        : undefined;
+    this.pinned = pinOf(details);
+    this.#moveTo({ ...this.place, pinned: this.pinned?.subject });
     this.refresh();
   }
 
@@ -208,14 +207,13 @@ export class Workspace implements Context {
     this.pin(undefined);
   }
 
-  async attach(files: Source, watch: Watch): Promise<void> {
-    this.attached = undefined;
-    this.attached = (await this.session.attach(files, watch)).message;
-    this.attachments.push(files);
+  async attach(files: AttachedFiles, watch: Watch): Promise<void> {
+    this.attachments.push({ files, result: (await this.session.attach(files, watch)).message });
     // Attaching may split configurations, which renumbers them.
     for (const inspector of [this.kernels, this.area])
       if (inspector.subject?.kind === 'configuration') inspector.subject = inspector.details?.ancestors[0];
     if (this.place.subject) this.#moveTo({ ...this.place, subject: this.kernels.subject });
+    if (this.pinned?.subject.kind === 'configuration') this.pin(await this.#detailsOf(this.pinned.rows[0]));
     await this.#reread();
   }
 
@@ -233,6 +231,10 @@ export class Workspace implements Context {
     if (this.area.table.page) this.area.refresh();
   }
 
+  async #detailsOf(subject: Subject | undefined): Promise<Details | undefined> {
+    return subject && this.session.ask('details', { subject, options: {} }).catch(() => undefined);
+  }
+
   async #reread(): Promise<void> {
     this.outline = await this.session.outline();
     this.analyses.clear();
@@ -244,4 +246,11 @@ export class Workspace implements Context {
     this.host.onChange?.();
     m.redraw();
   }
+}
+
+function pinOf(details: Details | undefined): Workspace['pinned'] {
+  if (!details || details.launch === null) return undefined;
+  const { subject, launch, shortName, ancestors } = details;
+  const part = { kernel: '', configuration: 'one configuration of ', launch: `launch #${launch} of ` };
+  return { subject, launch, name: part[subject.kind] + shortName, rows: [...ancestors, subject] };
 }

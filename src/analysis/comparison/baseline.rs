@@ -1,15 +1,17 @@
 //! A second profile that the table and the details show differences from.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::basis::Sides;
+use super::basis::{Part, Sides};
 use super::change::KernelDifference;
 use super::runs::RunDifference;
 use super::selection::Selection;
 use super::shift::like_configurations;
 use crate::Result;
 use crate::analysis::groups::Subject;
+use crate::analysis::usual::Durations;
 use crate::analysis::{IndexedProfile, within};
+use crate::profile::Gpu;
 
 pub(crate) struct Baseline {
     pub profile: IndexedProfile,
@@ -31,12 +33,16 @@ impl Baseline {
 
     /// Matches two kernels by their ids, in place of what either was paired with.
     pub fn pair(&mut self, base_kernel: usize, new: &IndexedProfile, new_kernel: usize) -> Result<()> {
-        let name = |side: &IndexedProfile, id| -> Result<String> {
-            Ok(side.kernel_name(within("kernel", id, side.groups.all.len())?).to_owned())
-        };
-        let pair: [String; 2] = [name(&self.profile, base_kernel)?, name(new, new_kernel)?];
+        let pair = [name_of(&self.profile, base_kernel)?, name_of(new, new_kernel)?];
         self.pairs.retain(|other| other[0] != pair[0] && other[1] != pair[1]);
         self.pairs.push(pair);
+        self.forget_differences();
+        Ok(())
+    }
+
+    pub fn unpair(&mut self, new: &IndexedProfile, new_kernel: usize) -> Result<()> {
+        let name = name_of(new, new_kernel)?;
+        self.pairs.retain(|pair| pair[1] != name);
         self.forget_differences();
         Ok(())
     }
@@ -64,6 +70,41 @@ impl Baseline {
             return Some(whole);
         }
         let [alike, _] = like_configurations(&whole, &selected).swap_remove(0);
-        Some(Selection::of_configurations(&self.profile, alike))
+        let alike = Selection::of_configurations(&self.profile, alike);
+        Some(selected.launch.and_then(|launch| on_same_gpu(&alike, new, launch)).unwrap_or(alike))
+    }
+}
+
+fn name_of(profile: &IndexedProfile, kernel: usize) -> Result<String> {
+    Ok(profile.kernel_name(within("kernel", kernel, profile.groups.all.len())?).to_owned())
+}
+
+/// Ranks differ for good reasons, so a launch is set against the launches of its own rank. If that rank made as many
+/// in both runs, it is set against the one in the same position, so that a warm-up meets a warm-up.
+fn on_same_gpu<'a>(base: &Selection<'a>, new: &IndexedProfile, launch: usize) -> Option<Selection<'a>> {
+    let place = |gpu: &Gpu| gpu.rank.or(gpu.index);
+    let launches_of = |profile: &IndexedProfile, configuration: usize| -> Vec<u32> {
+        let all = profile.groups.totals.launches_of_configuration[configuration].iter().copied();
+        all.filter(|&at| place(profile.gpu_of(at as usize)) == place(new.gpu_of(launch))).collect()
+    };
+    let ours = launches_of(new, new.launches.configurations[launch].index());
+    let mut theirs: Vec<_> =
+        base.configurations.iter().map(|&id| (id, launches_of(base.profile, id))).collect();
+    theirs.retain(|(_, launches)| !launches.is_empty());
+    match theirs.as_slice() {
+        [] => None,
+        [(_, launches)] if launches.len() == ours.len() => {
+            let twin = launches[ours.iter().position(|&at| at as usize == launch)?];
+            Some(Selection::of_subject(base.profile, Subject::Launch(twin as usize)))
+        }
+        _ => {
+            let mut by_configuration = vec![Durations::default(); base.profile.configurations.len()];
+            theirs
+                .iter()
+                .for_each(|(id, all)| by_configuration[*id] = Durations::of_launches(base.profile, all));
+            let own =
+                Selection { part: Some(Arc::new(Part { by_configuration, divisor: 1.0 })), ..base.clone() };
+            Some(own.with_configurations(theirs.into_iter().map(|(id, _)| id).collect()))
+        }
     }
 }

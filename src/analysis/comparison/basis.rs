@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::selection::Selection;
 use crate::analysis::IndexedProfile;
-use crate::analysis::usual::{Durations, Usual, is_usual};
+use crate::analysis::usual::{Durations, is_usual};
 use crate::profile::{Category, Id, Kernel, Ledger, Stretch};
 
 /// The launches that a comparison of two runs counts.
@@ -49,16 +49,15 @@ pub(crate) struct Sides<'a> {
 
 impl<'a> Sides<'a> {
     pub fn of(profiles: [&'a IndexedProfile; 2], only: Option<Only>) -> Self {
-        let usual = profiles.map(Usual::of);
-        let basis = match usual.each_ref().map(|it| it.as_ref().map(|it| it.step_count > 0)) {
+        let usual = profiles.map(IndexedProfile::usual);
+        let basis = match usual.map(|it| it.map(|it| it.step_count > 0)) {
             [Some(true), Some(true)] => Basis::Step,
             [Some(false), Some(false)] => Basis::Recording,
             _ => Basis::Everything,
         };
         let is_per_gpu = profiles[0].gpus.len() != profiles[1].gpus.len();
         let part = |side: usize| {
-            let (profile, usual) =
-                (profiles[side], usual[side].as_ref().filter(|_| basis != Basis::Everything));
+            let (profile, usual) = (profiles[side], usual[side].filter(|_| basis != Basis::Everything));
             let durations = |id: usize| match usual {
                 _ if is_left_out(profile, profile.configuration(id).kernel, only) => Durations::default(),
                 Some(usual) => usual.by_configuration[id],

@@ -8,6 +8,8 @@ use crate::profile::{FrameKind, Host, Id, Origin, Path};
 const LIBRARIES: [&str; 9] =
     ["torch", "triton", "contextlib", "functools", "threading", "runpy", "multiprocessing", "concurrent", "asyncio"];
 
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
 /// The innermost frame of each kind, by name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
@@ -68,18 +70,24 @@ impl Places {
     }
 }
 
-/// The `torch` of `/usr/lib/python3.11/site-packages/torch/nn/linear.py(99): forward`.
-fn package_of(frame: &str) -> Option<&str> {
-    let (file, _) = frame.split_once(".py(")?;
-    let is_root = |part: &str| {
-        part.ends_with("-packages")
-            || part
+/// A frame without the folder that its package is installed in, which differs between machines and tells a reader
+/// nothing: `/usr/lib/python3.11/site-packages/torch/nn/linear.py(99): forward` becomes `torch/nn/linear.py(99): forward`.
+pub(crate) fn without_installation(frame: &str) -> &str {
+    let is_root = |folder: &str| {
+        folder.ends_with("-packages")
+            || folder
                 .strip_prefix("python3")
                 .is_some_and(|version| version.chars().all(|c| c == '.' || c.is_ascii_digit()))
     };
-    let parts: Vec<_> = file.split(['/', '\\']).collect();
-    let folders = &parts[..parts.len() - 1];
-    Some(parts[folders.iter().rposition(|part| is_root(part)).map_or(0, |root| root + 1)])
+    let file = frame.split_once(".py(").map_or("", |(file, _)| file);
+    let mut ends = file.rmatch_indices(SEPARATORS).map(|(end, _)| end);
+    let root_end = ends.find(|&end| file[..end].rsplit(SEPARATORS).next().is_some_and(is_root));
+    root_end.map_or(frame, |end| &frame[end + 1..])
+}
+
+/// The `torch` of the frame above.
+fn package_of(frame: &str) -> Option<&str> {
+    without_installation(frame).split_once(".py(")?.0.split(SEPARATORS).next()
 }
 
 #[cfg(test)]

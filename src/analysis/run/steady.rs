@@ -59,7 +59,7 @@ impl<'a> RunFacts<'a> {
             ledger,
             activities: profile.activities(),
             span_ns: spans.into_iter().flatten().find(|&ns| ns > 0.0)?,
-            has_calls: ledger.work.iter().any(|entry| entry.origin.is_some()),
+            has_calls: ledger.has_calls(),
         })
     }
 

@@ -2,14 +2,15 @@
 
 use crate::Failure;
 use crate::engine::session::Session;
-use crate::present::report::{ChangeTables, ComparisonFormat, ReportOptions, comparison_report};
+use crate::present::comparison::ChangedNode;
+use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
 use crate::present::run::{
     Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline, Ranks,
     RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
 };
 use crate::present::{
-    Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread,
-    Overview, Roofline, SectionOptions, Subject, Summary, TablePage, TableQuery,
+    CompareOptions, Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals, LaunchRecord,
+    OccupancyThread, Overview, Roofline, SectionOptions, Subject, Summary, TablePage, TableQuery,
 };
 use crate::profile::OccupancyRecord;
 use crate::section::SectionView;
@@ -58,9 +59,11 @@ requests! {
     /// The short names of the baseline's kernels, by id.
     BaselineKernels {} -> Vec<String>;
     PairWithBaseline { base_kernel: usize, kernel: usize } -> ();
+    UnpairFromBaseline { kernel: usize } -> ();
     BaselineComparison { terminology: Option<String> } -> Option<Comparison>;
-    BaselineTables {} -> Option<ChangeTables>;
-    BaselineReport { terminology: Option<String>, format: ComparisonFormat } -> Option<String>;
+    /// The call tree of the launches that are compared, with how the time of each node changed.
+    ChangedTree {} -> Vec<ChangedNode>;
+    BaselineReport { options: CompareOptions, format: ComparisonFormat } -> Option<String>;
 }
 
 impl Question {
@@ -118,11 +121,12 @@ impl Question {
             Self::BaselineComparison { terminology } => {
                 Answer::BaselineComparison(session.compare_with_baseline(terminology)?)
             }
-            Self::BaselineTables {} => {
-                Answer::BaselineTables(session.compare_with_baseline(None)?.as_ref().map(ChangeTables::of))
+            Self::UnpairFromBaseline { kernel } => {
+                Answer::UnpairFromBaseline(session.unpair_from_baseline(kernel)?)
             }
-            Self::BaselineReport { terminology, format } => {
-                let comparison = session.compare_with_baseline(terminology)?;
+            Self::ChangedTree {} => Answer::ChangedTree(session.changed_tree()),
+            Self::BaselineReport { options, format } => {
+                let comparison = session.compare_with_baseline_by(options)?;
                 Answer::BaselineReport(comparison.map(|comparison| comparison_report(&comparison, &format)))
             }
         })

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::analysis::comparison::basis::Sides;
 use crate::analysis::heaviest_first;
+use crate::analysis::run::places::without_installation;
 use crate::present::run::{Breakdown, ShapeRow, breakdown, shapes};
 use crate::profile::Ledger;
 
@@ -103,8 +104,8 @@ fn rows(sides: &Sides, ledgers: &[Ledger; 2], by: Breakdown) -> Vec<RowChange> {
 }
 
 /// `site-packages/model.py(41): forward` becomes `model.py: forward`.
-fn without_line(frame: &str) -> String {
-    let frame = frame.rsplit("-packages/").next().unwrap_or(frame);
+pub(super) fn without_line(frame: &str) -> String {
+    let frame = without_installation(frame);
     let parts = frame.split_once(".py(").and_then(|(file, rest)| Some((file, rest.split_once(')')?.1)));
     parts.map_or(frame.into(), |(file, function)| format!("{file}.py{function}"))
 }

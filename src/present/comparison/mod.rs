@@ -9,6 +9,8 @@ mod kernels;
 mod metrics;
 mod runs;
 mod step;
+mod tables;
+mod tree;
 
 pub use crate::analysis::comparison::basis::{Basis, Only};
 pub(super) use change::status_text;
@@ -22,6 +24,7 @@ pub(super) use metrics::unit;
 pub(crate) use runs::compare;
 pub use runs::{CompareOptions, Comparison, RunSide};
 pub use step::{StepChange, StepPartChange};
+pub(crate) use tree::{ChangedNode, changed_tree};
 
 const NOISE_RULE: &str = "A change counts if it is over 3% and over three standard errors of the launches’ spread; \
     with a single launch, if it is over 5%.";

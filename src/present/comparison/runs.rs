@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::caveats::warnings;
+use super::tables::{change_tables, memory_text};
 use super::{
     CodeChanges, Gate, KernelChange, KernelComparison, NOISE_RULE, StepChange, TimeChange, status_text,
 };
@@ -15,6 +16,7 @@ use crate::analysis::comparison::step::StepDifference;
 use crate::analysis::comparison::shift::Shift;
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
+use crate::present::run::TextTable;
 use crate::present::summary::headline;
 use crate::text::{duration, exact_percent, grouped, share, signed, trimmed};
 
@@ -34,6 +36,8 @@ pub struct CompareOptions {
     pub fail_step_above_pct: Option<f64>,
     /// With `compute`, collectives are left out of the kernels and of the step.
     pub only: Option<Only>,
+    /// What to call the base and the new run in a report, such as the names of their files.
+    pub names: Option<[String; 2]>,
     /// An id such as `hip`. Default: that of the new run's vendor.
     pub terminology: Option<String>,
 }
@@ -56,6 +60,10 @@ pub struct Comparison {
     pub step: Option<StepChange>,
     /// What changed by module, function, operator and shape, and in memory.
     pub code: CodeChanges,
+    /// The largest changes of `step` and `code`, ready to draw.
+    pub tables: Vec<TextTable>,
+    /// How the peak of memory changed, in a sentence. `null` if it did not, or is unknown.
+    pub memory_text: Option<String>,
     /// The change of all kernel time.
     pub total: TimeChange,
     /// The result in a sentence or two.
@@ -81,6 +89,8 @@ pub struct Comparison {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct RunSide {
+    /// What the option `names` calls it.
+    pub name: Option<String>,
     /// Its GPUs, kernels and time in one line.
     pub headline: String,
 }
@@ -111,14 +121,21 @@ pub(crate) fn compare(
     let gate = Gate::of(sides, &run, &changed, step.as_ref(), options)?;
     let step = step.as_ref().map(StepChange::of);
     let lead = step.as_ref().map(|step| format!("{} ", step.sentence)).unwrap_or_default();
+    let code = CodeChanges::of(&compared);
+    let side = |at: usize| RunSide {
+        name: options.names.as_ref().map(|names| names[at].clone()),
+        headline: headline(sides[at]),
+    };
     Ok(Comparison {
+        tables: change_tables(step.as_ref(), &code, total.base_duration_ns.unwrap_or(0.0)),
+        memory_text: memory_text(&code),
         gate,
         step,
         basis: compared.basis,
         basis_text: basis_text(&compared),
-        code: CodeChanges::of(&compared),
-        base: RunSide { headline: headline(base) },
-        new: RunSide { headline: headline(context.profile) },
+        code,
+        base: side(0),
+        new: side(1),
         sentence: lead + &total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
         total,
         is_work_different: other_work.is_some(),

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 
 use super::ReportFormat;
-use super::code_changes::change_blocks;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::versioned_json;
 use super::profile::more;
+use super::run::table_blocks;
 use crate::present::comparison::unit;
 use crate::present::foreign::trueno_report;
-use crate::present::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, Winner};
+use crate::present::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, RunSide, Winner};
 use crate::text::{capitalised, counted};
 
 /// How to write a comparison.
@@ -62,10 +62,16 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     let Comparison { base, new, changes, unchanged, gate, .. } = comparison;
     let mut blocks = vec![Block::Verdict(comparison.sentence.clone())];
     blocks.extend(gate.iter().map(|gate| Block::Verdict(gate.message.clone())));
-    blocks.push(Block::List(vec![format!("Base: {}", base.headline), format!("New: {}", new.headline)]));
+    let line = |(role, RunSide { name, headline }): (_, &RunSide)| match name {
+        Some(name) => format!("{role}: {name} · {headline}"),
+        None => format!("{role}: {headline}"),
+    };
+    blocks.push(Block::List([("Base", base), ("New", new)].map(line).into()));
     blocks.extend(comparison.total.delta_ns.map(|_| Block::Paragraph(comparison.basis_text.clone())));
     blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
-    blocks.extend(change_blocks(comparison));
+    let tables = comparison.tables.iter().cloned();
+    blocks.extend(tables.flat_map(|table| table_blocks(table, format == ReportFormat::Text, usize::MAX)));
+    blocks.extend(comparison.memory_text.clone().map(Block::Paragraph));
     let shown = &changes[..limit.unwrap_or(usize::MAX).min(changes.len())];
     if !shown.is_empty() {
         blocks.extend([
@@ -163,6 +169,8 @@ fn pair_blocks(pair: &KernelComparison) -> impl Iterator<Item = Block> {
 fn run_spreadsheet(comparison: &Comparison) -> String {
     let header = "name,status,baseLaunchCount,newLaunchCount,baseDurationNs,newDurationNs,deltaNs,deltaPct,\
         deltaByDurationNs,deltaByCountNs,noiseNs,likelyCause";
+    let names = comparison.base.name.as_ref().zip(comparison.new.name.as_ref());
+    let header = names.map_or(header.into(), |_| format!("{header},baseFile,newFile"));
     let row = |KernelChange { name, time, causes, .. }: &KernelChange| {
         let times = [time.base_duration_ns, time.new_duration_ns, time.delta_ns, time.delta_pct];
         let parts = [time.delta_by_duration_ns, time.delta_by_count_ns, time.noise_ns];
@@ -170,9 +178,10 @@ fn run_spreadsheet(comparison: &Comparison) -> String {
         cells.extend([time.base_launch_count, time.new_launch_count].map(|count| Cell::count(Some(count))));
         cells.extend(times.into_iter().chain(parts).map(Cell::Number));
         cells.push(Cell::Text(causes.first().cloned().unwrap_or_default()));
+        cells.extend(names.into_iter().flat_map(<[_; 2]>::from).cloned().map(Cell::Text));
         cells
     };
-    csv(header, comparison.changes.iter().chain(&comparison.unchanged).map(row))
+    csv(&header, comparison.changes.iter().chain(&comparison.unchanged).map(row))
 }
 
 fn pair_spreadsheet(pair: &KernelComparison) -> String {

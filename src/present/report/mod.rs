@@ -1,7 +1,6 @@
 //! Results as text for a terminal, as Markdown, CSV and HTML, and as JSON to keep.
 
 mod chart;
-mod code_changes;
 mod comparison;
 mod csv;
 mod devices;
@@ -17,7 +16,6 @@ mod run;
 mod terminal;
 
 pub use chart::occupancy_chart;
-pub(crate) use code_changes::ChangeTables;
 pub use comparison::{ComparisonFormat, comparison_report, kernel_comparison_report};
 pub use devices::{device_list_text, device_text};
 pub use format::ReportFormat;

@@ -12,26 +12,30 @@ const ROWS_SHOWN: usize = 8;
 pub(super) fn run_blocks(profile: &IndexedProfile, is_for_terminal: bool) -> Vec<Block> {
     use TableId::*;
     let ledger = profile.ledger();
-    let has_calls = ledger.work.iter().any(|entry| entry.origin.is_some());
+    let has_calls = ledger.has_calls();
     let ids = [Steps, Idle, Categories, Annotations, Modules, Functions, Shapes, Collectives, Ranks, Memory];
     let tables = ids.into_iter().filter(|&id| has_calls || matches!(id, Collectives | Ranks | Memory));
     // A row for the remainder has its name in round brackets.
     let tells_something = |table: &TextTable| table.rows.iter().any(|row| !row[0].text.starts_with('('));
     let tables = tables.map(|id| text_table(profile, ledger, id)).filter(tells_something);
-    tables.flat_map(|table| blocks(table, is_for_terminal)).collect()
+    tables.flat_map(|table| table_blocks(table, is_for_terminal, ROWS_SHOWN)).collect()
 }
 
-fn blocks(table: TextTable, is_for_terminal: bool) -> impl Iterator<Item = Block> {
+pub(super) fn table_blocks(
+    table: TextTable,
+    is_for_terminal: bool,
+    limit: usize,
+) -> impl Iterator<Item = Block> {
     let mut order: Vec<_> = (0..table.columns.len()).collect();
     // In a terminal the texts go last, where their length pushes no figure off the screen.
     order.sort_by_key(|&at| is_for_terminal && table.columns[at].is_text);
     let columns: Vec<_> =
         order.iter().map(|&at| (table.columns[at].label, table.columns[at].is_text)).collect();
     let rows =
-        table.rows.iter().take(ROWS_SHOWN).map(|row| order.iter().map(|&at| row[at].text.clone()).collect());
+        table.rows.iter().take(limit).map(|row| order.iter().map(|&at| row[at].text.clone()).collect());
     [Block::Heading(table.title.into()), Block::Table(Table::new(&columns, rows))]
         .into_iter()
-        .chain(more(table.rows.len().saturating_sub(ROWS_SHOWN), "more row", "more rows"))
+        .chain(more(table.rows.len().saturating_sub(limit), "more row", "more rows"))
         .chain(table.notes.into_iter().map(Block::Paragraph))
 }
 
@@ -52,8 +56,5 @@ pub(super) fn run_spreadsheet(table: &TextTable) -> String {
 
 /// One table with all its rows, as a report of its own.
 pub(super) fn whole_table(table: TextTable) -> Vec<Block> {
-    let columns: Vec<_> = table.columns.iter().map(|column| (column.label, column.is_text)).collect();
-    let rows = table.rows.into_iter().map(|row| row.into_iter().map(|cell| cell.text).collect());
-    let blocks = [Block::Heading(table.title.into()), Block::Table(Table::new(&columns, rows))];
-    blocks.into_iter().chain(table.notes.into_iter().map(Block::Paragraph)).collect()
+    table_blocks(table, false, usize::MAX).collect()
 }

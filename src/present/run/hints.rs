@@ -40,7 +40,7 @@ pub(crate) fn hints(profile: &IndexedProfile) -> Vec<Hint> {
     let Some(recorder) = profile.provenance.host_recorder.filter(|_| profile.launches.len() > 0) else {
         return Vec::new();
     };
-    let has_calls = ledger.work.iter().any(|entry| entry.origin.is_some());
+    let has_calls = ledger.has_calls();
     let lacks = [
         (Topic::Host, !has_calls),
         (Topic::Steps, has_calls && ledger.steps.is_empty()),

@@ -34,6 +34,7 @@ pub(crate) use steps::steps;
 pub use steps::{RunSteps, SplitPart, StepRow};
 pub(crate) use strip::strip;
 pub use strip::{Strip, StripBlock, StripLane};
+pub(in crate::present) use tables::Builder as TableBuilder;
 pub(crate) use tables::text_table;
 pub use tables::{TableCell, TableColumn, TableId, TextTable};
 pub(in crate::present) use tree::caller_frames;

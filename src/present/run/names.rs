@@ -1,7 +1,7 @@
 //! The words for phases, categories, causes and places in the code.
 
 use crate::analysis::IndexedProfile;
-use crate::analysis::run::places::Place;
+use crate::analysis::run::places::{Place, without_installation};
 use crate::profile::{Category, IdleCause, Phase};
 
 pub(super) const BEFORE_RECORDING: &str = "(launched before recording)";
@@ -49,8 +49,7 @@ pub(super) fn cause_words(cause: IdleCause) -> (&'static str, &'static str) {
 
 /// Such as `model.py(41): forward, in Attention`. Without Python stacks it is the annotation, if there is one.
 pub(in crate::present) fn code_place(profile: &IndexedProfile, place: Place) -> Option<String> {
-    // Where a package is installed tells the reader nothing.
-    let name = |id: Option<_>| profile.host.names[id?].rsplit("-packages/").next();
+    let name = |id: Option<_>| Some(without_installation(&profile.host.names[id?]));
     match (name(place.function), name(place.module)) {
         (Some(function), Some(module)) => Some(format!("{function}, in {module}")),
         (function, module) => function.or(module).or(name(place.annotation)).map(str::to_owned),

@@ -93,13 +93,13 @@ pub struct TableCell {
 }
 
 /// Builds a table column by column.
-struct Builder<'a, Row> {
+pub(in crate::present) struct Builder<'a, Row> {
     rows: &'a [Row],
-    table: TextTable,
+    pub table: TextTable,
 }
 
 impl<'a, Row> Builder<'a, Row> {
-    fn new(title: &'static str, rows: &'a [Row], bar: impl Fn(&Row) -> f64) -> Self {
+    pub fn new(title: &'static str, rows: &'a [Row], bar: impl Fn(&Row) -> f64) -> Self {
         let largest = rows.iter().map(&bar).fold(f64::MIN_POSITIVE, f64::max);
         let bars = rows.iter().map(|row| bar(row) / largest).collect();
         Self {
@@ -123,14 +123,14 @@ impl<'a, Row> Builder<'a, Row> {
         self
     }
 
-    fn text(self, key: &'static str, label: &'static str, text: impl Fn(&Row) -> String) -> Self {
+    pub fn text(self, key: &'static str, label: &'static str, text: impl Fn(&Row) -> String) -> Self {
         self.column(TableColumn { key, label, is_text: true }, |row| TableCell {
             text: text(row),
             value: None,
         })
     }
 
-    fn number(
+    pub fn number(
         self,
         key: &'static str,
         label: &'static str,
@@ -139,6 +139,17 @@ impl<'a, Row> Builder<'a, Row> {
     ) -> Self {
         let cell =
             |row: &Row| TableCell { text: value(row).map(text).unwrap_or_default(), value: value(row) };
+        self.column(TableColumn { key, label, is_text: false }, cell)
+    }
+
+    /// A column that is set like numbers, but has several in a cell.
+    pub fn figures(
+        self,
+        key: &'static str,
+        label: &'static str,
+        text: impl Fn(&Row) -> Option<String>,
+    ) -> Self {
+        let cell = |row: &Row| TableCell { text: text(row).unwrap_or_default(), value: None };
         self.column(TableColumn { key, label, is_text: false }, cell)
     }
 

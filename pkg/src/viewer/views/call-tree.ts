@@ -11,10 +11,12 @@ const LEAST_NAMED = 0.02;
 const LEAST_OPEN_AT_FIRST = 0.2;
 
 const widthOf = ({ span }: TreeNode): number => span[1] - span[0];
+const colourOfChange = (change: number): string => (change > 0 ? 'slower' : change < 0 ? 'faster' : 'same');
 const chosenNode = ({ chosen }: CodeState): TreeNode | undefined =>
   typeof chosen === 'object' ? chosen : undefined;
 
-export function flameView(nodes: TreeNode[], state: CodeState): m.Children {
+/** Nodes that have a `change` are coloured by it, and the others by their kind. */
+export function flameView(nodes: (TreeNode & { change?: number })[], state: CodeState): m.Children {
   const [from, to] = nodes.find(({ id }) => id === state.zoom)?.span ?? [0, 1];
   const boxes = nodes.flatMap((node) => {
     const [left, right] = [Math.max(node.span[0], from), Math.min(node.span[1], to)];
@@ -24,7 +26,7 @@ export function flameView(nodes: TreeNode[], state: CodeState): m.Children {
   const levels = boxes.reduce((most, { node }) => Math.max(most, node.depth + 1), 0);
   return m(
     '.pf-wl-flame',
-    { role: 'img', 'aria-label': 'Flame graph. The call tree below has the same figures.', tabindex: 0 },
+    { role: 'img', 'aria-label': 'Flame graph. The tables near it have the same figures.', tabindex: 0 },
     m(
       'div',
       { style: { height: `${levels * LEVEL_PX}px` } },
@@ -34,9 +36,14 @@ export function flameView(nodes: TreeNode[], state: CodeState): m.Children {
           {
             key: node.id,
             class: node.id === chosenNode(state)?.id ? 'pf-wl-chosen' : '',
-            'data-colour': node.kind,
+            'data-colour': node.change === undefined ? node.kind : colourOfChange(node.change),
             title: `${node.name}\n${node.text}`,
-            style: { left: percentOf(left), width: percentOf(width), top: `${node.depth * LEVEL_PX}px` },
+            style: {
+              left: percentOf(left),
+              width: percentOf(width),
+              top: `${node.depth * LEVEL_PX}px`,
+              '--wl-strength': node.change ? percentOf(0.2 + 0.5 * Math.abs(node.change)) : undefined,
+            },
             onclick: () => reveal(node, nodes, state),
             ondblclick: () => (state.zoom = node.id),
           },

@@ -1,8 +1,10 @@
 // The Changes tab: what differs from the baseline, from the step down to the kernels.
 import m from 'mithril';
-import type { ChangeTable, KernelChange } from '../../model.js';
+import type { KernelChange } from '../../model.js';
 import type { Workspace } from '../workspace.js';
-import { card, linkButton, WIDE } from './parts.js';
+import { flameView } from './call-tree.js';
+import { card, legendView, linkButton, WIDE } from './parts.js';
+import { tableCard } from './text-table.js';
 
 const CHANGES_SHOWN = 100;
 const UNCHANGED_SHOWN = 20;
@@ -35,10 +37,10 @@ export function changesView(workspace: Workspace): m.Children {
   const steady = unchanged
     .slice(0, UNCHANGED_SHOWN)
     .map((change) => [nameView(change), m('span.pf-wl-minor', change.deltaText)]);
-  const { tables = [], notes = [] } = workspace.answers.get('baselineTables', {}) ?? {};
   return [
-    m('p.pf-wl-hint', [comparison.basisText, ...notes].join(' ')),
-    tables.map(changeTableCard),
+    m('p.pf-wl-hint', comparison.basisText, comparison.memoryText && ` ${comparison.memoryText}`),
+    comparison.tables.map((table) => tableCard(table, { class: 'pf-wl-card--half' })),
+    flameCard(workspace),
     changed,
     steady.length > 0 &&
       card(
@@ -51,29 +53,32 @@ export function changesView(workspace: Workspace): m.Children {
   ];
 }
 
-function changeTableCard({ title, columns, rows }: ChangeTable): m.Children {
-  const cells = (tag: string, texts: string[]): m.Children =>
-    m(
-      'tr',
-      texts.map((text, at) => m(tag, { class: columns[at]?.[1] ? 'pf-wl-text' : '' }, text)),
-    );
-  const table = m(
-    'table',
-    m(
-      'thead',
-      cells(
-        'th',
-        columns.map(([label]) => label),
+function flameCard({ answers, baseline: { flame } }: Workspace): m.Children {
+  const nodes = answers.get('changedTree', {}) ?? [];
+  const chosen = nodes.find(({ id }) => typeof flame.chosen === 'object' && id === flame.chosen.id);
+  return (
+    nodes.length > 0 &&
+    card(
+      'Where in the code it changed',
+      WIDE,
+      m(
+        '.pf-wl-controls',
+        legendView([
+          { colour: 'slower', label: 'Slower or new' },
+          { colour: 'same', label: 'Within 3%' },
+          { colour: 'faster', label: 'Faster' },
+        ]),
+        flame.zoom === undefined
+          ? m('span.pf-wl-minor', 'Width is the new run’s kernel time. Double-click to zoom.')
+          : linkButton('Zoom out', () => (flame.zoom = undefined)),
       ),
-    ),
-    m(
-      'tbody',
-      rows.map((row) => cells('td', row)),
-    ),
-  );
-  return card(
-    title,
-    { class: 'pf-wl-card--half' },
-    m('.pf-wl-grid', m('.pf-wl-grid__scroller', { tabindex: 0, role: 'group', 'aria-label': title }, table)),
+      flameView(nodes, flame),
+      m(
+        'p.pf-wl-note',
+        chosen
+          ? `${chosen.name}: ${chosen.text}`
+          : 'Click a box for its times. Call paths that are gone have no box.',
+      ),
+    )
   );
 }

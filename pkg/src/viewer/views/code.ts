@@ -76,6 +76,7 @@ function pathsCard(workspace: Workspace): m.Children {
           label,
         ),
       ),
+      m('span', m('i.pf-wl-swatch', { 'data-colour': 'kernel' }), ' Kernels'),
       code.zoom === undefined
         ? m('span.pf-wl-minor', 'Width is kernel time. Double-click to zoom.')
         : linkButton('Zoom out', () => (code.zoom = undefined)),

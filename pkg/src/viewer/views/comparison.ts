@@ -1,17 +1,18 @@
 import m from 'mithril';
 import type { Details, KernelComparison, MetricComparison } from '../../model.js';
+import { isSame } from '../table-state.js';
 import type { Workspace } from '../workspace.js';
 import { valueOf } from './input.js';
 
-/** The shown kernel against the pinned launch, or against the baseline's kernel. */
+/** The shown kernel against the pinned row, or against the baseline's kernel. */
 export function comparisonView(workspace: Workspace, details: Details): m.Children {
   const { baseline, pinned } = workspace;
   const { comparison, ancestors, subject } = details;
-  if (pinned ? pinned.launch === details.launch : !baseline.comparison) return undefined;
+  if (pinned ? isSame(pinned.subject, subject) : !baseline.comparison) return undefined;
   return m(
     '.pf-wl-comparison',
     pinned
-      ? m('h4', `Against the pinned launch #${pinned.launch}`)
+      ? m('h4', `Against the pinned ${pinned.subject.kind}`)
       : pairingView(workspace, (ancestors[0] ?? subject).id),
     comparison
       ? resultView(comparison)
@@ -20,9 +21,10 @@ export function comparisonView(workspace: Workspace, details: Details): m.Childr
 }
 
 function pairingView({ baseline }: Workspace, kernel: number): m.Children {
-  const [paired] = baseline.changeOf(kernel)?.baseKernels ?? [];
+  const change = baseline.changeOf(kernel);
+  const [paired] = change?.baseKernels ?? [];
   return m(
-    'label',
+    '.pf-wl-pairing',
     m('h4', 'Against the baseline’s'),
     m(
       'select',
@@ -33,6 +35,12 @@ function pairingView({ baseline }: Workspace, kernel: number): m.Children {
       m('option', { disabled: true, selected: paired === undefined }, 'Choose a kernel…'),
       baseline.kernels.map((name, id) => m('option', { value: id, selected: id === paired }, name)),
     ),
+    change?.matchedBy === 'user' &&
+      m(
+        'button',
+        { title: 'Match this kernel by its name again', onclick: () => baseline.unpair(kernel) },
+        'Undo',
+      ),
   );
 }
 

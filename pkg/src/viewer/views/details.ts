@@ -3,6 +3,7 @@ import type { Caller, CallerFrame, Details, Finding, Launch, SectionView } from 
 import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
 import type { Inspector } from '../inspector.js';
 import { queryOf } from '../query.js';
+import { isSame } from '../table-state.js';
 import type { Workspace } from '../workspace.js';
 import { comparisonView } from './comparison.js';
 import { findingsView } from './findings.js';
@@ -87,7 +88,7 @@ function headerView(
         parts.map((title) => m('button.pf-wl-link', { onclick: jumpTo(title) }, title)),
       ),
       launch !== null &&
-        launch !== pinned?.launch &&
+        !isSame(subject, pinned?.subject) &&
         m(
           'button',
           {
@@ -106,7 +107,7 @@ function headerView(
     pinned &&
       m(
         '.pf-wl-baseline',
-        m('span', `Pinned: launch #${pinned.launch} of ${pinned.name}`),
+        m('span', `Pinned: ${pinned.name}`),
         m('button', { onclick: () => workspace.pin(undefined) }, 'Unpin'),
       ),
   );

@@ -2,6 +2,7 @@ import m from 'mithril';
 import type { Load, Loads } from '../loads.js';
 import type { ViewerOptions } from '../options.js';
 import { TABS, type Tab } from '../place.js';
+import { titleOf } from '../sources.js';
 import type { Workspace } from '../workspace.js';
 import { baselineBar, BaselineDropZone } from './baseline.js';
 import { changesView } from './changes.js';
@@ -50,6 +51,10 @@ export function areaView(viewer: Viewer): m.Children {
   return frame(viewer, [statusViews(viewer), workspace && kernelsView(workspace, workspace.area)]);
 }
 
+export function statusView(viewer: Viewer): m.Children {
+  return frame(viewer, statusViews(viewer));
+}
+
 function frame({ options }: Viewer, children: m.Children): m.Children {
   return m('.pf-wl', { 'data-theme': options.theme }, children);
 }
@@ -74,18 +79,27 @@ function panelView(workspace: Workspace): m.Children {
 }
 
 function noticesView(workspace: Workspace, actions: Actions): m.Children {
-  const { attached, outline } = workspace;
+  const { outline } = workspace;
   return m(
     '.pf-wl-warnings',
     baselineBar(workspace, actions),
-    attached !== undefined &&
-      m(
-        '.pf-wl-notice.pf-wl-notice--info',
-        { role: 'status' },
-        m('span', attached),
-        m('button', { onclick: () => (workspace.attached = undefined) }, 'Dismiss'),
-      ),
+    attachmentsBar(workspace, actions),
     outline.summary.warnings.map(({ message }) => m('p.pf-wl-notice', { role: 'note' }, message)),
+  );
+}
+
+function attachmentsBar({ attachments }: Workspace, actions: Actions): m.Children {
+  return attachments.map(({ files, result }) =>
+    m(
+      '.pf-wl-notice.pf-wl-notice--info',
+      { role: 'status' },
+      m('span', m('b', titleOf(files)), ` is attached. ${result}`),
+      m(
+        'button',
+        { 'aria-label': `Remove ${titleOf(files)}`, onclick: () => void actions.detach(files) },
+        'Remove',
+      ),
+    ),
   );
 }
 

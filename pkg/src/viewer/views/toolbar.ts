@@ -2,14 +2,17 @@
 import m from 'mithril';
 import { pickFiles, type NamedBlob } from '../files.js';
 import { TABS, type Tab } from '../place.js';
+import type { AttachedFiles } from '../sources.js';
 import type { Workspace } from '../workspace.js';
 import { exportMenu } from './export.js';
 import { gpuOptions } from './gpu-options.js';
 import { valueOf } from './input.js';
+import { linkButton } from './parts.js';
 
 /** What the viewer does with the user's files and choices. */
 export interface Actions {
   attach(files: NamedBlob[]): Promise<void>;
+  detach(files: AttachedFiles): Promise<void>;
   setBaseline(files: NamedBlob[]): Promise<void>;
   setDevice(name: string): void;
 }
@@ -106,6 +109,8 @@ function partPickers(workspace: Workspace): m.Children {
       gpus.findIndex(({ activity }) => activity.device === part.device),
       (at) => workspace.go({ device: gpus[at]?.activity.device, rangeNs: undefined }),
     ),
+    workspace.isNarrowed &&
+      linkButton('Show all', () => workspace.go({ step: undefined, device: undefined, rangeNs: undefined })),
   );
 }
 
