@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { constants, deflateSync, gunzipSync, gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { ArchitectureCatalogue, openProfile } from 'warplens';
+import { sourceReport } from '../scripts/make-source-sample.mjs';
 import { ROOT, run, runAsCommand } from '../scripts/process.mjs';
 import { streamedZip, tar } from '../tests/support/archives.mjs';
 import { traceOf } from '../tests/support/compute-trace.mjs';
@@ -34,6 +35,8 @@ const GROUPS = {
       }),
     ),
   },
+  // The format's own group cuts its seeds too short to hold a whole module.
+  'ncu-modules': { made: [sourceReport()], maxBytes: 24 << 10 },
   database: {
     target: 'database',
     made: Array.from({ length: 8 }, (_, reader) => randomAnswers(reader)),

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from './process.mjs';
+import { sourceReport } from './make-source-sample.mjs';
 import { trainingTrace } from './make-training-sample.mjs';
 
 const LAYERS = 24;
@@ -126,3 +127,4 @@ function unitraceSummary() {
 }
 
 writeFileSync(join(ROOT, 'www/public/samples/made-up-max1100.unitrace.txt'), `${unitraceSummary()}\n`);
+writeFileSync(join(ROOT, 'www/public/samples/made-up-transpose.ncu-rep'), sourceReport());

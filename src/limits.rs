@@ -35,6 +35,14 @@ pub(crate) const REPORT_RESULT_BYTES: Limit =
 pub(crate) const METRICS: Limit = Limit::count(100_000, "different metrics");
 pub(crate) const METRIC_VALUES: Limit = Limit::count(100_000_000, "metric values");
 pub(crate) const NCU_METRIC_VALUES: Limit = Limit::count(30_000_000, "metric values from Nsight Compute");
+/// Past these five, a report opens without some of its source lines.
+pub(crate) const NCU_INSTRUCTION_VALUES: Limit = Limit::count(40_000_000, "figures for single instructions");
+pub(crate) const NCU_MODULE_BYTES: Limit =
+    Limit::bytes(512 << 20, "of compiled code in one Nsight Compute report");
+pub(crate) const INSTRUCTIONS: Limit = Limit::count(1_000_000, "instructions in one kernel");
+pub(crate) const LINE_ROWS: Limit = Limit::count(8_000_000, "rows in the line table of one module");
+pub(crate) const LINE_FILES: Limit = Limit::count(10_000, "source files in one module");
+pub(crate) const SOURCE_BYTES: Limit = Limit::bytes(16 << 20, "in one source file");
 pub(crate) const DATABASE_BYTES: Limit =
     Limit::bytes(1 << 30, "of SQLite databases that are compressed, archived or piped");
 pub(crate) const PLANE_BYTES: Limit = Limit::bytes(1 << 30, "for one GPU of an XLA profile");

@@ -33,6 +33,11 @@ pub fn question(analysis: &mut Analysis) {
     }
     if let Some(last) = options.baseline {
         analysis.launch(last).unwrap();
+        if analysis.source(last).unwrap().is_some() {
+            let mut options = ReportOptions::default();
+            (options.launch, options.source) = (Some(last), Some(true));
+            report(analysis, &options).unwrap();
+        }
     }
     analysis.occupancy_threads();
     compare(analysis, analysis, &CompareOptions::default()).unwrap();

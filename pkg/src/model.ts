@@ -123,6 +123,13 @@ export type Answer = { "summary": Summary }
   | { "overview": Overview }
   | { "findings": Array<Finding> }
   | { "roofline": Roofline | null }
+  | { "memoryChart": MemoryChart | null }
+  | { "toolAdvice": Array<ToolAdvice> }
+  | { "source": KernelSource | null }
+  | { "sourcePage": SourcePage | null }
+  | { "instructions": InstructionList | null }
+  | { "wantedSources": Array<number> }
+  | { "addSources": null }
   | { "report": string }
   | { "steps": RunSteps }
   | { "breakdown": Array<BreakdownRow> }
@@ -954,6 +961,39 @@ sharePct: number,
 text: string, };
 
 /**
+ * The line that causes most of some cost.
+ */
+export type CostlyLine = {
+/**
+ * The path that the compiler saw.
+ */
+file: string,
+/**
+ * It counts from 1.
+ */
+line: number,
+/**
+ * The file's name and the line, such as `gemm.cu:41`.
+ */
+place: string,
+/**
+ * Its share of the launch's cost, from 0 to 100.
+ */
+sharePct: number,
+/**
+ * The measure of the Source view that shows the cost.
+ */
+measure: SourceMeasure,
+/**
+ * The share alone, such as "82%".
+ */
+shareText: string,
+/**
+ * The share in words, such as "82% of the excess sectors".
+ */
+text: string, };
+
+/**
  * How far counters from a timeline can be trusted to be one launch's own.
  */
 export type CounterQuality = {
@@ -1112,6 +1152,30 @@ findings: Array<Finding>,
  * `null` without counters for both arithmetic and memory traffic.
  */
 roofline: Roofline | null,
+/**
+ * Why a launch with counters has no roofline.
+ */
+noRoofline: string | null,
+/**
+ * `null` without counters of memory traffic.
+ */
+memoryChart: MemoryChart | null,
+/**
+ * Why a launch with counters has no memory chart.
+ */
+noMemoryChart: string | null,
+/**
+ * Whether the launch has figures for single instructions.
+ */
+hasSource: boolean,
+/**
+ * The few source lines with the most samples.
+ */
+hottestLines: Array<CostlyLine>,
+/**
+ * What the vendor's profiler stored about the launch.
+ */
+toolAdvice: Array<ToolAdvice>,
 /**
  * Against the pinned row, or else against the baseline profile's kernel.
  */
@@ -1476,6 +1540,10 @@ section: string | null,
  */
 evidence: string,
 /**
+ * The source line that causes most of it, where the profile has figures by line.
+ */
+line: CostlyLine | null,
+/**
  * What to change.
  */
 nextStep: string,
@@ -1761,6 +1829,23 @@ isBranch: boolean,
 maxOffset: number | null, };
 
 /**
+ * What the Source view shows of one line.
+ */
+export type InstructionList = {
+/**
+ * Which instructions these are.
+ */
+title: string,
+/**
+ * What their warps waited for.
+ */
+stalls: Array<Fact>,
+/**
+ * In the order of their addresses. The bars are those of the chosen measure.
+ */
+table: TextTable, };
+
+/**
  * Everything a catalogue says of one IP version.
  */
 export type IntelDevice = {
@@ -1956,7 +2041,11 @@ recommendation: string,
 /**
  * Why the two profiles may not be comparable.
  */
-warnings: Array<string>, };
+warnings: Array<string>,
+/**
+ * The source lines whose time changed most. `null` unless both launches have figures by line.
+ */
+lines: TextTable | null, };
 
 /**
  * Which two kernels or launches to compare.
@@ -2065,6 +2154,43 @@ shortName: string,
  * The launch whose sizes and counters are compared.
  */
 launch: number | null, };
+
+/**
+ * A launch's figures for each source line and each instruction.
+ */
+export type KernelSource = {
+/**
+ * All samples of the launch, with those that belong to no line.
+ */
+totalSamples: number | null,
+/**
+ * The instructions of the kernel and of the functions that it calls; `null` without its compiled code.
+ */
+instructionCount: number | null,
+/**
+ * By innermost line, with the most samples first.
+ */
+lines: Array<SourceLine>,
+/**
+ * The same, with code from the toolkit's headers counted at the nearest line outside them.
+ */
+ownLines: Array<SourceLine>,
+/**
+ * The files that the lines are in.
+ */
+files: Array<SourceText>,
+/**
+ * By function, and in each by offset.
+ */
+instructions: Array<SourceInstruction>,
+/**
+ * How often each opcode ran, the most first.
+ */
+opcodes: Array<OpcodeCount>,
+/**
+ * What is missing, and how to record it.
+ */
+notes: Array<string>, };
 
 /**
  * All launches of one name.
@@ -2445,6 +2571,72 @@ yAxis: PlotAxis,
 sentence: string, };
 
 /**
+ * How much data a launch moved between the levels of memory.
+ */
+export type MemoryChart = {
+/**
+ * From the kernel outwards.
+ */
+links: Array<MemoryLink>,
+/**
+ * Which link is the busiest.
+ */
+sentence: string,
+/**
+ * How to read the figures.
+ */
+notes: Array<string>, };
+
+/**
+ * A kind of memory, and its traffic with the level that asks it for data.
+ */
+export type MemoryLink = {
+/**
+ * The level that asks; `null` for the kernel itself.
+ */
+from: MemoryUnit | null,
+/**
+ * The memory that is asked.
+ */
+to: MemoryUnit,
+/**
+ * Its name.
+ */
+label: string,
+/**
+ * The bytes that it delivered.
+ */
+readBytes: number | null,
+/**
+ * The bytes that it was given.
+ */
+writtenBytes: number | null,
+/**
+ * Both ways together.
+ */
+bytesPerSecond: number | null,
+/**
+ * Of the requests to a cache, those that it served itself.
+ */
+hitPct: number | null,
+/**
+ * Of the unit's peak.
+ */
+loadPct: number | null,
+/**
+ * Whether no other has a higher load.
+ */
+isBusiest: boolean,
+/**
+ * The traffic in words, such as "12 MiB read".
+ */
+traffic: Array<string>,
+/**
+ * The load and the hit rate in words.
+ */
+text: string, };
+
+/**
  * The level of memory from one moment on.
  */
 export type MemoryPoint = {
@@ -2464,6 +2656,11 @@ reservedBytes: number | null,
  * The time, the allocated bytes and the reserved bytes on the axes, each from 0 to 1.
  */
 position: [number, number, number | null], };
+
+/**
+ * A kind of memory.
+ */
+export type MemoryUnit = "l1" | "shared" | "l2" | "dram" | "host" | "peer";
 
 /**
  * One row of the table that sets two kernels side by side.
@@ -2893,6 +3090,19 @@ bars: Array<LimitBar>, };
 export type Only = "compute";
 
 /**
+ * How often an opcode ran.
+ */
+export type OpcodeCount = {
+/**
+ * Such as `FFMA`.
+ */
+opcode: string,
+/**
+ * Counted once per warp.
+ */
+executed: number, };
+
+/**
  * The most that a GPU can do in one data type.
  */
 export type OperatorRoof = {
@@ -3164,6 +3374,13 @@ export type Question = { "summary": Record<symbol, never> }
   | { "overview": { terminology?: string | null, } }
   | { "findings": { options: FindingOptions, } }
   | { "roofline": { launch: number, } }
+  | { "memoryChart": { launch: number, } }
+  | { "toolAdvice": { launch: number, } }
+  | { "source": { launch: number, } }
+  | { "sourcePage": { launch: number, choice: SourceChoice, } }
+  | { "instructions": { launch: number, choice: SourceChoice, line?: number | null, } }
+  | { "wantedSources": { launch: number, paths: Array<string>, } }
+  | { "addSources": { files: Array<SuppliedSource>, } }
   | { "report": { options: ReportOptions, } }
   | { "steps": { scope: Scope, } }
   | { "breakdown": { by: Breakdown, scope: Scope, } }
@@ -3379,7 +3596,19 @@ terminology?: string,
 /**
  * Writes only this table, with all its rows. JSON has them all, so it takes none. Default for CSV: the kernels.
  */
-table?: TableId, };
+table?: TableId,
+/**
+ * Reports on this launch in full, in place of the run. With `source` or `metrics`, it is the launch that they are for.
+ */
+launch?: number,
+/**
+ * Writes the costliest source lines, with their code, of `launch` or else of a typical launch of each kernel.
+ */
+source?: boolean,
+/**
+ * Writes the metrics whose ids contain one of these, in which `*` stands for anything, for the same launches.
+ */
+metrics?: Array<string>, };
 
 export type ReportRequest = { "occupancy": { config: OccupancyConfig, words: Words, asJson: boolean, } }
   | { "chart": { config: OccupancyConfig, words: Words, title?: string | null, } }
@@ -3397,7 +3626,11 @@ export type ResponseBody = { "text": string }
  */
 export type Roofline = {
 /**
- * The bandwidth of device memory.
+ * The memory whose traffic is plotted: `DRAM`, `L2` or `L1`.
+ */
+level: string,
+/**
+ * The bandwidth of that memory.
  */
 peakBytesPerSecond: number,
 /**
@@ -3415,14 +3648,18 @@ xAxis: PlotAxis,
 /**
  * Arithmetic per second.
  */
-yAxis: PlotAxis, };
+yAxis: PlotAxis,
+/**
+ * The same plot for each cache whose traffic was recorded.
+ */
+caches: Array<Roofline>, };
 
 /**
  * One precision. Positions run from 0 to 1, rightwards and upwards.
  */
 export type RooflineSeries = {
 /**
- * The precision, such as `FP32`.
+ * The precision, such as `FP32` or `Tensor BF16`.
  */
 label: string,
 /**
@@ -3434,7 +3671,7 @@ flopsPerSecond: number,
  */
 peakFlopsPerSecond: number,
 /**
- * The arithmetic for each byte of device memory.
+ * The arithmetic for each byte of that memory's traffic.
  */
 flopsPerByte: number,
 /**
@@ -3839,6 +4076,217 @@ limit: PeakLimit | null,
 kernel: number | null, };
 
 /**
+ * What the user has chosen in the Source view. What this launch does not have is ignored.
+ */
+export type SourceChoice = {
+/**
+ * Default: samples.
+ */
+measure?: SourceMeasure,
+/**
+ * A path. Default: that of the line with the most of the measure.
+ */
+file?: string,
+/**
+ * Leaves the figures of inlined code in the toolkit's headers.
+ */
+isInnermost?: boolean, };
+
+/**
+ * One machine instruction.
+ */
+export type SourceInstruction = {
+/**
+ * 0 in the kernel, and a higher number in each function that it calls.
+ */
+function: number,
+/**
+ * Bytes from the start of its function.
+ */
+offset: number,
+/**
+ * Its line, and then the calls that it was inlined at, from the innermost outwards.
+ */
+chain: Array<SourcePlace>,
+/**
+ * Its text, from an exported source page. A report alone gives only the names of a few common instructions.
+ */
+assembly: string | null,
+/**
+ * The PTX that it was compiled from.
+ */
+ptx: string | null,
+/**
+ * The memory that it touches: `global`, `local` or `shared`. One that copies has two.
+ */
+spaces: Array<string>,
+/**
+ * `load`, `store`, or both for an atomic one or a copy.
+ */
+directions: Array<string>,
+/**
+ * The width of each thread's access.
+ */
+accessBits: number | null,
+/**
+ * How often a warp was found there.
+ */
+samples: number | null,
+/**
+ * Counted once per warp.
+ */
+instructionsExecuted: number | null,
+/**
+ * The same for each active thread.
+ */
+threadInstructionsExecuted: number | null,
+/**
+ * The first of `stalls`.
+ */
+topStall: string | null,
+/**
+ * Samples by Nsight's name for the reason, such as `long_scoreboard`, the most first.
+ */
+stalls: { [key in string]: number },
+/**
+ * Sectors of global memory that contiguous access would not have needed.
+ */
+excessiveSectors: number | null,
+/**
+ * Passes through shared memory that bank conflicts added.
+ */
+excessiveSharedWavefronts: number | null,
+/**
+ * Sectors of spills and of arrays in private memory.
+ */
+localSectors: number | null, };
+
+/**
+ * A source line, with the sums of its instructions.
+ */
+export type SourceLine = {
+/**
+ * The path that the compiler saw, with forward slashes.
+ */
+file: string,
+/**
+ * It counts from 1.
+ */
+line: number,
+/**
+ * How often a warp was found there.
+ */
+samples: number | null,
+/**
+ * Counted once per warp.
+ */
+instructionsExecuted: number | null,
+/**
+ * The same for each active thread.
+ */
+threadInstructionsExecuted: number | null,
+/**
+ * The first of `stalls`.
+ */
+topStall: string | null,
+/**
+ * Samples by Nsight's name for the reason, such as `long_scoreboard`, the most first.
+ */
+stalls: { [key in string]: number },
+/**
+ * Sectors of global memory that contiguous access would not have needed.
+ */
+excessiveSectors: number | null,
+/**
+ * Passes through shared memory that bank conflicts added.
+ */
+excessiveSharedWavefronts: number | null,
+/**
+ * Sectors of spills and of arrays in private memory.
+ */
+localSectors: number | null, };
+
+/**
+ * A figure that lines are measured by.
+ */
+export type SourceMeasure = "samples" | "instructionsExecuted" | "excessiveSectors" | "excessiveSharedWavefronts" | "localSectors";
+
+/**
+ * One source file of a launch.
+ */
+export type SourcePage = {
+/**
+ * Those of which the launch has any, with their titles.
+ */
+measures: Array<[SourceMeasure, string]>, measure: SourceMeasure,
+/**
+ * Each path, and its name with its share of the measure. The largest share is first.
+ */
+files: Array<[string, string]>,
+/**
+ * `null` if no instruction has a line.
+ */
+file: string | null, text: string | null,
+/**
+ * `python` or `cpp`.
+ */
+language: string,
+/**
+ * The number of the line behind each row of `table`, ascending.
+ */
+lines: Array<number>,
+/**
+ * Its bars are relative to the costliest line of any file.
+ */
+table: TextTable,
+/**
+ * Of all files.
+ */
+costliest: Array<CostlyLine>,
+/**
+ * The number of this file's costliest line.
+ */
+costliestHere: number | null, hasUnplaced: boolean,
+/**
+ * Whether any code was inlined from the toolkit's headers.
+ */
+hasToolkitCode: boolean,
+/**
+ * The opcodes that ran most, in a sentence.
+ */
+opcodes: string | null, };
+
+/**
+ * A line of a source file.
+ */
+export type SourcePlace = {
+/**
+ * The path that the compiler saw, with forward slashes.
+ */
+file: string,
+/**
+ * It counts from 1.
+ */
+line: number, };
+
+/**
+ * A source file of a kernel.
+ */
+export type SourceText = {
+/**
+ * The path that the compiler saw, with forward slashes.
+ */
+file: string,
+/**
+ * Whether it comes with the compiler.
+ */
+isToolkit: boolean,
+/**
+ * `null` unless the report embeds it or it has been added.
+ */
+text: string | null, };
+
+/**
  * One part of a bar.
  */
 export type SplitPart = {
@@ -4156,6 +4604,15 @@ headline: string,
  * What the reader of its numbers should know.
  */
 warnings: Array<Warning>, };
+
+/**
+ * A source file that the user has.
+ */
+export type SuppliedSource = {
+/**
+ * Its name, with as many of its folders as it takes to tell it from others.
+ */
+path: string, text: string, };
 
 /**
  * One cell of a [`TextTable`].
@@ -4498,6 +4955,39 @@ fraction: number,
  * Its time and its share of the span.
  */
 text: string, };
+
+/**
+ * The result of one of the profiler's own rules.
+ */
+export type ToolAdvice = {
+/**
+ * Whose advice it is.
+ */
+tool: string,
+/**
+ * The tool's id for the rule.
+ */
+rule: string,
+/**
+ * The tool's heading.
+ */
+title: string,
+/**
+ * The tool's words.
+ */
+text: string,
+/**
+ * What the tool thinks might be gained, from 0 to 100.
+ */
+speedupPct: number | null,
+/**
+ * What that is a share of.
+ */
+scope: EstimateScope | null,
+/**
+ * Both in a few words.
+ */
+gain: string | null, };
 
 /**
  * Something that a profile may lack.

@@ -1,7 +1,7 @@
 use super::IndexedProfile;
 use super::kind::{Kind, is_persistent, kind};
 use super::occupancy::{calculator, result_of};
-use super::signals::{Signals, signals};
+use super::signals::{Signals, Stall, signals};
 use super::statistics::Statistics;
 use crate::device::{Terminology, Vendor};
 use crate::occupancy::{Calculator, Cliff, CliffKind, Occupancy, OccupancyConfig};
@@ -52,14 +52,7 @@ impl<'a> ConfigurationFacts<'a> {
             shape: &configuration.shape,
             name: &profile.kernels[configuration.kernel].name,
             launch,
-            counted_ns: launch.and_then(|index| {
-                profile
-                    .launches
-                    .borrowed
-                    .get(index)
-                    .and_then(|it| it.duration_ns)
-                    .or(profile.measured_ns(index))
-            }),
+            counted_ns: launch.and_then(|index| profile.counted_ns(index)),
             config: configuration.shape.occupancy_config(gpu),
             statistics: profile.groups.totals.by_configuration[id],
             kind: kind(profile, configuration),
@@ -123,9 +116,9 @@ impl<'a> ConfigurationFacts<'a> {
         self.signals.compute >= Some(NEAR_PEAK) || self.signals.memory >= Some(NEAR_PEAK)
     }
 
-    /// A tuned kernel is judged by what it achieves, not by how.
-    pub fn is_doing_well_by_design(&self) -> bool {
-        self.kind == Kind::Tuned && self.signals.busiest().is_none_or(|load| load >= UNDERUSED)
+    /// With its share of a warp's time.
+    pub fn main_stall(&self) -> Option<(Stall, f64)> {
+        self.signals.stalls.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The most time that issuing more often could save; `None` where issue slots are not short.

@@ -93,6 +93,10 @@ impl IndexedProfile {
     }
 
     /// One for each GPU. They are empty in a saved report.
+    pub fn supply_source(&mut self, path: &str, text: &str) -> Result<()> {
+        self.profile.inspections.supply(path, text)
+    }
+
     pub fn timelines(&self) -> &[Timeline] {
         self.timelines.get_or_init(|| timelines(self))
     }
@@ -167,6 +171,11 @@ impl IndexedProfile {
         digests
             .find(|digest| digest.launch == launch)
             .map_or(self.launches.durations_ns[launch].map(|ns| ns as f64), |digest| digest.median_ns)
+    }
+
+    /// How long a launch took while its counters were read, which for borrowed counters was in another run.
+    pub fn counted_ns(&self, launch: usize) -> Option<f64> {
+        self.launches.borrowed.get(launch).and_then(|it| it.duration_ns).or(self.measured_ns(launch))
     }
 
     pub fn configuration(&self, id: usize) -> &Configuration {

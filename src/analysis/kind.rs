@@ -1,4 +1,4 @@
-//! What sort of kernel a name and a shape suggest, which decides what advice can help.
+//! What sort of kernel a name and a shape suggest, which decides what advice can help. It never hides what counters show.
 
 use super::occupancy::occupancy;
 use crate::profile::{Category, Configuration, Profile};
@@ -7,11 +7,20 @@ use crate::profile::{Category, Configuration, Profile};
 pub(crate) enum Kind {
     /// It takes few multiprocessors on purpose, and its time includes waiting.
     Communication,
-    /// Matrix, attention, convolution and persistent kernels, which trade occupancy for larger tiles.
+    /// A library's matrix, attention or convolution kernel, which trades occupancy for larger tiles.
     Tuned,
+    /// The user's own kernel of that sort, or a persistent one.
+    Tiled,
     /// A framework's or compiler's, whose launch sizes the user does not choose.
     Library,
     Own,
+}
+
+impl Kind {
+    /// Whether the user can be expected to edit it.
+    pub fn is_users(self) -> bool {
+        matches!(self, Self::Own | Self::Tiled)
+    }
 }
 
 #[rustfmt::skip]
@@ -23,9 +32,9 @@ const TUNED_PREFIXES: &[&str] = &[
 const TUNED_MARKS: &[&str] = &[
     "cutlass", "xmma", "cublas", "fmha", "flash::", "flash_fwd", "flash_bwd", "flashinfer", "_sdpa_", "marlin", "deep_gemm",
     "ck::kernel", "ck_tile", "winograd", "implicit_convolve", "precomputed_convolve", "implicit_gemm", "grad_engine",
-    "grad2d_", "grad_alg", "gemmsn_", "gemmk1_", "gemv2", "gemvx", "gemvnsp", "wvsplitk", "paged_attention", "persistent",
+    "grad2d_", "grad_alg", "gemmsn_", "gemmk1_", "gemv2", "gemvx", "gemvnsp", "wvsplitk", "paged_attention",
 ];
-/// Of kernels that are tuned if they also hold a large tile.
+/// Of kernels that are tiled if they also hold a large tile.
 const TILED_MARKS: &[&str] =
     &["gemm", "bmm", "matmul", "attn", "attention", "conv1d", "conv2d", "conv3d", "convol", "moe"];
 #[rustfmt::skip]
@@ -51,16 +60,17 @@ pub(crate) fn kind(profile: &Profile, configuration: &Configuration) -> Kind {
     let has = |marks: &[&str]| marks.iter().any(|mark| name.contains(mark));
     let shared_bytes = configuration.shape.shared_memory.at_least().unwrap_or(0);
     let is_tuned = has(TUNED_MARKS)
-        || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix))
-        || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
+        || TUNED_PREFIXES.iter().any(|prefix| name.trim_start_matches("void ").starts_with(prefix));
+    let is_tiled = name.contains("persistent") || (has(TILED_MARKS) && shared_bytes >= LARGE_TILE_BYTES);
+    let is_library = has(LIBRARY_MARKS) || name == "triton_" || is_xla_fusion(&name);
     if profile.kernels[configuration.kernel].category == Category::Communication {
         Kind::Communication
-    } else if is_tuned {
+    } else if is_tuned || (is_tiled && is_library) {
         Kind::Tuned
-    } else if has(LIBRARY_MARKS) || name == "triton_" || is_xla_fusion(&name) {
+    } else if is_library {
         Kind::Library
-    } else if is_persistent(profile, configuration) && shared_bytes > OPT_IN_BYTES {
-        Kind::Tuned
+    } else if is_tiled || (is_persistent(profile, configuration) && shared_bytes > OPT_IN_BYTES) {
+        Kind::Tiled
     } else {
         Kind::Own
     }

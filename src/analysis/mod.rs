@@ -4,6 +4,7 @@
 //! [`crate::engine`] holds what is open. The public items of this module are the first release's names for theirs.
 
 mod attach;
+pub(crate) mod bound;
 pub(crate) mod comparison;
 pub(crate) mod configuration_facts;
 pub(crate) mod derived;
@@ -16,6 +17,7 @@ pub(crate) mod run;
 pub(crate) mod saving;
 pub(crate) mod short_names;
 pub(crate) mod signals;
+pub(crate) mod source;
 pub(crate) mod statistics;
 pub(crate) mod summarise;
 pub(crate) mod tallies;

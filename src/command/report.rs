@@ -4,7 +4,7 @@ use std::slice;
 
 use clap::Args;
 
-use super::flags::{Catalogues, Output, named};
+use super::flags::{Catalogues, Output, named, whole_number};
 use super::host::Host;
 use super::{SUCCESS, files, refusal};
 use crate::Result;
@@ -42,6 +42,18 @@ pub(super) struct Report {
     /// functions, operators, shapes, collectives, ranks or memory
     #[arg(long, value_name = "NAME", verbatim_doc_comment)]
     table: Option<String>,
+    /// One launch in full, in place of the run. Launches count from 0
+    #[arg(long, value_name = "N", value_parser = whole_number::<usize>)]
+    launch: Option<usize>,
+    /// The hottest source lines of that launch, or of each kernel, from an Nsight Compute report
+    #[arg(long)]
+    source: bool,
+    /// The same, with the code of this file if the report lacks it; may be repeated
+    #[arg(long, value_name = "FILE")]
+    source_file: Vec<String>,
+    /// The metrics whose ids contain this, with * for anything: dram__bytes, "stall*barrier"; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    metric: Vec<String>,
     #[command(flatten)]
     output: Output,
 }
@@ -60,6 +72,9 @@ impl Report {
                 ..KernelQuery::default()
             }),
             table: named("table", self.table.as_deref())?,
+            launch: self.launch,
+            source: Some(self.source || !self.source_file.is_empty()),
+            metrics: Some(self.metric).filter(|patterns| !patterns.is_empty()),
             terminology: self.output.terminology,
         };
         self.catalogues.load(host).await?;
@@ -69,6 +84,9 @@ impl Report {
             let other = files::open(host, slice::from_ref(path), None).await?;
             let attachment = profile.attach(other.into_profile())?;
             host.warn(format!("{path}: {}", attachment.message)).await?;
+        }
+        for path in &self.source_file {
+            profile.add_source(path, &String::from_utf8_lossy(&host.read(path).await?))?;
         }
         let text = profile.report(&options)?;
         host.print(text).await?;

@@ -13,6 +13,8 @@ mod requests;
 #[cfg(feature = "profiles")]
 mod session;
 #[cfg(feature = "profiles")]
+mod session_launch;
+#[cfg(feature = "profiles")]
 mod session_run;
 mod state;
 

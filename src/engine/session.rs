@@ -12,8 +12,8 @@ use crate::present::report::ReportOptions;
 use crate::present::table::Layout;
 use crate::present::{
     CompareOptions, Comparison, Context, Details, Finding, FindingOptions, KernelComparison,
-    KernelPairOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread, Overview, Roofline,
-    SectionOptions, Summary, TablePage, TableQuery, comparison, details, findings, kernels, table,
+    KernelPairOptions, KernelQuery, KernelTotals, LaunchRecord, OccupancyThread, Overview, SectionOptions,
+    Summary, TablePage, TableQuery, comparison, details, findings, kernels, table,
 };
 use crate::profile::{Attachment, OccupancyRecord, Profile};
 use crate::section::{SectionRegistry, SectionView};
@@ -111,7 +111,7 @@ impl Session {
 
 /// Asking about it.
 impl Session {
-    fn context(&self, terminology: Option<&str>) -> Result<Context<'_>> {
+    pub(super) fn context(&self, terminology: Option<&str>) -> Result<Context<'_>> {
         Context::new(&self.profile, &self.registry, self.baseline.as_ref(), terminology)
     }
 
@@ -172,11 +172,6 @@ impl Session {
         part: &KernelQuery,
     ) -> Result<Details> {
         Details::in_part(self.context(options.terminology.as_deref())?, subject, options, part)
-    }
-
-    /// `None` where the launch's counters do not give both its arithmetic and its memory traffic.
-    pub fn roofline(&self, launch: usize) -> Result<Option<Roofline>> {
-        Roofline::of_launch(self.context(None)?, launch)
     }
 
     /// A report as text, Markdown, CSV or HTML, or as JSON that opens again and serves as a baseline.

@@ -36,6 +36,7 @@ mod trueno;
 mod unitrace;
 mod unread;
 mod whole_json;
+mod wire;
 mod wrappers;
 mod xla;
 mod zstd;
@@ -75,6 +76,7 @@ const FORMATS: &[Format] = &[
     rocprof::v1_json::FORMAT,
     unitrace::chrome::FORMAT,
     kineto::FORMAT,
+    ncu::source_page::FORMAT,
     ncu::csv::FORMAT,
     nsys::stats::CSV,
     nsys::stats::TEXT,

@@ -5,11 +5,12 @@ use super::corrections::occupancy_with_notes;
 use super::foreign::trueno;
 use super::gpu::{model_name, place};
 use crate::analysis::IndexedProfile;
+use crate::analysis::bound::{Bound, bottleneck};
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::groups::{Subject, Totals};
 use crate::analysis::statistics::Statistics;
 use crate::analysis::tallies::{GpuShare, pooled_gpus, split_by_gpu};
-use crate::analysis::verdict::verdict;
+use crate::analysis::verdict::{Verdict, verdict};
 use crate::device::{Terminology, Vendor};
 use crate::occupancy::MissingInput;
 use crate::profile::Configuration;
@@ -33,7 +34,16 @@ impl Described<'_> {
         if trueno::estimate(profile).is_some() {
             return trueno::KERNEL_SENTENCE.into();
         }
-        let mut clause = verdict(profile, shown.id).clause(terms);
+        // Counters show what did limit it, and occupancy only what might have.
+        let mut clause = match (verdict(profile, shown.id), bottleneck(shown)) {
+            (verdict @ (Verdict::Communication | Verdict::Impossible(_)), _) | (verdict, None) => {
+                verdict.clause(terms)
+            }
+            (verdict @ Verdict::SmallGrid(..), Some(it)) if it.bound == Bound::TooLittleWork => {
+                verdict.clause(terms)
+            }
+            (_, Some(bottleneck)) => terms.render(&bottleneck.clause(shown)),
+        };
         let has_others =
             matches!(subject, Subject::Kernel(id) if profile.groups.all[id].configurations.len() > 1);
         if has_others && shown.calculator.is_some() {

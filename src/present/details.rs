@@ -4,17 +4,25 @@ use serde::{Deserialize, Serialize};
 
 use super::description::{Described, notes};
 use super::readings::{false_zero_reason, readings};
+use super::roofline::HOW_TO_RECORD;
 use super::run::{Caller, callers};
-use super::{Context, Fact, Finding, KernelComparison, KernelQuery, OccupancyView, Roofline, findings};
+use super::source::Annotated;
+use super::tool_advice::tool_advice;
+use super::{
+    Context, CostlyLine, Fact, Finding, KernelComparison, KernelQuery, MemoryChart, OccupancyView, Roofline,
+    ToolAdvice, findings,
+};
 use crate::Result;
 use crate::analysis::comparison::selection::Selection;
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::groups::Subject;
 use crate::analysis::occupancy::{at_best_block_size, calculator};
 use crate::analysis::run::focus::Focus;
+use crate::analysis::signals::machine;
+use crate::analysis::source::Credit;
 use crate::analysis::{IndexedProfile, within};
 use crate::device::Terminology;
-use crate::profile::Configuration;
+use crate::profile::{Category, Configuration};
 use crate::section::{Renderer, SectionView};
 
 const CALLERS_SHOWN: usize = 20;
@@ -65,6 +73,18 @@ pub struct Details {
     pub findings: Vec<Finding>,
     /// `null` without counters for both arithmetic and memory traffic.
     pub roofline: Option<Roofline>,
+    /// Why a launch with counters has no roofline.
+    pub no_roofline: Option<String>,
+    /// `null` without counters of memory traffic.
+    pub memory_chart: Option<MemoryChart>,
+    /// Why a launch with counters has no memory chart.
+    pub no_memory_chart: Option<String>,
+    /// Whether the launch has figures for single instructions.
+    pub has_source: bool,
+    /// The few source lines with the most samples.
+    pub hottest_lines: Vec<CostlyLine>,
+    /// What the vendor's profiler stored about the launch.
+    pub tool_advice: Vec<ToolAdvice>,
     /// Against the pinned row, or else against the baseline profile's kernel.
     pub comparison: Option<KernelComparison>,
     /// The product that ran it, as the calculator names it; `null` where only the architecture is known.
@@ -133,6 +153,11 @@ impl Details {
         let ledger = profile.ledger_in(&if part.is_some() { focus } else { Focus::default() })?;
         let path =
             [Subject::Kernel(groups.group_of_configuration[shown.id]), Subject::Configuration(shown.id)];
+        let machine = shown.launch.map(|launch| machine(profile, launch)).unwrap_or_default();
+        let (roofline, memory_chart) =
+            (Roofline::of(&shown.signals, &machine, terms), MemoryChart::of(&machine, shown.vendor, terms));
+        let has_counters = shown.launch.is_some_and(|launch| profile.metrics.of(launch).next().is_some());
+        let source = shown.launch.and_then(|launch| Annotated::of(profile, launch, Credit::Own, terms));
         Ok(Self {
             subject,
             ancestors: path.into_iter().take_while(|&ancestor| ancestor != subject).collect(),
@@ -160,7 +185,17 @@ impl Details {
                 .into_iter()
                 .take(CALLERS_SHOWN)
                 .collect(),
-            roofline: Roofline::of(&shown.signals, terms),
+            no_roofline: roofline.as_ref().err().filter(|_| has_counters).cloned(),
+            roofline: roofline.ok(),
+            no_memory_chart: (has_counters && memory_chart.is_none()).then(|| {
+                format!(
+                    "There is no memory chart, as the profile lacks this launch’s traffic. {HOW_TO_RECORD}"
+                )
+            }),
+            memory_chart,
+            has_source: source.is_some(),
+            hottest_lines: source.map(|source| source.hottest()).unwrap_or_default(),
+            tool_advice: shown.launch.map(|launch| tool_advice(profile, launch)).unwrap_or_default(),
             comparison: counterpart(context, subject, pinned_row)
                 .map(|base| KernelComparison::of(context, [base, selection])),
         })
@@ -212,6 +247,10 @@ fn occupancy_view(
     }
     let config = configuration.shape.occupancy_config(profile.model_of(configuration))?;
     let mut view = OccupancyView::new(&calculator(profile, configuration)?, config, terms);
+    // A collective takes few multiprocessors on purpose, so room for more blocks would gain it nothing.
+    if profile.kernels[configuration.kernel].category == Category::Communication {
+        view.advice.cliffs.clear();
+    }
     let estimate = configuration.shape.framework_estimate_pct;
     view.figures.extend(estimate.map(|pct| Fact::new("PyTorch’s estimate", format!("{pct}%"))));
     view.explanation = view.explanation.or_else(|| false_zero_reason(&configuration.shape, terms));

@@ -1,6 +1,8 @@
 //! Turns facts into words, tables and reports, in the terminology that the user has chosen.
 
 #[cfg(feature = "profiles")]
+mod bound;
+#[cfg(feature = "profiles")]
 pub(crate) mod comparison;
 #[cfg(feature = "profiles")]
 mod context;
@@ -22,6 +24,8 @@ mod gpu;
 pub(crate) mod kernels;
 #[cfg(feature = "profiles")]
 mod launch;
+#[cfg(feature = "profiles")]
+mod memory_chart;
 mod occupancy_view;
 #[cfg(feature = "profiles")]
 mod overview;
@@ -34,9 +38,13 @@ mod roofline;
 #[cfg(feature = "profiles")]
 pub mod run;
 #[cfg(feature = "profiles")]
+pub(crate) mod source;
+#[cfg(feature = "profiles")]
 mod summary;
 #[cfg(feature = "profiles")]
 pub(crate) mod table;
+#[cfg(feature = "profiles")]
+pub(crate) mod tool_advice;
 #[cfg(feature = "profiles")]
 mod verdict;
 
@@ -63,15 +71,24 @@ pub use foreign::rcp::OccupancyThread;
 pub use kernels::{ConfigurationTotals, KernelQuery, KernelTotals};
 #[cfg(feature = "profiles")]
 pub use launch::{LaunchRecord, LaunchShape};
+#[cfg(feature = "profiles")]
+pub use memory_chart::{MemoryChart, MemoryLink};
 pub use occupancy_view::{LimitBar, OccupancyView};
 #[cfg(feature = "profiles")]
 pub use overview::{Cost, GpuTime, Overview, TimePart};
 #[cfg(feature = "profiles")]
 pub use roofline::{PlotAxis, Roofline, RooflineSeries};
 #[cfg(feature = "profiles")]
+pub use source::{
+    CostlyLine, KernelSource, LineFigures, OpcodeCount, SourceInstruction, SourceLine, SourceMeasure,
+    SourcePlace, SourceText,
+};
+#[cfg(feature = "profiles")]
 pub use summary::{GpuSummary, Summary};
 #[cfg(feature = "profiles")]
 pub use table::{Column, ColumnHeader, TablePage, TableQuery, TableRow};
+#[cfg(feature = "profiles")]
+pub use tool_advice::ToolAdvice;
 
 #[cfg(feature = "profiles")]
 pub use crate::analysis::comparison::change::Status;
@@ -85,5 +102,7 @@ pub use crate::analysis::comparison::selection::KernelChoice;
 pub use crate::analysis::groups::Subject;
 #[cfg(feature = "profiles")]
 pub use crate::analysis::saving::EstimateScope;
+#[cfg(feature = "profiles")]
+pub use crate::analysis::signals::MemoryUnit;
 #[cfg(feature = "profiles")]
 pub use crate::analysis::statistics::Timing;

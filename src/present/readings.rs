@@ -48,6 +48,17 @@ const ACHIEVED_IDS: [(&str, &str); 2] = [
     ("derived.resident_waves_per_unit", "sm__warps_active.avg.per_cycle_active"),
 ];
 
+/// Nsight stores a total for every metric that has many values, also where those are averages, flags or addresses.
+pub(super) fn is_meaningful(id: &str) -> bool {
+    #[rustfmt::skip]
+    const STARTS: &[&str] = &[
+        "derived__avg_thread_executed", "derived__pct_occupancy_per_", "derived_tempMetric", "launch__function_pcs", "memory_type",
+        "memory_access_type", "memory_access_size_type", "pmsampling:", "profiler__pmsampler_ctxsw",
+    ];
+    const ENDS: &[&str] = &["_nway", "_evict_type", "_mask", "_masks"];
+    !STARTS.iter().any(|start| id.starts_with(start)) && !ENDS.iter().any(|end| id.ends_with(end))
+}
+
 pub(super) fn readings(
     profile: &IndexedProfile,
     configuration: &Configuration,
@@ -59,7 +70,10 @@ pub(super) fn readings(
         for (id, value) in profile.metrics.of(launch) {
             let origin = if id.starts_with(derived::PREFIX) { Computed } else { Recorded };
             let note = value.number().and_then(|value| derived_caveat(id, value)).map(str::to_owned);
-            sheet.0.insert(id.to_owned(), Reading { is_metric: true, note, ..Reading::new(value, origin) });
+            sheet.0.insert(
+                id.to_owned(),
+                Reading { is_metric: is_meaningful(id), note, ..Reading::new(value, origin) },
+            );
         }
         sheet.adopt_nsight_ids();
         for (derived_id, id) in ACHIEVED_IDS {

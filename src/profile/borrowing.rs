@@ -52,6 +52,8 @@ impl Profile {
         self.check_same_hardware(other)?;
         if self.launches.len() == 0 {
             return Err(Error::invalid("attach", "a profile without launches", "a trace to attach to"));
+        } else if other.is_code_alone() {
+            return Ok(self.take_code(other));
         } else if other.is_compiler_log() {
             return Ok(self.borrow_from_log(other));
         }
@@ -76,6 +78,7 @@ impl Profile {
         };
         let attached_before = pairs.iter().filter(had_counters).count() as u64;
         self.mark_borrowed(other, &pairs);
+        pairs.iter().for_each(|&(launch, record)| self.inspections.take(launch, &other.inspections, record));
         self.metrics.fill_from(&other.metrics, &pairs, |id| id != DURATION);
         self.fill_gpus(other, &pairs, Some(GpuOrigin::Attached));
         self.revise_configurations(|launch, configuration| {
@@ -146,7 +149,7 @@ impl Profile {
             || self.gpus.iter().any(|ours| other.gpus.iter().any(|theirs| could_be(ours, theirs)))
     }
 
-    fn launches_by_configuration(&self) -> Vec<Vec<usize>> {
+    pub(super) fn launches_by_configuration(&self) -> Vec<Vec<usize>> {
         let mut launches = vec![Vec::new(); self.configurations.len()];
         self.launches
             .configurations

@@ -44,6 +44,7 @@ impl Profile {
             let operator = launch.operator.map(|id| operators[id.index()]);
             let added = self.launches.push(Launch { configuration, gpu, operator, ..launch })?;
             self.take_measurements(added, &other, index);
+            self.inspections.take(added, &other.inspections, index);
             self.launches.calls.set(added, other.launches.calls.get(index).map(moved_call));
             let collective = other
                 .launches

@@ -4,6 +4,7 @@ mod activity;
 mod adoption;
 mod borrowing;
 mod category;
+mod code;
 mod collective;
 mod compiler_log;
 mod configuration;
@@ -22,6 +23,7 @@ mod provenance;
 mod registers;
 mod run_summary;
 mod signature;
+mod source_text;
 mod sparse;
 mod stored;
 mod workload;
@@ -36,6 +38,10 @@ pub(crate) use adoption::Adopter;
 pub use borrowing::{Attachment, Borrowed};
 pub use category::Category;
 pub(crate) use category::is_communication;
+pub(crate) use code::{
+    Access, Code, Figures, Inspections, Instruction, Listing, ListingCaveat, Measured, Place, RecordedAdvice,
+    SourceFile, is_toolkit_path, normal_path,
+};
 pub(crate) use collective::Collective;
 pub use collective::CollectiveKind;
 pub use configuration::Compiled;
@@ -67,6 +73,7 @@ pub(crate) use provenance::{Execution, HostRecorder, Provenance};
 pub(crate) use registers::{RegisterCorrection, RegisterCount};
 pub(crate) use run_summary::{Digest, RunSummary, Tally, UsualLaunches, WeightedMean};
 pub(crate) use signature::Signature;
+pub(crate) use source_text::{TextOrigin, file_name};
 pub(crate) use sparse::Sparse;
 pub(crate) use stored::{STORED_VERSION, StoredGpu, StoredProfile};
 pub(crate) use workload::Workload;
@@ -91,6 +98,7 @@ pub struct Profile {
     pub(crate) launches: Launches,
     pub(crate) transfers: Vec<Transfer>,
     pub(crate) metrics: Metrics,
+    pub(crate) inspections: Inspections,
     pub(crate) host: Host,
     /// Set where the launches are totals from a saved report.
     pub(crate) summary: Option<RunSummary>,
@@ -111,6 +119,7 @@ impl Profile {
             launches: Launches::default(),
             transfers: Vec::new(),
             metrics: Metrics::default(),
+            inspections: Inspections::default(),
             host: Host::default(),
             summary: None,
             foreign: Foreign::default(),

@@ -12,4 +12,6 @@ pub use difference::Difference;
 pub use registry::SectionRegistry;
 pub(crate) use render::{Reading, Readings, Renderer};
 pub use render::{RowView, SectionView, TableView, ValueOrigin};
+#[cfg(feature = "profiles")]
+pub(crate) use units::unit_of_id;
 pub use value::MetricValue;

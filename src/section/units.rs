@@ -56,7 +56,7 @@ pub(super) fn number_text(value: f64) -> String {
 }
 
 /// For a metric that no section declares. Nsight's ids spell out their unit; other ids get none.
-pub(super) fn unit_of_id(id: &str) -> &'static str {
+pub(crate) fn unit_of_id(id: &str) -> &'static str {
     let (counter, rollup) = id.split_once('.').unwrap_or((id, ""));
     let is_rate = rollup.ends_with("per_second");
     if id.contains(".pct") || id.ends_with("_pct") || id.ends_with("[%]") {

@@ -9,9 +9,9 @@ export function open(files: ViewerFile[]): void {
   else viewer.showError('What was dropped holds no files.');
 }
 
-export function openSample({ files, device, baseline }: Sample): void {
+export function openSample({ files, device, baseline, place }: Sample): void {
   const urls = (names: string[] = []): URL[] => names.map((name) => urlOf(`samples/${name}`));
-  void showOnceRead(() => viewer.restore({ files: urls(files), device, baseline: urls(baseline) }));
+  void showOnceRead(() => viewer.restore({ files: urls(files), device, baseline: urls(baseline), place }));
 }
 
 export function openPicked(): void {

@@ -19,11 +19,13 @@ export function linkTo(page: string, query: URLSearchParams): string {
 
 export const calculatorLink = (query: URLSearchParams): string => linkTo('calculator', query);
 
-export function placeLink({ tab, step, device, rangeNs, subject, pinned }: Place = {}): string {
+export function placeLink(place: Place = {}): string {
+  const { tab, step, device, rangeNs, subject, pinned } = place;
   const values = {
     step,
     gpu: device,
     range: rangeNs?.join('_'),
+    view: place.showsSource && 'source',
     ...(subject && { [subject.kind]: subject.id }),
     pin: pinned && `${pinned.kind}_${pinned.id}`,
   };
@@ -39,6 +41,7 @@ export function placeOf(page: string, query: URLSearchParams): Place {
   const pinned = ROW_KINDS.find((key) => key === pinKind);
   return {
     tab: (page || undefined) as Tab | undefined,
+    showsSource: query.get('view') === 'source' || undefined,
     step: query.get('step') ?? undefined,
     device: query.has('gpu') ? Number(query.get('gpu')) : undefined,
     rangeNs: Number.isFinite(from + to) ? [from, to] : undefined,

@@ -1,3 +1,5 @@
+import type { Place } from 'warplens/viewer';
+
 export interface Sample {
   title: string;
   description: string;
@@ -5,6 +7,7 @@ export interface Sample {
   /** For a format that does not name its GPU. */
   device?: string;
   baseline?: string[];
+  place?: Place;
 }
 
 export const SAMPLES: Sample[] = [
@@ -12,6 +15,12 @@ export const SAMPLES: Sample[] = [
     title: 'A slow training run',
     description: 'Two ranks, with Python stacks, shapes and memory. Made\u00a0up.',
     files: ['made-up-training-rank0.pt.trace.json.gz', 'made-up-training-rank1.pt.trace.json.gz'],
+  },
+  {
+    title: 'A kernel, line by line',
+    description: 'An Nsight Compute report with source. Made\u00a0up.',
+    files: ['made-up-transpose.ncu-rep'],
+    place: { tab: 'kernels', showsSource: true },
   },
   {
     title: 'NVIDIA H100',

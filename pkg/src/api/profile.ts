@@ -19,9 +19,11 @@ import type {
   IdleRow,
   KernelQuery,
   KernelShare,
+  KernelSource,
   KernelTotals,
   Launch,
   Memory,
+  MemoryChart,
   OccupancyRecord,
   OccupancyThread,
   Overview,
@@ -34,6 +36,8 @@ import type {
   SectionView,
   ShapeRow,
   Summary,
+  SuppliedSource,
+  ToolAdvice,
   TreeNode,
   TreeOptions,
 } from '../model.js';
@@ -143,6 +147,26 @@ export class Profile {
   /** `null` where the launch's counters do not give both its arithmetic and its memory traffic. */
   roofline(index: number): Roofline | null {
     return this.ask('roofline', { launch: index });
+  }
+
+  /** How much data a launch moved between the levels of memory. `null` without counters of traffic. */
+  memoryChart(index: number): MemoryChart | null {
+    return this.ask('memoryChart', { launch: index });
+  }
+
+  /** The results of Nsight Compute's own rules, as its report stores them. */
+  toolAdvice(index: number): ToolAdvice[] {
+    return this.ask('toolAdvice', { launch: index });
+  }
+
+  /** A launch's figures for each source line and instruction. `null` if the profile has none. */
+  source(index: number): KernelSource | null {
+    return this.ask('source', { launch: index });
+  }
+
+  /** Supplies the text of source files that the profile only names. Each stands for the file whose path ends most like its own. */
+  addSources(files: SuppliedSource[]): void {
+    this.ask('addSources', { files });
   }
 
   /** A report as text, Markdown, CSV or HTML, or as JSON that opens again and serves as a baseline. */

@@ -11,5 +11,7 @@ let loading: Promise<unknown> | undefined;
 export async function initialize(source: WasmSource | Promise<WasmSource>): Promise<void> {
   const module = await source;
   await (loading ??= init({ module_or_path: module }).finally(() => (loading = undefined)));
+  // Only a page's main thread cannot start an instance on the spot, should this one crash.
+  if ('document' in globalThis) await glue.prepareSpare();
   useModule(glue, { isFull: true });
 }

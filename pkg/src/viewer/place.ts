@@ -25,6 +25,8 @@ export interface Part {
 /** Where the user is in a profile. What the user has not chosen is left out. */
 export interface Place extends Part {
   tab?: Tab;
+  /** Whether the kernel's source takes the place of the table and the details. */
+  showsSource?: true;
   /** The row of the kernel table. */
   subject?: Subject;
   /** The row that others are compared with. */

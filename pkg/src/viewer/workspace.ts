@@ -1,10 +1,11 @@
 import m from 'mithril';
 import { messageOf } from '../engine/errors.js';
-import type { Details, Outline, Overview, Subject } from '../model.js';
+import type { CostlyLine, Details, Outline, Overview, Subject } from '../model.js';
 import { Analyses } from './analyses.js';
 import { Answers } from './answers.js';
 import { Baseline } from './baseline.js';
 import { CodeState } from './code-state.js';
+import { SourceState } from './source-state.js';
 import type { Context, Settings } from './context.js';
 import { Inspector } from './inspector.js';
 import type { Watch } from './loads.js';
@@ -29,6 +30,7 @@ export class Workspace implements Context {
   readonly analyses = new Analyses();
   readonly baseline = new Baseline(this);
   readonly code = new CodeState();
+  readonly source = new SourceState();
   /** Each with what became of it. */
   readonly attachments: { files: AttachedFiles; result: string }[] = [];
   /** None if the host has read the profile. */
@@ -133,7 +135,7 @@ export class Workspace implements Context {
   }
 
   /** Goes to a place that comes from outside, such as a link. What this profile does not have is left out. */
-  async arriveAt({ tab, subject, pinned, step, device, rangeNs }: Place): Promise<void> {
+  async arriveAt({ tab, subject, showsSource, pinned, step, device, rangeNs }: Place): Promise<void> {
     const { overview, outline } = this;
     const before = this.place;
     const [hasRow, pinnedRow] = await Promise.all([this.#detailsOf(subject), this.#detailsOf(pinned)]);
@@ -146,6 +148,7 @@ export class Workspace implements Context {
       rangeNs: rangeNs && rangeNs[0] <= rangeNs[1] ? rangeNs : undefined,
     };
     this.go({
+      showsSource,
       tab: this.tabs.find((known) => known === tab),
       subject: hasRow && subject,
       pinned: this.pinned?.subject,
@@ -174,6 +177,12 @@ export class Workspace implements Context {
 
   showKernel(subject: Subject): void {
     this.go({ tab: 'kernels', subject });
+  }
+
+  /** Opens the Source view at a line of a launch, which is one of the chosen row's or else of `subject`'s. */
+  showLine(line: CostlyLine, launch: number, subject?: Subject): void {
+    this.source.jumpTo(line, launch);
+    this.go({ showsSource: true, ...(subject && { tab: 'kernels', subject }) });
   }
 
   pin(details: Details | undefined): void {

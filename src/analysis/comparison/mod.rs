@@ -6,6 +6,7 @@ pub(crate) mod causes;
 pub(crate) mod caveats;
 pub(crate) mod change;
 pub(crate) mod gate;
+pub(crate) mod lines;
 pub(crate) mod matching;
 pub(crate) mod measures;
 pub(crate) mod pair;

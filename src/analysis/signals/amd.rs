@@ -1,13 +1,25 @@
-use super::{Accesses, Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
+use super::{
+    Accesses, Arithmetic, Conflicts, Level, Link, Machine, MemoryUnit, Metric, Rate, Signals, Stall, Work,
+    WorkUnit, level_at, ratio,
+};
 use crate::analysis::derived::PREFIX;
 
+fn derived(metric: Metric, name: &str) -> Option<f64> {
+    metric(&format!("{PREFIX}{name}"))
+}
+
+fn share(metric: Metric, name: &str) -> Option<f64> {
+    Some(derived(metric, &format!("{name}_pct"))? / 100.0)
+}
+
+fn rate(metric: Metric, name: &str) -> Option<Rate> {
+    let achieved = derived(metric, &format!("{name}_per_second"));
+    Rate::new(achieved, ratio(achieved, share(metric, name)))
+}
+
 pub(super) fn signals(metric: Metric) -> Signals {
-    let derived = |name: &str| metric(&format!("{PREFIX}{name}"));
-    let share = |name: &str| Some(derived(&format!("{name}_pct"))? / 100.0);
-    let rate = |name: &str| {
-        let achieved = derived(&format!("{name}_per_second"));
-        Rate::new(achieved, ratio(achieved, share(name)))
-    };
+    let (derived, share, rate) =
+        (|name| derived(metric, name), |name| share(metric, name), |name| rate(metric, name));
     let (memory, dram, lds) = (share("memory_throughput"), share("memory_bytes"), share("lds_bytes"));
     let levels = [
         (Level::Dram, dram),
@@ -37,5 +49,40 @@ pub(super) fn signals(metric: Metric) -> Signals {
         traffic: rate("memory_bytes"),
         instructions: metric("SQ_INSTS"),
         ..Signals::default()
+    }
+}
+
+/// `nonzero` has the ids of the launch's metrics that are above 0.
+pub(super) fn machine(metric: Metric, nonzero: &[&str], seconds: Option<f64>) -> Machine {
+    let matrix = |id: &&str| {
+        let of = id.strip_prefix(PREFIX)?.strip_prefix("mfma_")?.strip_suffix("_ops_per_second")?;
+        let name = match of.split_at_checked(1)? {
+            ("f", bits) => format!("fp{bits}"),
+            ("i", bits) => format!("int{bits}"),
+            _ => of.into(),
+        };
+        let unit = WorkUnit::Tensor { instruction: None, is_sparse: false };
+        Some(Work { types: vec![name], unit, rate: rate(metric, &format!("mfma_{of}_ops"))? })
+    };
+    let per_second = |name: &str| derived(metric, &format!("{name}_bytes_per_second"));
+    let link = |to: MemoryUnit, name: &str| {
+        let ways = ["read", "write"].map(|way| Some(per_second(&format!("{name}_{way}"))? * seconds?));
+        Link {
+            bytes_per_second: per_second(name),
+            load: share(metric, &format!("{name}_bytes")),
+            hits: share(metric, &format!("{name}_hit")),
+            ..Link::new(to, ways, None)
+        }
+    };
+    let caches = [(Level::L2, "l2_bytes"), (Level::L1, "l1_bytes")].into_iter();
+    Machine {
+        work: nonzero.iter().filter_map(matrix).collect(),
+        caches: caches.filter_map(|(level, name)| Some((level, rate(metric, name)?))).collect(),
+        links: vec![
+            link(MemoryUnit::L1, "l1"),
+            link(MemoryUnit::Shared, "lds"),
+            link(MemoryUnit::L2, "l2"),
+            link(MemoryUnit::Dram, "memory"),
+        ],
     }
 }

@@ -1,13 +1,19 @@
-//! A launch's counters in terms that all vendors share. Rules, the roofline and comparison read nothing else.
+//! A launch's counters in terms that all vendors share. Rules, plots and comparisons read nothing else.
 
 mod amd;
 mod intel;
+mod machine;
 mod nvidia;
+mod nvidia_machine;
 
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
 
+pub use machine::MemoryUnit;
+pub(crate) use machine::{Link, Machine, Work, WorkUnit};
+
+use super::IndexedProfile;
 use super::occupancy::THEORETICAL_OCCUPANCY;
 use crate::device::Vendor;
 use crate::profile::{MetricValue, Profile};
@@ -33,6 +39,8 @@ pub(crate) struct Signals {
     pub stalls: Vec<(Stall, f64)>,
     /// Of the global sectors fetched, those that perfect coalescing would fetch too.
     pub coalescing: Option<f64>,
+    /// Of the sectors that the multiprocessors ask L2 for, at most this share is for those accesses. Bulk copies make the rest.
+    pub global_share_of_l2: Option<f64>,
     pub l2_active: Option<f64>,
     pub l2_hits: Option<f64>,
     pub conflicts: Vec<Conflicts>,
@@ -111,6 +119,16 @@ pub(crate) struct Rate {
     pub peak: f64,
 }
 
+impl Stall {
+    /// From Nsight's name for the reason, which its samples spell `no_instructions` and its counters `no_instruction`.
+    pub fn of_reason(name: &str) -> Option<Self> {
+        nvidia::STALLS
+            .iter()
+            .find(|(known, _)| name.strip_suffix('s').unwrap_or(name) == *known)
+            .map(|&(_, stall)| stall)
+    }
+}
+
 impl Rate {
     fn new(achieved: Option<f64>, peak: Option<f64>) -> Option<Self> {
         Some(Self { achieved: achieved?, peak: peak.filter(|&peak| peak > 0.0)? })
@@ -147,6 +165,11 @@ impl Signals {
         self.conflicts.iter().map(|conflicts| conflicts.share).reduce(f64::max)
     }
 
+    /// Such a kernel gives its warps different jobs and large tiles, so few resident warps and idle lanes are no flaw.
+    pub fn feeds_tensor_units(&self) -> bool {
+        self.tensor_pipe >= Some(0.3)
+    }
+
     pub fn uses_tensor_units(&self) -> bool {
         self.tensor_pipe > Some(0.01)
     }
@@ -156,27 +179,58 @@ pub(crate) fn signals(profile: &Profile, launch: usize) -> Signals {
     signals_through(profile, launch, &|id| profile.metrics.number(launch, id))
 }
 
-/// The metrics that the signals of a launch are made from.
-pub(crate) fn sources(profile: &Profile, launch: usize) -> IndexMap<String, MetricValue> {
+pub(crate) fn machine(profile: &IndexedProfile, launch: usize) -> Machine {
+    machine_through(profile, launch, &|id| profile.metrics.number(launch, id))
+}
+
+/// The metrics that the signals and the machine of a launch are made from.
+pub(crate) fn sources(profile: &IndexedProfile, launch: usize) -> IndexMap<String, MetricValue> {
     let sources = RefCell::new(IndexMap::new());
-    signals_through(profile, launch, &|id| {
+    let noting = |id: &str| {
         let value = profile.metrics.number(launch, id)?;
         sources.borrow_mut().insert(id.to_owned(), MetricValue::Number(value));
         Some(value)
-    });
+    };
+    signals_through(profile, launch, &noting);
+    machine_through(profile, launch, &noting);
     sources.into_inner()
+}
+
+fn vendor(profile: &Profile, launch: usize) -> Vendor {
+    let gpu = profile.gpu_of(launch);
+    gpu.architecture
+        .as_ref()
+        .map(|architecture| architecture.vendor())
+        .or(gpu.vendor)
+        .unwrap_or(Vendor::Nvidia)
+}
+
+fn machine_through(profile: &IndexedProfile, launch: usize, metric: Metric) -> Machine {
+    let measured = |id: &str| metric(id).filter(|&value| value >= 0.0);
+    let nonzero: Vec<_> = profile
+        .metrics
+        .of(launch)
+        .filter_map(|(id, value)| (value.number() > Some(0.0)).then_some(id))
+        .collect();
+    let seconds = profile.counted_ns(launch).map(|ns| ns / 1e9);
+    match vendor(profile, launch) {
+        _ if nonzero.is_empty() => Machine::default(),
+        Vendor::Nvidia => nvidia_machine::machine(&measured, &nonzero, seconds),
+        // A saved report has the rates, but not the duration that they were derived with.
+        Vendor::Amd => amd::machine(&measured, &nonzero, seconds.filter(|_| profile.summary.is_none())),
+        Vendor::Intel => Machine::default(),
+    }
 }
 
 fn signals_through(profile: &Profile, launch: usize, metric: Metric) -> Signals {
     if profile.metrics.of(launch).next().is_none() {
         return Signals::default();
     }
-    let gpu = profile.gpu_of(launch);
     let measured = |id: &str| metric(id).filter(|&value| value >= 0.0);
-    let signals = match gpu.architecture.as_ref().map(|architecture| architecture.vendor()).or(gpu.vendor) {
-        Some(Vendor::Amd) => amd::signals(&measured),
-        Some(Vendor::Intel) => intel::signals(&measured),
-        Some(Vendor::Nvidia) | None => nvidia::signals(&measured),
+    let signals = match vendor(profile, launch) {
+        Vendor::Amd => amd::signals(&measured),
+        Vendor::Intel => intel::signals(&measured),
+        Vendor::Nvidia => nvidia::signals(&measured),
     };
     Signals { theoretical_occupancy: measured(THEORETICAL_OCCUPANCY).map(|pct| pct / 100.0), ..signals }
 }

@@ -1,7 +1,7 @@
 use super::{Accesses, Arithmetic, Conflicts, Level, Metric, Rate, Signals, Stall, level_at, ratio};
 
 /// Being selected, or passed over for another warp that is ready, is no stall to fix.
-const STALLS: [(&str, Stall); 14] = [
+pub(super) const STALLS: [(&str, Stall); 14] = [
     ("long_scoreboard", Stall::GlobalMemory),
     ("short_scoreboard", Stall::SharedMemory),
     ("lg_throttle", Stall::GlobalQueue),
@@ -70,6 +70,10 @@ pub(super) fn signals(metric: Metric) -> Signals {
             metric("memory_l2_theoretical_sectors_global"),
         )
         .map(|share| share.min(1.0)),
+        global_share_of_l2: ratio(
+            metric("memory_l2_theoretical_sectors_global"),
+            metric("lts__t_sectors_srcunit_tex.sum"),
+        ),
         l2_active: ratio(metric("lts__cycles_active.sum"), metric("lts__cycles_elapsed.sum")),
         l2_hits: share("lts__t_sector_hit_rate.pct"),
         conflicts: [("ld", Accesses::Loads), ("st", Accesses::Stores)]

@@ -2,15 +2,18 @@
 
 use crate::Failure;
 use crate::engine::session::Session;
+use crate::engine::session_launch::SuppliedSource;
 use crate::present::comparison::ChangedNode;
 use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
 use crate::present::run::{
     Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline, Ranks,
     RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
 };
+use crate::present::source::{InstructionList, SourceChoice, SourcePage};
 use crate::present::{
-    CompareOptions, Comparison, Details, Finding, FindingOptions, KernelQuery, KernelTotals, LaunchRecord,
-    OccupancyThread, Overview, Roofline, SectionOptions, Subject, Summary, TablePage, TableQuery,
+    CompareOptions, Comparison, Details, Finding, FindingOptions, KernelQuery, KernelSource, KernelTotals,
+    LaunchRecord, MemoryChart, OccupancyThread, Overview, Roofline, SectionOptions, Subject, Summary,
+    TablePage, TableQuery, ToolAdvice,
 };
 use crate::profile::OccupancyRecord;
 use crate::section::SectionView;
@@ -31,6 +34,16 @@ requests! {
     Overview { terminology: Option<String> } -> Overview;
     Findings { options: FindingOptions } -> Vec<Finding>;
     Roofline { launch: usize } -> Option<Roofline>;
+    MemoryChart { launch: usize } -> Option<MemoryChart>;
+    ToolAdvice { launch: usize } -> Vec<ToolAdvice>;
+    Source { launch: usize } -> Option<KernelSource>;
+    /// One file of the Source view.
+    SourcePage { launch: usize, choice: SourceChoice } -> Option<SourcePage>;
+    /// The instructions of one line of that file or, without a line, those that have none.
+    Instructions { launch: usize, choice: SourceChoice, line: Option<u32> } -> Option<InstructionList>;
+    /// The positions of the paths whose files the launch lacks the text of, so that a host reads no others.
+    WantedSources { launch: usize, paths: Vec<String> } -> Vec<usize>;
+    AddSources { files: Vec<SuppliedSource> } -> ();
     Report { options: ReportOptions } -> String;
     Steps { scope: Scope } -> RunSteps;
     Breakdown { by: Breakdown, scope: Scope } -> Vec<BreakdownRow>;
@@ -81,6 +94,17 @@ impl Question {
             Self::Overview { terminology } => Answer::Overview(session.overview(terminology.as_deref())?),
             Self::Findings { options } => Answer::Findings(session.findings(&options)?),
             Self::Roofline { launch } => Answer::Roofline(session.roofline(launch)?),
+            Self::MemoryChart { launch } => Answer::MemoryChart(session.memory_chart(launch)?),
+            Self::ToolAdvice { launch } => Answer::ToolAdvice(session.tool_advice(launch)?),
+            Self::Source { launch } => Answer::Source(session.source(launch)?),
+            Self::SourcePage { launch, choice } => Answer::SourcePage(session.source_page(launch, &choice)?),
+            Self::Instructions { launch, choice, line } => {
+                Answer::Instructions(session.instructions(launch, &choice, line)?)
+            }
+            Self::WantedSources { launch, paths } => {
+                Answer::WantedSources(session.wanted_sources(launch, &paths)?)
+            }
+            Self::AddSources { files } => Answer::AddSources(session.add_sources(&files)?),
             Self::Report { options } => Answer::Report(session.report(&options)?),
             Self::Steps { scope } => Answer::Steps(session.steps(&scope)?),
             Self::Breakdown { by, scope } => Answer::Breakdown(session.breakdown(by, &scope)?),

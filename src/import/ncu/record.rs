@@ -62,6 +62,10 @@ impl Builder {
         self.profile.metrics.check()
     }
 
+    pub fn add_to(&mut self, id: &str, amount: f64) -> Result<()> {
+        self.set(id, &MetricValue::Number(self.number(id).unwrap_or(0.0) + amount))
+    }
+
     pub fn add(&mut self, record: Record) -> Result<()> {
         let name = record.name.as_deref().unwrap_or(UNNAMED);
         NAME_BYTES.check(name.len())?;

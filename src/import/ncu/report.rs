@@ -3,16 +3,20 @@
 use std::mem;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use prost::Message;
 
-use super::messages::{BlockHeader, KernelResult, Sizes, Value};
-use super::record::{Builder, Record, is_measurement};
+use super::instructions::Recorded;
+use super::messages::BlockHeader;
+use super::module::Module;
+use super::record::Builder;
+use super::result::{self, MetricId};
 use crate::device::Catalogue;
-use crate::import::nvidia::axes;
 use crate::import::reader::{Format, Reader};
 use crate::import::text::warn_cut_off;
-use crate::limits::{NCU_METRIC_VALUES, REPORT_RESULT_BYTES};
-use crate::profile::{MetricValue, Profile, WarningCode};
+use crate::import::wire::Fields;
+use crate::limits::{NCU_INSTRUCTION_VALUES, NCU_METRIC_VALUES, NCU_MODULE_BYTES, REPORT_RESULT_BYTES};
+use crate::profile::{Code, ListingCaveat, Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
@@ -34,7 +38,14 @@ enum Item {
 
 struct Report {
     builder: Builder,
-    metric_ids: Vec<String>,
+    metric_ids: Vec<MetricId>,
+    modules: HashMap<u64, Module>,
+    module_bytes: u64,
+    has_skipped_modules: bool,
+    /// Of each launch that has figures for its instructions.
+    recorded: Vec<(usize, Recorded)>,
+    instruction_values: usize,
+    launches_past_the_limit: u64,
     /// What is left of the current block; `None` before the file header.
     block: Option<BlockHeader>,
     /// The part of the next length and message that has arrived.
@@ -56,6 +67,12 @@ impl Report {
         Self {
             builder: Builder::new("ncu-rep", catalogue),
             metric_ids: Vec::new(),
+            modules: HashMap::default(),
+            module_bytes: 0,
+            has_skipped_modules: false,
+            recorded: Vec::new(),
+            instruction_values: 0,
+            launches_past_the_limit: 0,
             block: None,
             pending: Vec::new(),
             bytes_to_skip: MAGIC.len() as u64,
@@ -93,7 +110,10 @@ impl Report {
         };
         if !is_possible {
             self.lost_at = Some(self.offset);
-        } else if matches!(item, Item::FileHeader | Item::Source) {
+        } else if item == Item::FileHeader
+            || (item == Item::Source && self.module_bytes + length > NCU_MODULE_BYTES.most as u64)
+        {
+            self.has_skipped_modules |= item == Item::Source;
             self.bytes_to_skip = length;
             self.pending.clear();
             self.leave(item, length);
@@ -124,15 +144,16 @@ impl Report {
     }
 
     fn read(&mut self, item: Item, message: &[u8]) -> Result<()> {
-        if item == Item::Result {
-            match KernelResult::decode(message) {
-                Ok(result) => self.add(result)?,
-                Err(_) => self.damaged_results += 1,
-            }
+        if item == Item::Source {
+            self.module_bytes += message.len() as u64;
+            self.modules.entry(Module::id(message)).or_default().add(message);
+        } else if item == Item::Result {
+            self.add(message)?;
         } else if let Ok(mut block) = BlockHeader::decode(message) {
             let strings = block.string_table.take().unwrap_or_default().strings;
             NCU_METRIC_VALUES.check(self.metric_ids.len() + strings.len())?;
-            self.metric_ids.extend(strings.iter().map(|id| lossy(id)));
+            self.metric_ids
+                .extend(strings.iter().map(|id| MetricId::new(String::from_utf8_lossy(id).into_owned())));
             self.other_results +=
                 [block.ranges, block.command_lists, block.graphs].map(u64::from).iter().sum::<u64>();
             self.block = Some(block);
@@ -142,35 +163,37 @@ impl Report {
         Ok(())
     }
 
-    fn add(&mut self, result: KernelResult) -> Result<()> {
-        for metric in result.metrics {
-            let id = self.metric_ids.get(metric.name as usize).filter(|id| is_measurement(id));
-            if let Some((id, value)) = id.zip(metric.value.and_then(metric_value)) {
-                self.builder.set(id, &value)?;
-            }
+    fn add(&mut self, message: &[u8]) -> Result<()> {
+        if !Fields(message).are_intact() {
+            self.damaged_results += 1;
+            return Ok(());
         }
-        let names = [result.demangled_name, result.short_name, result.mangled_name];
-        let sizes = |sizes: Sizes| axes([sizes.x, sizes.y, sizes.z].map(|size| size.try_into().ok()));
-        self.builder.add(Record {
-            name: names.iter().find(|name| !name.is_empty()).map(|name| lossy(name)),
-            grid: result.grid.and_then(sizes),
-            block: result.block.and_then(sizes),
-            stream: result.stream,
-            ..Record::default()
-        })
+        let launch = self.builder.profile.launches.len();
+        let recorded = result::read(message, &self.metric_ids, &mut self.builder)?;
+        self.instruction_values = self.instruction_values.saturating_add(recorded.value_count());
+        match recorded.value_count() {
+            0 => {}
+            _ if self.instruction_values > NCU_INSTRUCTION_VALUES.most => self.launches_past_the_limit += 1,
+            _ => self.recorded.push((launch, recorded)),
+        }
+        Ok(())
     }
-}
 
-fn lossy(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
-}
-
-fn metric_value(value: Value) -> Option<MetricValue> {
-    let whole = value.large.map(|number| number as f64).or(value.small.map(f64::from));
-    let number = value.double.or(value.float.map(f64::from)).or(whole);
-    number
-        .map(MetricValue::Number)
-        .or_else(|| Some(MetricValue::Text(lossy(&value.text.filter(|text| !text.is_empty())?))))
+    /// Only now is each module complete, as any later block may add to it.
+    fn hand_over_code(&mut self) {
+        let modules: HashMap<_, _> =
+            self.modules.drain().map(|(id, module)| (id, Arc::new(module))).collect();
+        let lacking =
+            if self.has_skipped_modules { ListingCaveat::ModuleTooLarge } else { ListingCaveat::NoModule };
+        for (launch, recorded) in self.recorded.drain(..) {
+            let module = modules.get(&recorded.module).cloned().unwrap_or_default();
+            self.builder
+                .profile
+                .inspections
+                .code
+                .insert(launch, Code::new(move || recorded.listing(&module, lacking)));
+        }
+    }
 }
 
 impl Reader for Report {
@@ -185,14 +208,20 @@ impl Reader for Report {
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<Profile> {
+    fn finish(mut self: Box<Self>) -> Result<Profile> {
         let is_whole =
             self.pending.is_empty() && self.bytes_to_skip == 0 && self.next_item() == Item::BlockHeader;
         if (!is_whole || self.lost_at.is_some()) && self.builder.profile.launches.len() == 0 {
             let message = "This Nsight Compute report is cut off or damaged before its first kernel.";
             return Err(Error::new(ErrorCode::Malformed, message));
         }
+        self.hand_over_code();
         let mut profile = self.builder.finish();
+        let launches = counted(self.launches_past_the_limit, "launch", "launches");
+        let message = format!(
+            "The report has more figures for single instructions than are kept, so the last {launches} have no source view."
+        );
+        profile.warnings.add(WarningCode::Unused, message, self.launches_past_the_limit);
         if let Some(offset) = self.lost_at {
             let message = format!("The report is damaged at byte {offset}. Any later kernels are missing.");
             profile.warnings.add(WarningCode::Damaged, message, 1);

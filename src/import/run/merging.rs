@@ -139,6 +139,7 @@ fn merge(ours: &mut File, theirs: File, Overlap { pairs, is_one_execution }: Ove
         }
     }
     ours.metrics.fill_from(&theirs.metrics, &pairs, |_| true);
+    pairs.iter().for_each(|&(launch, record)| ours.inspections.take(launch, &theirs.inspections, record));
     ours.fill_gpus(&theirs, &pairs, None);
     ours.revise_configurations(|launch, configuration| {
         if let Some(record) = records[launch] {

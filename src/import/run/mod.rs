@@ -43,9 +43,11 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
     empty.for_each(|file| warnings.append(file.profile.warnings));
     skipped.extend(devices::name_gpus(&mut files, lists, &mut warnings)?);
 
-    let has_launches = files.iter().any(|file| file.profile.launches.len() > 0);
-    let (logs, mut files): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| has_launches && file.profile.is_compiler_log());
+    let has_launches =
+        files.iter().any(|file| file.profile.launches.len() > 0 && !file.profile.is_code_alone());
+    let (logs, mut files): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| has_launches && (file.profile.is_compiler_log() || file.profile.is_code_alone()));
 
     // A workload's own table has the times that its analysis uses.
     files.sort_by_key(|file| !file.profile.part.holds_all_passes);

@@ -12,4 +12,4 @@ pub(super) use lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off};
 pub(super) use number::{Notation, Number, integer, printed_fraction};
 pub(super) use ruled::{RuledReader, has_ruled_header};
 pub(super) use split_table::{SplitTable, is_header_of, split_at_gaps};
-pub(super) use table::{Header, Row, TableFormat, TableReader, has_header, key};
+pub(super) use table::{Cells, Header, Row, SEPARATORS, TableFormat, TableReader, has_header, key};

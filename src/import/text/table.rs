@@ -12,7 +12,7 @@ use crate::profile::{Profile, WarningCode};
 use crate::text::counted;
 use crate::{Error, ErrorCode, Result};
 
-const SEPARATORS: [u8; 3] = *b",;\t";
+pub(in crate::import) const SEPARATORS: [u8; 3] = *b",;\t";
 /// The decimal mark shows early, if at all.
 const ROWS_OF_EVIDENCE: u64 = 1000;
 
@@ -98,7 +98,7 @@ impl Row<'_> {
 }
 
 /// The cells of one record, split at one separator.
-pub(super) struct Cells {
+pub(in crate::import) struct Cells {
     separator: u8,
     parser: csv_core::Reader,
     text: String,
@@ -122,7 +122,7 @@ impl Cells {
     }
 
     /// Returns false if the record stops inside quotes.
-    fn split(&mut self, record: &str) -> bool {
+    pub fn split(&mut self, record: &str) -> bool {
         let mut bytes = mem::take(&mut self.text).into_bytes();
         bytes.resize(record.len() + 2, 0);
         self.ends.resize(memchr::memchr_iter(self.separator, record.as_bytes()).count() + 2, 0);
@@ -155,7 +155,7 @@ impl Cells {
         self.text.get(start..end).map(str::trim)
     }
 
-    fn iter(&self) -> impl Iterator<Item = &str> {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).filter_map(|column| self.get(column))
     }
 

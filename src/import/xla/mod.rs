@@ -4,5 +4,5 @@ mod details;
 pub(super) mod json;
 mod plane;
 pub(super) mod provenance;
-mod wire;
+
 pub(super) mod xplane;

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::details::{self, number_after};
-use super::wire::{Fields, Value};
 use crate::Result;
 use crate::device::Vendor;
+use crate::import::wire::{Fields, Value};
 use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
 use crate::profile::{Gpu, Id, Launch, Profile, Transfer, TransferKind, WarningCode};
 

@@ -16,6 +16,8 @@ use crate::analysis::comparison::shift::Shift;
 use crate::present::Context;
 use crate::present::findings::problem_count;
 use crate::present::foreign::trueno;
+use crate::present::run::TextTable;
+use crate::present::source::line_changes;
 use crate::text::percent;
 
 /// Which two kernels or launches to compare.
@@ -60,6 +62,8 @@ pub struct KernelComparison {
     pub recommendation: String,
     /// Why the two profiles may not be comparable.
     pub warnings: Vec<String>,
+    /// The source lines whose time changed most. `null` unless both launches have figures by line.
+    pub lines: Option<TextTable>,
 }
 
 /// One of two compared kernels.
@@ -121,7 +125,10 @@ impl KernelComparison {
             short_name: short_names[side].clone(),
             launch: facts[side].launch,
         });
+        let [base_launch, new_launch] =
+            [0, 1].map(|side| Some((sides[side].profile, facts[side].launch?, facts[side].counted_ns)));
         let mut comparison = Self {
+            lines: base_launch.zip(new_launch).and_then(|launches| line_changes(launches.into())),
             base,
             new,
             metrics: rounds.into_iter().map(|round| MetricComparison::of(round, &terms)).collect(),

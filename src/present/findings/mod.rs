@@ -4,21 +4,27 @@
 mod of_run;
 mod problem;
 mod ranking;
+mod remedies;
 mod rules;
 
 use serde::{Deserialize, Serialize};
 
-use super::Context;
 use super::foreign::trueno;
+use super::source::Annotated;
+use super::{Context, CostlyLine};
 use crate::Result;
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::groups::Subject;
 use crate::analysis::kind::Kind;
 use crate::analysis::saving::{EstimateScope, Saving};
+use crate::analysis::source::Credit;
 use crate::analysis::{heaviest_first, within};
 use crate::text::{capitalised, duration, share};
 use problem::{KernelProblem, Words};
 pub use rules::Rule;
+
+const FOR_LIBRARIES: &str =
+    " By its name this is a library’s kernel. If you cannot edit it, try other sizes, layouts or settings.";
 
 /// One thing to fix, with its evidence and what it is worth.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,6 +49,8 @@ pub struct Finding {
     pub section: Option<&'static str>,
     /// The figures that show the problem.
     pub evidence: String,
+    /// The source line that causes most of it, where the profile has figures by line.
+    pub line: Option<CostlyLine>,
     /// What to change.
     pub next_step: String,
     /// A line of code that makes the change, for a trace of PyTorch.
@@ -138,8 +146,15 @@ fn stake_ns(problem: &dyn KernelProblem, facts: &ConfigurationFacts) -> Option<f
 fn worded(context: Context, facts: &ConfigurationFacts, rule: Rule, problem: &dyn KernelProblem) -> Finding {
     let terms = context.terms_for(facts.id);
     let Words { title, evidence, next_step, .. } = problem.words(facts, &terms);
+    let next_step = if facts.kind.is_users() || problem.minds_libraries() {
+        next_step
+    } else {
+        next_step + FOR_LIBRARIES
+    };
+    let culprit = |cost| Annotated::of(context.profile, facts.launch?, Credit::Own, &terms)?.culprit(cost);
     let [title, evidence, next_step] = [title, evidence, next_step].map(|template| terms.render(&template));
     let finding = Finding {
+        line: problem.cost().and_then(culprit),
         section: Some(problem.section(facts)),
         estimate: problem.saving(facts).map(|saving| Estimate::of(saving, problem.reason_for_ceiling())),
         ..Finding::new(rule, capitalised(&title), evidence, next_step)
@@ -180,6 +195,7 @@ impl Finding {
             time_at_stake_ns: None,
             stake: None,
             code: None,
+            line: None,
             time_at_stake_per_step_ns: None,
             range_ns: None,
             device: None,

@@ -4,6 +4,7 @@ use super::{Rule, Tab};
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::analysis::saving::Saving;
+use crate::analysis::source::Cost;
 use crate::device::{Terminology, Vendor};
 
 pub(super) const LAUNCH_SECTION: &str = "warplens.LaunchStatistics";
@@ -35,6 +36,16 @@ pub(super) trait KernelProblem {
 
     /// The words are templates such as `{block.plural}`, so they must hold nothing from the profile but numbers.
     fn words(&self, facts: &ConfigurationFacts, terms: &Terminology) -> Words;
+
+    /// What the source line that causes most of it has most of.
+    fn cost(&self) -> Option<Cost> {
+        None
+    }
+
+    /// Whether its words have a next step of their own for a kernel that the user cannot edit.
+    fn minds_libraries(&self) -> bool {
+        false
+    }
 
     /// Problems of one rule merge into one finding only if this is equal, as stalls do only for the same reason.
     fn variant(&self) -> u32 {

@@ -5,8 +5,6 @@ use indexmap::{IndexMap, IndexSet};
 use super::problem::KernelProblem;
 use super::{Finding, Rule, of_run, problems, stake_ns, worded};
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::kind::Kind;
-
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
 use crate::present::foreign::trueno;
@@ -69,7 +67,7 @@ fn merged_problems(profile: &IndexedProfile) -> Vec<Merged> {
         let fired: Vec<_> = found.iter().map(|&(rule, _)| rule).collect();
         for (rule, problem) in found.into_iter().filter(|(_, problem)| !problem.is_footnote(&facts, &fired)) {
             // Library kernels with one problem have one remedy, so they share a finding.
-            let owner = (facts.kind == Kind::Own).then_some(kernel);
+            let owner = facts.kind.is_users().then_some(kernel);
             let own_stake_ns = stake_ns(&*problem, &facts)
                 .map(|ns| ns * steady_shares[profile.configuration(id).kernel.index()]);
             let merged = all.entry((owner, rule, problem.variant())).or_insert_with(|| Merged {

@@ -145,6 +145,7 @@ fn winner_text(metric: &MetricComparison) -> &'static str {
 }
 
 fn pair_blocks(pair: &KernelComparison) -> impl Iterator<Item = Block> {
+    const LINES_SHOWN: usize = 10;
     let columns = [("Metric", true), ("Base", false), ("New", false), ("Winner", true), ("Note", true)];
     let row = |it: &MetricComparison| {
         [&it.label, &it.base_text, &it.new_text, winner_text(it), &it.note].map(str::to_owned).into()
@@ -164,6 +165,9 @@ fn pair_blocks(pair: &KernelComparison) -> impl Iterator<Item = Block> {
     ]
     .into_iter()
     .chain(lists.into_iter().flatten().flatten())
+    .chain(
+        pair.lines.clone().into_iter().flat_map(|lines| super::run::table_blocks(lines, false, LINES_SHOWN)),
+    )
 }
 
 fn run_spreadsheet(comparison: &Comparison) -> String {

@@ -40,8 +40,11 @@ pub(super) fn finding_heading(finding: &Finding) -> String {
 pub(super) fn finding_lines(finding: &Finding) -> impl Iterator<Item = String> {
     let estimate = finding.estimate.as_ref().map(|estimate| estimate.text.clone());
     let code = finding.code.map(|code| format!("In code: {code}"));
-    [finding.evidence.clone(), format!("Next step: {}", finding.next_step)]
+    let line = finding.line.as_ref().map(|line| format!("{} has {}.", line.place, line.text));
+    [finding.evidence.clone()]
         .into_iter()
+        .chain(line)
+        .chain([format!("Next step: {}", finding.next_step)])
         .chain(code)
         .chain(estimate)
 }

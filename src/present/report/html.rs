@@ -83,10 +83,11 @@ fn roofline(name: &str, plot: &Roofline) -> String {
         let line = roof.map(|[across, up]| format!("{:.1},{:.1}", x(across), y(up))).join(" ");
         format!(
             "<g class=\"series{index}\"><polyline points=\"{line}\"/><circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"5\"/>\
-             <text x=\"394\" y=\"{:.1}\" dy=\"-5\" text-anchor=\"end\">{label}</text></g>",
+             <text x=\"394\" y=\"{:.1}\" dy=\"-5\" text-anchor=\"end\">{}</text></g>",
             x(point[0]),
             y(point[1]),
-            y(roof[2][1])
+            y(roof[2][1]),
+ escaped(label)
         )
     });
     let remarks = plot.series.iter().map(|series| &series.sentence).chain([&plot.note]);

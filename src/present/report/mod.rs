@@ -7,6 +7,7 @@ mod devices;
 mod document;
 pub(super) mod format;
 mod html;
+mod launches;
 mod markdown;
 mod occupancy;
 mod page;

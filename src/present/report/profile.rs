@@ -7,6 +7,7 @@ use super::ReportFormat;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::stored_json;
+use super::launches::launches_report;
 use super::run::{run_blocks, run_spreadsheet, whole_table};
 use crate::analysis::summarise::summarise;
 use crate::limits::check_report;
@@ -38,6 +39,12 @@ pub struct ReportOptions {
     pub terminology: Option<String>,
     /// Writes only this table, with all its rows. JSON has them all, so it takes none. Default for CSV: the kernels.
     pub table: Option<TableId>,
+    /// Reports on this launch in full, in place of the run. With `source` or `metrics`, it is the launch that they are for.
+    pub launch: Option<usize>,
+    /// Writes the costliest source lines, with their code, of `launch` or else of a typical launch of each kernel.
+    pub source: Option<bool>,
+    /// Writes the metrics whose ids contain one of these, in which `*` stands for anything, for the same launches.
+    pub metrics: Option<Vec<String>>,
 }
 
 /// It opens as a profile, and serves as the base of a comparison.
@@ -70,6 +77,9 @@ struct ReportWithRun {
 }
 
 pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Result<String> {
+    if options.launch.is_some() || options.source == Some(true) || options.metrics.is_some() {
+        return launches_report(context, options);
+    }
     let query = options.kernels.clone().unwrap_or_default();
     if let Some(id) = options.table {
         let table = text_table(context.profile, context.profile.ledger(), id);

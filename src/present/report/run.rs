@@ -33,8 +33,12 @@ pub(super) fn table_blocks(
         order.iter().map(|&at| (table.columns[at].label, table.columns[at].is_text)).collect();
     let rows =
         table.rows.iter().take(limit).map(|row| order.iter().map(|&at| row[at].text.clone()).collect());
-    [Block::Heading(table.title.into()), Block::Table(Table::new(&columns, rows))]
+    [Block::Heading(table.title.into())]
         .into_iter()
+        .chain(
+            (!table.rows.is_empty() || table.notes.is_empty())
+                .then(|| Block::Table(Table::new(&columns, rows))),
+        )
         .chain(more(table.rows.len().saturating_sub(limit), "more row", "more rows"))
         .chain(table.notes.into_iter().map(Block::Paragraph))
 }
@@ -44,11 +48,13 @@ pub(super) fn run_spreadsheet(table: &TextTable) -> String {
     let rows = table.rows.iter().map(|row| {
         let cells = row.iter().zip(&table.columns);
         cells
-            .map(
-                |(cell, column)| {
-                    if column.is_text { Cell::Text(cell.text.clone()) } else { Cell::Number(cell.value) }
-                },
-            )
+            .map(|(cell, column)| {
+                if column.is_text || (cell.value.is_none() && !cell.text.is_empty()) {
+                    Cell::Text(cell.text.clone())
+                } else {
+                    Cell::Number(cell.value)
+                }
+            })
             .collect()
     });
     csv(&header.join(","), rows)

@@ -134,11 +134,11 @@ impl<'a, Row> Builder<'a, Row> {
         self,
         key: &'static str,
         label: &'static str,
-        text: fn(f64) -> String,
+        text: impl Fn(f64) -> String,
         value: impl Fn(&Row) -> Option<f64>,
     ) -> Self {
         let cell =
-            |row: &Row| TableCell { text: value(row).map(text).unwrap_or_default(), value: value(row) };
+            |row: &Row| TableCell { text: value(row).map(&text).unwrap_or_default(), value: value(row) };
         self.column(TableColumn { key, label, is_text: false }, cell)
     }
 
@@ -153,7 +153,7 @@ impl<'a, Row> Builder<'a, Row> {
         self.column(TableColumn { key, label, is_text: false }, cell)
     }
 
-    fn notes(self, notes: impl IntoIterator<Item = Option<impl Into<String>>>) -> TextTable {
+    pub fn notes(self, notes: impl IntoIterator<Item = Option<impl Into<String>>>) -> TextTable {
         TextTable { notes: notes.into_iter().flatten().map(Into::into).collect(), ..self.table }
     }
 }

@@ -3,6 +3,7 @@ import type { Details, KernelComparison, MetricComparison } from '../../model.js
 import { isSame } from '../table-state.js';
 import type { Workspace } from '../workspace.js';
 import { valueOf } from './input.js';
+import { tableView } from './text-table.js';
 
 /** The shown kernel against the pinned row, or against the baseline's kernel. */
 export function comparisonView(workspace: Workspace, details: Details): m.Children {
@@ -44,7 +45,7 @@ function pairingView({ baseline }: Workspace, kernel: number): m.Children {
   );
 }
 
-function resultView({ recommendation, metrics, causes }: KernelComparison): m.Children {
+function resultView({ recommendation, metrics, causes, lines }: KernelComparison): m.Children {
   const row = ({ label, baseText, newText, winner, better, note }: MetricComparison): m.Children =>
     m(
       'tr',
@@ -62,5 +63,6 @@ function resultView({ recommendation, metrics, causes }: KernelComparison): m.Ch
       metrics.filter((metric) => metric.base !== null || metric.new !== null).map(row),
     ),
     causes.length > 1 && m('p.pf-wl-note', `Also: ${causes.slice(1).join('; ')}.`),
+    lines && [m('h4', lines.title), tableView(lines)],
   ];
 }

@@ -1,24 +1,45 @@
 import m from 'mithril';
-import type { Caller, CallerFrame, Details, Finding, Launch, SectionView } from '../../model.js';
+import type { Caller, CallerFrame, CostlyLine, Details, Finding, Launch, SectionView } from '../../model.js';
 import type { AnalysisProvider, AnalysisRequest } from '../analyses.js';
 import type { Inspector } from '../inspector.js';
 import { queryOf } from '../query.js';
 import { isSame } from '../table-state.js';
 import type { Workspace } from '../workspace.js';
 import { comparisonView } from './comparison.js';
-import { findingsView } from './findings.js';
+import { findingsView, toolAdviceView } from './findings.js';
+import { memoryChartView } from './memory-chart.js';
 import { occupancyView } from './occupancy.js';
-import { briefName, withCode } from './parts.js';
-import { rooflineView } from './roofline.js';
+import { briefName, linkButton, withCode } from './parts.js';
+import { RooflineView } from './roofline.js';
 import { sectionView } from './section.js';
+import { sourceView } from './source.js';
 
 const CALLERS_SHOWN = 5;
 
 type Contributions = (section?: SectionView) => m.Children;
 
+/** It takes the place of the other parts, over the whole width. */
+export function isSourceShown({ place }: Workspace, { details }: Inspector): boolean {
+  return place.showsSource === true && details?.hasSource === true;
+}
+
 export function detailsView(workspace: Workspace, inspector: Inspector): m.Children {
   const { details, launch } = inspector;
   if (!details) return undefined;
+  if (isSourceShown(workspace, inspector) && details.launch !== null)
+    return m(
+      'section.pf-wl-details.pf-wl-details--wide',
+      { 'aria-label': 'Details' },
+      m(
+        '.pf-wl-details__header',
+        titleView(details),
+        m(
+          '.pf-wl-controls',
+          m('button', { onclick: () => workspace.go({ showsSource: undefined }) }, 'Back to the summary'),
+        ),
+      ),
+      sourceView(workspace, details.launch),
+    );
   const { analysisProvider, extras } = workspace.host;
   const contributions: Contributions = (section) =>
     launch && [
@@ -57,6 +78,16 @@ export function detailsView(workspace: Workspace, inspector: Inspector): m.Child
   );
 }
 
+function titleView({ name, shortName, subject }: Details): m.Children {
+  return m(
+    'h2',
+    { title: name },
+    shortName,
+    subject.kind !== 'kernel' &&
+      m('span.pf-wl-minor', subject.kind === 'launch' ? ` launch #${subject.id}` : ' one configuration'),
+  );
+}
+
 /** It stays in sight, so that the figures below always have a name. */
 function headerView(
   workspace: Workspace,
@@ -74,19 +105,14 @@ function headerView(
     };
   return m(
     '.pf-wl-details__header',
-    m(
-      'h2',
-      { title: details.name },
-      details.shortName,
-      subject.kind !== 'kernel' &&
-        m('span.pf-wl-minor', subject.kind === 'launch' ? ` launch #${subject.id}` : ' one configuration'),
-    ),
+    titleView(details),
     m(
       '.pf-wl-controls',
       m(
         'span.pf-wl-details__jumps',
         parts.map((title) => m('button.pf-wl-link', { onclick: jumpTo(title) }, title)),
       ),
+      details.hasSource && m('button', { onclick: () => workspace.go({ showsSource: true }) }, 'Source'),
       launch !== null &&
         !isSame(subject, pinned?.subject) &&
         m(
@@ -119,12 +145,19 @@ function summaryView(
   launch: Launch | undefined,
   contributions: Contributions,
 ): m.Children {
+  const onLine = (line: CostlyLine): void => workspace.showLine(line, details.launch ?? 0);
   return [
     m('p.pf-wl-sentence', details.sentence),
     comparisonView(workspace, details),
-    findingsView(details.findings, { key: JSON.stringify(details.subject), openCount: 1 }),
+    findingsView(details.findings, { key: JSON.stringify(details.subject), openCount: 1, onLine }),
+    hottestView(details, onLine),
+    toolAdviceView(details.toolAdvice),
     contributions(),
-    details.roofline && rooflineView(details.roofline),
+    details.roofline && m(RooflineView, { roofline: details.roofline }),
+    details.memoryChart && memoryChartView(details.memoryChart),
+    [details.noRoofline, details.noMemoryChart].map(
+      (reason) => reason && m('p.pf-wl-hint', withCode(reason)),
+    ),
     m(
       'dl.pf-wl-facts',
       details.facts.map(({ label, text }) => [m('dt', label), m('dd', text)]),
@@ -141,6 +174,21 @@ function summaryView(
       m('details.pf-wl-full-name', m('summary', 'Full name'), m('code', details.name)),
     details.notes.map((note) => m('p.pf-wl-note', withCode(note))),
   ];
+}
+
+function hottestView({ hottestLines }: Details, onLine: (line: CostlyLine) => void): m.Children {
+  return (
+    hottestLines.length > 0 && [
+      m('h4', 'Hottest lines'),
+      m(
+        '.pf-wl-list',
+        hottestLines.map((line) => [
+          linkButton(line.place, () => onLine(line)),
+          m('span.pf-wl-minor', line.text),
+        ]),
+      ),
+    ]
+  );
 }
 
 /** From the user's innermost function on, or else the last few. */

@@ -1,5 +1,5 @@
 import m from 'mithril';
-import type { Finding } from '../../model.js';
+import type { CostlyLine, Finding, ToolAdvice } from '../../model.js';
 import { TABS } from '../place.js';
 import type { Workspace } from '../workspace.js';
 import { linkButton, withCode } from './parts.js';
@@ -11,11 +11,19 @@ interface Options {
   openCount?: number;
   /** Given in the overview, where findings name their place and lead to their evidence. */
   workspace?: Workspace;
+  /** Shows the source line that a finding names. */
+  onLine?: (line: CostlyLine) => void;
 }
 
-export function findingsView(findings: Finding[], { key, openCount = 0, workspace }: Options): m.Children {
+export function findingsView(
+  findings: Finding[],
+  { key, openCount = 0, workspace, onLine }: Options,
+): m.Children {
   const item = (finding: Finding, index: number): m.Children => {
-    const { rule, title, stake, place, evidence, nextStep, code, estimate } = finding;
+    const { rule, title, stake, place, evidence, nextStep, code, estimate, line, launch, subject } = finding;
+    const showLine =
+      onLine ??
+      (workspace && ((at: CostlyLine) => workspace.showLine(at, launch ?? 0, subject ?? undefined)));
     const oncreate = ({ dom }: m.VnodeDOM): boolean => dom.toggleAttribute('open', index < openCount);
     return m(
       'details.pf-wl-finding',
@@ -26,6 +34,8 @@ export function findingsView(findings: Finding[], { key, openCount = 0, workspac
         stake !== null && m('span.pf-wl-stake', { title: 'Estimated time at stake' }, stake),
       ),
       m('p', withCode(evidence)),
+      line &&
+        m('p', showLine ? linkButton(line.place, () => showLine(line)) : line.place, ` has ${line.text}.`),
       m('p', m('b', 'Next step: '), withCode(nextStep)),
       code && m('pre', m('code', code)),
       estimate && m('p.pf-wl-note', estimate.text),
@@ -33,6 +43,28 @@ export function findingsView(findings: Finding[], { key, openCount = 0, workspac
     );
   };
   return findings.length > 0 && m('.pf-wl-findings', findings.map(item));
+}
+
+/** Another tool's advice, which stays closed so that it is not taken for ours. */
+export function toolAdviceView(advice: ToolAdvice[]): m.Children {
+  const item = ({ title, text, gain }: ToolAdvice): m.Children =>
+    m(
+      'details.pf-wl-finding.pf-wl-finding--foreign',
+      m(
+        'summary',
+        m('span', m('b', title)),
+        gain && m('span.pf-wl-minor', { title: 'Its estimate of the gain' }, gain),
+      ),
+      m('p', text),
+    );
+  return (
+    advice[0] &&
+    m(
+      'details.pf-wl-section.pf-wl-tool-advice',
+      m('summary', `What ${advice[0].tool} says`, m('span.pf-wl-count', advice.length)),
+      m('.pf-wl-findings', advice.map(item)),
+    )
+  );
 }
 
 function linksOf({ subject, rangeNs, device, tab }: Finding, workspace: Workspace): m.Children {

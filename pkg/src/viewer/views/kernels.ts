@@ -2,12 +2,13 @@
 import m from 'mithril';
 import type { Inspector } from '../inspector.js';
 import type { Workspace } from '../workspace.js';
-import { detailsView } from './details.js';
+import { detailsView, isSourceShown } from './details.js';
 import { valueOf } from './input.js';
 import { KernelTable } from './table.js';
 
 export function kernelsView(workspace: Workspace, inspector: Inspector): m.Children {
-  const { table, isWide, details } = inspector;
+  const { table, details } = inspector;
+  const isWide = inspector.isWide || isSourceShown(workspace, inspector);
   return m(
     '.pf-wl-panes',
     !(isWide && details) &&

@@ -5,9 +5,10 @@ import findings from './findings.css';
 import panels from './panels.css';
 import pictures from './pictures.css';
 import root from './root.css';
+import source from './source.css';
 import table from './table.css';
 
-const VIEWS = [root, colours, details, table, panels, pictures, findings, comparison].join('\n');
+const VIEWS = [root, colours, details, table, panels, pictures, findings, comparison, source].join('\n');
 const sheets = new Map<string, CSSStyleSheet>();
 
 /**

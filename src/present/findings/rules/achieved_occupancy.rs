@@ -1,7 +1,6 @@
 //! Fewer resident warps than would fit.
 
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
 use crate::device::Terminology;
 use crate::present::findings::Rule;
@@ -19,8 +18,9 @@ struct Shortfall {
 pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
     let (theoretical, achieved) = (facts.theoretical_occupancy()?, facts.signals.achieved_occupancy?);
     // A grid that cannot fill the GPU, or is over before it has, explains the gap.
-    let is_explained =
-        facts.waves().is_some_and(|waves| waves < 1.0) || facts.is_brief() || facts.kind != Kind::Own;
+    let is_explained = facts.waves().is_some_and(|waves| waves < 1.0)
+        || facts.is_brief()
+        || facts.signals.feeds_tensor_units();
     (theoretical - achieved > NOTABLE && !is_explained).then_some(Shortfall { theoretical, achieved })
 }
 

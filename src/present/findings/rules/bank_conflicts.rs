@@ -3,8 +3,10 @@
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::saving::Saving;
 use crate::analysis::signals::{Accesses, Conflicts};
+use crate::analysis::source::Cost;
 use crate::device::Terminology;
 use crate::present::findings::problem::{KernelProblem, Words, section_by_vendor};
+use crate::present::findings::remedies::{Spends, affordable};
 use crate::text::{listed, share};
 
 /// The least share of the accesses' cycles that is a finding.
@@ -18,7 +20,7 @@ pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + us
     let matters =
         |it: &Conflicts| it.share >= NOTABLE && it.busy.is_none_or(|busy| busy * it.share >= LEAST_LOST);
     let found: Vec<_> = facts.signals.conflicts.iter().copied().filter(matters).collect();
-    (!found.is_empty() && !facts.is_doing_well_by_design()).then_some(BankConflicts(found))
+    (!found.is_empty()).then_some(BankConflicts(found))
 }
 
 impl KernelProblem for BankConflicts {
@@ -31,7 +33,11 @@ impl KernelProblem for BankConflicts {
         section_by_vendor(facts, "warplens.MemoryWorkload", "warplens.DerivedMemory")
     }
 
-    fn words(&self, _: &ConfigurationFacts, _: &Terminology) -> Words {
+    fn cost(&self) -> Option<Cost> {
+        Some(Cost::ExcessiveWavefronts)
+    }
+
+    fn words(&self, facts: &ConfigurationFacts, _: &Terminology) -> Words {
         let part = |conflicts: &Conflicts| {
             let accesses = match conflicts.accesses {
                 Accesses::Loads => "loads",
@@ -41,7 +47,16 @@ impl KernelProblem for BankConflicts {
             format!("{} of the cycles spent on {accesses}", share(conflicts.share))
         };
         let evidence = format!("Conflicts take {}.", listed(self.0.iter().map(part), "and"));
-        let next_step = "Pad each row of the tile by one element, or swizzle the index, so that the {thread.plural} of a {warp} use different banks.";
+        let next_step = affordable(
+            facts,
+            &[
+                (
+                    "let the {thread.plural} of a {warp} use different banks: swizzle the index",
+                    Spends::Nothing,
+                ),
+                ("pad each row of the tile by one element", Spends::SharedMemory),
+            ],
+        );
         Words::new("Bank conflicts in {sharedMem}", evidence, next_step)
     }
 }

@@ -1,7 +1,6 @@
 //! Threads of a warp that take different branches.
 
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
 use crate::device::Terminology;
 use crate::present::findings::problem::{KernelProblem, Words, section_by_vendor};
@@ -16,7 +15,7 @@ struct Divergence {
 }
 
 pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
-    let (active, width) = facts.signals.lanes.filter(|_| facts.kind != Kind::Tuned)?;
+    let (active, width) = facts.signals.lanes.filter(|_| !facts.signals.feeds_tensor_units())?;
     // Lanes that the block size leaves empty are the business of the rule on partial warps.
     let size = facts.shape.block_size().map_or(width, f64::from);
     let filled = size / (size / width).ceil();

@@ -1,7 +1,6 @@
 //! Double precision on a GPU that is much faster in single precision.
 
 use crate::analysis::configuration_facts::{ConfigurationFacts, NEAR_PEAK, UNDERUSED};
-use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
 use crate::analysis::signals::{Arithmetic, Rate};
 use crate::device::Terminology;
@@ -21,7 +20,7 @@ struct DoublePrecision {
 pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
     let signals = &facts.signals;
     let (single, double) = (signals.flops(Arithmetic::Fp32)?, signals.flops(Arithmetic::Fp64)?);
-    let is_open = facts.kind != Kind::Tuned && signals.memory < Some(NEAR_PEAK);
+    let is_open = signals.memory < Some(NEAR_PEAK);
     let part = double.achieved / (double.achieved + single.achieved);
     (is_open && double.share() > NOTABLE && single.share() < UNDERUSED && double.peak < single.peak)
         .then_some(DoublePrecision { single, double, part })

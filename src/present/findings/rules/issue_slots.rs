@@ -1,7 +1,6 @@
 //! Schedulers that often have no warp that is ready.
 
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
 use crate::device::Terminology;
 use crate::present::findings::Rule;
@@ -14,7 +13,7 @@ struct UnusedSlots {
 }
 
 pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
-    let headroom = facts.headroom().filter(|_| facts.kind != Kind::Tuned)?;
+    let headroom = facts.headroom().filter(|_| !facts.signals.feeds_tensor_units())?;
     Some(UnusedSlots { issuing: facts.signals.issue?, headroom })
 }
 

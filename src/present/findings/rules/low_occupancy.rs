@@ -1,10 +1,11 @@
 //! Too few resident warps, and whether a small cut in one resource would make room for more.
 
+use super::spills;
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
 use crate::device::Terminology;
-use crate::occupancy::{Axis, Cliff};
+use crate::occupancy::{Axis, Cliff, Limiter};
 use crate::present::findings::problem::{KernelProblem, Words};
 use crate::text::{listed, share};
 
@@ -24,7 +25,10 @@ struct LowOccupancy {
 }
 
 fn low_occupancy(facts: &ConfigurationFacts) -> Option<LowOccupancy> {
-    let is_open = facts.kind == Kind::Own && !facts.is_brief() && !facts.is_near_peak();
+    // Without counters, nothing shows that a library's sizes or a large tile are badly chosen.
+    let is_suspect = facts.kind == Kind::Own || facts.headroom().is_some();
+    let is_open =
+        is_suspect && !facts.signals.feeds_tensor_units() && !facts.is_brief() && !facts.is_near_peak();
     // More room is of no use to a grid that is resident already.
     let occupancy =
         facts.exact_occupancy().filter(|_| is_open && facts.waves().is_none_or(|waves| waves > 1.0))?;
@@ -47,6 +51,12 @@ pub(super) fn find_cliff(facts: &ConfigurationFacts) -> Option<impl KernelProble
 pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
     low_occupancy(facts)
         .filter(|low| low.reachable.is_none() && (facts.headroom().is_some() || low.now <= VERY_LOW))
+}
+
+/// Whether one of the two rules asks for less of this resource.
+pub(in crate::present::findings) fn is_caused_by(facts: &ConfigurationFacts, limiter: Limiter) -> bool {
+    facts.exact_occupancy().is_some_and(|occupancy| occupancy.limiters.contains(&limiter))
+        && (find_cliff(facts).is_some() || find(facts).is_some())
 }
 
 impl KernelProblem for LowOccupancy {
@@ -74,6 +84,9 @@ impl KernelProblem for LowOccupancy {
         );
         let next_step = match gain.map(|cliff| cliff.axis) {
             Some(Axis::SharedMemory) => "Shrink the tile in {sharedMem}, or use one pipeline stage less.",
+            Some(_) if spills::find(facts).is_some() => {
+                "Keep fewer values alive, so that it needs fewer {register.plural}. It uses private memory already, and forcing the count down would add to that."
+            }
             Some(_) => {
                 "Cap the {register.plural} with launch bounds or less unrolling, and check that nothing spills."
             }

@@ -37,6 +37,10 @@ impl KernelProblem for SmallGrid {
         LAUNCH_SECTION
     }
 
+    fn minds_libraries(&self) -> bool {
+        true
+    }
+
     fn words(&self, facts: &ConfigurationFacts, _: &Terminology) -> Words {
         let blocks = counted(self.blocks, "{block}", "{block.plural}");
         let evidence = format!(
@@ -44,7 +48,7 @@ impl KernelProblem for SmallGrid {
             self.units,
             share(self.empty)
         );
-        let next_step = if facts.kind == Kind::Own {
+        let next_step = if facts.kind.is_users() {
             "Split the work into more {block.plural}: smaller tiles, or a reduction in two passes."
         } else if facts.name.contains("batch_norm") {
             "This kernel has one {block} for each channel, whatever the batch. With channels_last, PyTorch uses kernels that divide the work further."

@@ -1,9 +1,11 @@
 //! Values that do not fit the registers, and go through memory.
 
+use super::low_occupancy;
 use crate::analysis::configuration_facts::ConfigurationFacts;
-use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
+use crate::analysis::source::Cost;
 use crate::device::Terminology;
+use crate::occupancy::Limiter;
 use crate::present::findings::problem::{KernelProblem, LAUNCH_SECTION, Words};
 use crate::text::{bytes, counted, grouped, share};
 
@@ -29,16 +31,15 @@ impl Spills {
     }
 }
 
-pub(super) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
+pub(in crate::present::findings) fn find(facts: &ConfigurationFacts) -> Option<impl KernelProblem + use<>> {
     let (shape, some) = (facts.shape, |count: Option<u32>| count.filter(|&count| count > 0));
     let compiled = shape.compiled.unwrap_or_default();
     let stated = some(compiled.spill_store_bytes)
         .map(Spills::BytesPerThread)
         .or(some(compiled.spilled_vgprs).map(Spills::Vgprs))
         .or(some(shape.spill_bytes).map(Spills::BytesPerHardwareThread));
-    let suggested =
-        traffic(facts).map(Spills::Traffic).or(some(shape.scratch_bytes).map(Spills::ScratchBytes));
-    stated.or(suggested.filter(|_| facts.kind == Kind::Own))
+    let reserved = some(shape.scratch_bytes).filter(|_| facts.kind.is_users()).map(Spills::ScratchBytes);
+    stated.or(traffic(facts).map(Spills::Traffic)).or(reserved)
 }
 
 impl KernelProblem for Spills {
@@ -52,6 +53,10 @@ impl KernelProblem for Spills {
 
     fn variant(&self) -> u32 {
         self.is_certain().into()
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        Some(Cost::LocalSectors)
     }
 
     fn words(&self, facts: &ConfigurationFacts, _: &Terminology) -> Words {
@@ -71,7 +76,13 @@ impl KernelProblem for Spills {
         } else {
             "Spills or arrays in private memory"
         };
-        let next_step = "Keep fewer values alive (a smaller tile per {thread}, less unrolling, constant array indexes), or loosen the launch bounds.";
+        // More registers cost resident warps, of which the kernel may be short already.
+        let is_short_of_warps =
+            facts.headroom().is_some() || low_occupancy::is_caused_by(facts, Limiter::Registers);
+        let loosen = if is_short_of_warps { "" } else { ", or loosen the launch bounds" };
+        let next_step = format!(
+            "Keep fewer values alive (a smaller tile per {{thread}}, less unrolling, constant array indexes){loosen}."
+        );
         Words::new(title, evidence + &registers.unwrap_or_default(), next_step)
     }
 }

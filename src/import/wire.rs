@@ -1,14 +1,13 @@
-//! The fields of a protobuf message, borrowed. A plane can hold millions of events, too many to decode into structs.
+//! The fields of a protobuf message, borrowed. It is for messages with millions of parts, too many to decode into structs.
 
 use prost::encoding::decode_varint;
 
 #[derive(Clone, Copy)]
 pub(super) enum Value<'a> {
     Integer(u64),
+    /// From a float of either width.
     Double(f64),
     Bytes(&'a [u8]),
-    /// Of 32 bits, which XLA does not use.
-    Other,
 }
 
 /// Yields each field with its number, up to the end or to damage.
@@ -26,6 +25,10 @@ impl<'a> Fields<'a> {
     /// Protobuf leaves out a field that is empty.
     pub fn bytes(self, wanted: u64) -> &'a [u8] {
         self.all(wanted).next().unwrap_or_default()
+    }
+
+    pub fn text(self, wanted: u64) -> String {
+        String::from_utf8_lossy(self.bytes(wanted)).into_owned()
     }
 
     /// Protobuf leaves out a field that is 0.
@@ -56,7 +59,7 @@ impl<'a> Iterator for Fields<'a> {
                 let length = decode_varint(&mut rest).ok()?.try_into().ok()?;
                 Value::Bytes(rest.split_off(..length)?)
             }
-            5 => rest.split_off(..4).map(|_| Value::Other)?,
+            5 => Value::Double(f32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?).into()),
             _ => return None,
         };
         self.0 = rest;

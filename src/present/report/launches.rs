@@ -1,0 +1,254 @@
+//! The report on single launches: one in full, or the source lines or some metrics of several.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::document::{Block, Table};
+use super::format::versioned_json;
+use super::run::{run_spreadsheet, table_blocks, whole_table};
+use super::{ReportFormat, ReportOptions};
+use crate::analysis::groups::Subject;
+use crate::analysis::source::Credit;
+use crate::analysis::within;
+use crate::present::kernels::kernels;
+use crate::present::readings::is_meaningful;
+use crate::present::run::{TableCell, TableColumn, TextTable};
+use crate::present::source::{Annotated, HOW_TO_RECORD};
+use crate::present::{Context, Details, KernelSource, SectionOptions};
+use crate::section::{MetricValue, SectionView, unit_of_id};
+use crate::text::trimmed;
+use crate::{Error, ErrorCode, Result};
+
+const LINES_SHOWN: usize = 25;
+
+#[derive(Serialize)]
+struct LaunchReport {
+    launch: usize,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Details>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metrics: Option<IndexMap<String, MetricValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<KernelSource>,
+}
+
+pub(super) fn launches_report(context: Context, options: &ReportOptions) -> Result<String> {
+    let (profile, format) = (context.profile, options.format.unwrap_or_default());
+    if options.table.is_some() {
+        let message =
+            "A table is about the whole run, so it cannot go with a launch, source lines or metrics.";
+        return Err(Error::new(ErrorCode::InvalidInput, message));
+    }
+    let has_source = options.source == Some(true);
+    let launches = chosen_launches(context, options)?;
+    let annotated =
+        |launch| Annotated::of(profile, launch, Credit::Own, context.terms).filter(|_| has_source);
+    if has_source && !launches.iter().any(|launch| profile.inspections.code.contains_key(launch)) {
+        return Err(Error::new(ErrorCode::InvalidInput, HOW_TO_RECORD));
+    }
+    let is_in_full = !has_source && options.metrics.is_none();
+    let patterns = options.metrics.as_deref().unwrap_or_default();
+    let report = |&launch: &usize| {
+        Ok(LaunchReport {
+            launch,
+            name: profile.short_name(profile.launches.configurations[launch].index()),
+            details: is_in_full
+                .then(|| Details::of(context, Subject::Launch(launch), &SectionOptions::default()))
+                .transpose()?,
+            metrics: options
+                .metrics
+                .as_ref()
+                .map(|_| metrics(context, launch, |id| patterns.iter().any(|it| fits(id, it)))),
+            source: annotated(launch).filter(|_| format == ReportFormat::Json).map(|it| it.data()),
+        })
+    };
+    let reports: Vec<_> = launches.iter().map(report).collect::<Result<_>>()?;
+    if reports.iter().all(|report| report.metrics.as_ref().is_some_and(IndexMap::is_empty)) && !has_source {
+        let accepted =
+            "a part of the id of a recorded metric, such as dram__bytes or stalled*barrier; * lists them all";
+        return Err(Error::invalid("metric", patterns.join(", "), accepted));
+    }
+    Ok(match format {
+        ReportFormat::Json => versioned_json(&IndexMap::from([("launches", reports)])),
+        ReportFormat::Csv => match launches.iter().find_map(|&launch| annotated(launch)) {
+            Some(source) => run_spreadsheet(&source.table()),
+            None if is_in_full => {
+                run_spreadsheet(&metric_table(&[(&reports[0], &metrics(context, launches[0], |_| true))]))
+            }
+            None => run_spreadsheet(&metric_table(&with_metrics(&reports))),
+        },
+        format => {
+            let mut blocks = Vec::new();
+            if options.metrics.is_some() {
+                blocks.extend(whole_table(metric_table(&with_metrics(&reports))));
+            }
+            for LaunchReport { launch, name, details, .. } in reports {
+                let heading = || Block::Heading(format!("Launch #{launch}: {name}"));
+                blocks.extend(
+                    details
+                        .into_iter()
+                        .flat_map(|details| [heading()].into_iter().chain(detail_blocks(details))),
+                );
+                blocks.extend(annotated(launch).into_iter().flat_map(|it| {
+                    [heading()].into_iter().chain(table_blocks(it.table(), false, LINES_SHOWN))
+                }));
+            }
+            format.write("GPU profile", &blocks).trim_start().to_owned()
+        }
+    })
+}
+
+/// The one that is named, or else the one that the details show for each kernel.
+fn chosen_launches(context: Context, options: &ReportOptions) -> Result<Vec<usize>> {
+    let profile = context.profile;
+    if let Some(launch) = options.launch {
+        return Ok(vec![within("launch", launch, profile.launches.len())?]);
+    }
+    let typical =
+        |id: usize| profile.distribution(*profile.groups.all[id].configurations.first()?).median_launch;
+    Ok(kernels(context, &options.kernels.clone().unwrap_or_default())
+        .iter()
+        .filter_map(|kernel| typical(kernel.id))
+        .collect())
+}
+
+/// Whether the parts of one of the pattern's alternatives occur in the id, in order: `dram*read,l2` has two alternatives.
+fn fits(id: &str, pattern: &str) -> bool {
+    let (id, pattern) = (id.to_lowercase(), pattern.to_lowercase().replace(".*", "*"));
+    let occurs = |alternative: &str| {
+        alternative.trim().split('*').try_fold(id.as_str(), |rest, part| Some(rest.split_once(part)?.1))
+    };
+    pattern.split(',').any(|alternative| !alternative.trim().is_empty() && occurs(alternative).is_some())
+}
+
+fn metrics(
+    context: Context,
+    launch: usize,
+    is_wanted: impl Fn(&str) -> bool,
+) -> IndexMap<String, MetricValue> {
+    let wanted = context.profile.metrics.of(launch).filter(|(id, _)| is_meaningful(id) && is_wanted(id));
+    let mut metrics: IndexMap<_, _> = wanted.map(|(id, value)| (id.to_owned(), value)).collect();
+    metrics.sort_keys();
+    metrics
+}
+
+type Measured<'a> = (&'a LaunchReport, &'a IndexMap<String, MetricValue>);
+
+fn with_metrics(reports: &[LaunchReport]) -> Vec<Measured<'_>> {
+    reports.iter().filter_map(|report| Some((report, report.metrics.as_ref()?))).collect()
+}
+
+fn metric_table(launches: &[Measured]) -> TextTable {
+    let text = |text: &str| TableCell { text: text.to_owned(), value: None };
+    let row = |report: &LaunchReport, id: &str, value: &MetricValue| {
+        let launch = TableCell { text: report.launch.to_string(), value: Some(report.launch as f64) };
+        let value = match value {
+            MetricValue::Number(number) => TableCell { text: trimmed(*number, 3), value: Some(*number) },
+            MetricValue::Text(words) => text(words),
+        };
+        vec![launch, text(id), value, text(unit_of_id(id)), text(&report.name)]
+    };
+    let columns = [
+        ("launch", "Launch", false),
+        ("metric", "Metric", true),
+        ("value", "Value", false),
+        ("unit", "Unit", true),
+        ("kernel", "Kernel", true),
+    ];
+    TextTable {
+        title: "Metrics",
+        columns: columns.map(|(key, label, is_text)| TableColumn { key, label, is_text }).into(),
+        rows: launches
+            .iter()
+            .flat_map(|&(report, metrics)| metrics.iter().map(move |(id, value)| row(report, id, value)))
+            .collect(),
+        bars: Vec::new(),
+        notes: Vec::new(),
+    }
+}
+
+fn detail_blocks(details: Details) -> Vec<Block> {
+    let facts = details.facts.iter().chain(details.occupancy.iter().flat_map(|view| &view.figures));
+    let mut blocks = vec![
+        Block::Verdict(details.sentence),
+        Block::List(facts.map(|it| format!("{}: {}", it.label, it.text)).collect()),
+    ];
+    let mut add = |title: &str, is_empty: bool, block: Block| {
+        blocks.extend((!is_empty).then(|| [Block::Heading(title.into()), block]).into_iter().flatten())
+    };
+    add(
+        "What to fix, with the time at stake over all launches like this one",
+        details.findings.is_empty(),
+        Block::Findings(details.findings),
+    );
+    let lines: Vec<_> =
+        details.hottest_lines.iter().map(|it| format!("{} has {}", it.place, it.text)).collect();
+    add("Hottest lines", lines.is_empty(), Block::List(lines));
+    let plots = details.roofline.iter().flat_map(|plot| [plot].into_iter().chain(&plot.caches));
+    let sentences = plots
+        .flat_map(|plot| plot.series.iter().map(|series| format!("{}, {}", plot.level, series.sentence)));
+    let roofline: Vec<_> = sentences
+        .chain(details.roofline.as_ref().map(|plot| plot.note.clone()))
+        .chain(details.no_roofline)
+        .collect();
+    add("Roofline", roofline.is_empty(), Block::List(roofline));
+    let links = details.memory_chart.iter().flat_map(|chart| &chart.links);
+    let links = links.map(|link| {
+        format!(
+            "{}: {}",
+            link.label,
+            link.traffic
+                .iter()
+                .chain([&link.text])
+                .filter(|it| !it.is_empty())
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
+    });
+    let memory: Vec<_> = links
+        .chain(details.memory_chart.as_ref().map(|chart| chart.sentence.clone()))
+        .chain(details.no_memory_chart)
+        .collect();
+    add("Memory", memory.is_empty(), Block::List(memory));
+    let advice = details.tool_advice.iter().map(|it| {
+        format!(
+            "{}{}: {}",
+            it.title,
+            it.gain.as_ref().map(|gain| format!(" ({gain})")).unwrap_or_default(),
+            it.text.replace('\n', " ")
+        )
+    });
+    let tool = details.tool_advice.first().map(|it| it.tool);
+    add(&format!("What {} says", tool.unwrap_or_default()), tool.is_none(), Block::List(advice.collect()));
+    blocks.extend(
+        details.sections.iter().filter(|section| !section.collapsed_by_default).flat_map(section_blocks),
+    );
+    blocks.extend(
+        (!details.notes.is_empty())
+            .then(|| [Block::Heading("Notes".into()), Block::List(details.notes)])
+            .into_iter()
+            .flatten(),
+    );
+    blocks
+}
+
+fn section_blocks(section: &SectionView) -> [Block; 2] {
+    let rows = section.tables.iter().flat_map(|table| &table.rows).filter(|row| row.value.is_some());
+    let rows = rows.map(|row| vec![row.label.clone(), row.text.clone(), row.unit.clone()]);
+    [
+        Block::Heading(section.title.clone()),
+        Block::Table(Table::new(&[("Metric", true), ("Value", false), ("Unit", true)], rows)),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_pattern_is_parts_of_an_id_in_order() {
+        let fits = |pattern| super::fits("dram__bytes_read.sum", pattern);
+        assert_eq!(["DRAM", "*bytes*", "dram.*read", "l2, read.sum", "*"].map(fits), [true; 5]);
+        assert_eq!(["read*dram", "write", "l2,"].map(fits), [false; 3]);
+    }
+}
