@@ -9,6 +9,7 @@ import { ArchitectureCatalogue, openProfile } from 'warplens';
 import { sourceReport } from '../scripts/make-source-sample.mjs';
 import { ROOT, run, runAsCommand } from '../scripts/process.mjs';
 import { streamedZip, tar } from '../tests/support/archives.mjs';
+import { tritonVariant } from '../tests/support/compiled.mjs';
 import { traceOf } from '../tests/support/compute-trace.mjs';
 import { FILES, zstd } from '../tests/support/formats.mjs';
 
@@ -37,6 +38,12 @@ const GROUPS = {
   },
   // The format's own group cuts its seeds too short to hold a whole module.
   'ncu-modules': { made: [sourceReport()], maxBytes: 24 << 10 },
+  'nvidia-binaries': {
+    paths: /\.(cubin|fatbin)$/,
+    made: [tar(Object.fromEntries(tritonVariant('A', 4, 0).map(({ name, data }) => [name, data])))],
+    maxBytes: 16 << 10,
+  },
+  'amd-binaries': { paths: /\.(hsaco|hipfb|o)$/, maxBytes: 32 << 10 },
   database: {
     target: 'database',
     made: Array.from({ length: 8 }, (_, reader) => randomAnswers(reader)),

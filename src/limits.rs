@@ -46,6 +46,12 @@ pub(crate) const SOURCE_BYTES: Limit = Limit::bytes(16 << 20, "in one source fil
 pub(crate) const DATABASE_BYTES: Limit =
     Limit::bytes(1 << 30, "of SQLite databases that are compressed, archived or piped");
 pub(crate) const PLANE_BYTES: Limit = Limit::bytes(1 << 30, "for one GPU of an XLA profile");
+pub(crate) const MODULE_BYTES: Limit =
+    Limit::bytes(512 << 20, "in one cubin, code object or compressed bundle");
+pub(crate) const COMPILED_KERNELS: Limit = Limit::count(1_000_000, "compiled kernels, counting each target");
+pub(crate) const COMPILED_NAME_BYTES: Limit =
+    Limit::bytes(256 << 20, "of kernels' names in one compiled file");
+pub(crate) const TARGETS: Limit = Limit::count(256, "targets in one compiled file");
 pub(crate) const MEMBERS: Limit = Limit::count(100_000, "files in one archive");
 pub(crate) const TABLES: Limit = Limit::count(4096, "tables of kernels in one log");
 pub(crate) const TASKS: Limit = Limit::count(4096, "labelled tasks in one log");

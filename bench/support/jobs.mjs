@@ -25,7 +25,20 @@ async function cost(job) {
   return { ...runs[0], ms: Math.min(...runs.map(({ ms }) => ms)) };
 }
 
+async function library(path, device) {
+  let [reports, kernels] = [0, 0];
+  const ms = await timed(async () => {
+    const profile = await open(path, { device, onProgress: () => reports++ });
+    profile.report({ kernels: { limit: 50 } });
+    kernels = profile.summary().kernelCount;
+  });
+  return { ms, mb: peakMb(), reports, kernels };
+}
+
 const JOBS = {
+  library,
+  oneTarget: (path) => library(path, 'sm_90'),
+
   read: (path) =>
     cost(async () => {
       const profile = await open(path);

@@ -41,6 +41,12 @@ pub fn question(analysis: &mut Analysis) {
     }
     analysis.occupancy_threads();
     compare(analysis, analysis, &CompareOptions::default()).unwrap();
+    let mut gated = CompareOptions::default();
+    gated.fail_on_resources = Some(true);
+    // Only a build can be checked, and no build regresses against itself.
+    assert!(
+        compare(analysis, analysis, &gated).ok().and_then(|it| it.gate).is_none_or(|gate| !gate.has_failed)
+    );
     let mut options = ReportOptions::default();
     options.format = Some([ReportFormat::Text, ReportFormat::Json, ReportFormat::Html][launches % 3]);
     report(analysis, &options).unwrap();

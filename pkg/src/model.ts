@@ -483,6 +483,19 @@ message: string, };
 export type CliffKind = "gain" | "loss";
 
 /**
+ * How many clusters of blocks the whole device holds at once.
+ */
+export type ClusterFit = {
+/**
+ * The clusters that are resident at once.
+ */
+activeClusters: number,
+/**
+ * It is unless it was recorded: a cluster must fit within one GPC, and their sizes differ from chip to chip.
+ */
+isUpperBound: boolean, };
+
+/**
  * What changed in the terms of the user's code. A list is empty unless both runs recorded what it needs.
  */
 export type CodeChanges = {
@@ -564,7 +577,7 @@ busBytesPerSecond: number | null, };
 /**
  * A column of the kernel table.
  */
-export type Column = "name" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput" | "baseline" | "change";
+export type Column = "name" | "target" | "operator" | "share" | "total" | "count" | "mean" | "spread" | "grid" | "block" | "registers" | "sharedMemory" | "stack" | "spills" | "occupancy" | "limiter" | "computeThroughput" | "memoryThroughput" | "baseline" | "change";
 
 /**
  * The head of a column.
@@ -621,6 +634,10 @@ failKernelAbovePct?: number,
  */
 failStepAbovePct?: number,
 /**
+ * For two builds: the gate fails if, on any target, a kernel loses a block or spills more.
+ */
+failOnResources?: boolean,
+/**
  * With `compute`, collectives are left out of the kernels and of the step.
  */
 only?: Only,
@@ -662,7 +679,11 @@ step: StepChange | null,
  */
 code: CodeChanges,
 /**
- * The largest changes of `step` and `code`, ready to draw.
+ * For two builds: each kernel and target that changed, regressions first. `null` for anything else.
+ */
+resources: Array<ResourceChange> | null,
+/**
+ * The largest changes of `step` and `code`, or all of `resources`, ready to draw.
  */
 tables: Array<TextTable>,
 /**
@@ -728,13 +749,21 @@ export type Compiled = {
  */
 stackBytes: number | null,
 /**
- * NVIDIA: the bytes that a thread stores to spill registers.
+ * AMD: the stack can grow at run time, so `stackBytes` is only the least.
+ */
+hasDynamicStack: boolean,
+/**
+ * NVIDIA: the bytes that a thread stores to spill registers. Only a compiler's log has them.
  */
 spillStoreBytes: number | null,
 /**
  * NVIDIA: the bytes that a thread loads back.
  */
 spillLoadBytes: number | null,
+/**
+ * NVIDIA: the instructions that spill a register or load it back. A cubin marks them from CUDA 13.2 on.
+ */
+spillInstructions: number | null,
 /**
  * AMD: the vector registers that were spilled.
  */
@@ -746,7 +775,15 @@ spilledSgprs: number | null,
 /**
  * AMD: the occupancy that the compiler printed.
  */
-wavesPerSimd: number | null, };
+wavesPerSimd: number | null,
+/**
+ * The most threads per block that its launch bounds allow.
+ */
+maxBlockSize: number | null,
+/**
+ * It was compiled with `-rdc` and is not linked yet, so its figures may still grow.
+ */
+isUnlinked: boolean, };
 
 /**
  * The waves per SIMD that the compiler reckons each resource allows; `null` is unlimited.
@@ -782,11 +819,23 @@ id: number,
  */
 deviceCount: number,
 /**
+ * The architecture, such as `sm_90`.
+ */
+arch: string | null,
+/**
+ * In a compiled file: its target as the compiler spells it, such as `sm_90a`.
+ */
+target?: string,
+/**
+ * In Triton's cache: the start of the name of its folder.
+ */
+variant?: string,
+/**
  * The index of its first launch.
  */
 firstLaunch: number | null,
 /**
- * For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
+ * For a compiled kernel that states no block size: up to its launch bound, with no dynamic shared memory.
  */
 occupancyByBlockSize: Array<CurvePoint> | null,
 /**
@@ -870,7 +919,7 @@ staticSharedMemoryBytes: number | null,
  */
 dynamicSharedMemoryBytes: number | null,
 /**
- * Spills and more, from a compiler's log.
+ * Spills and more, from a compiled file or a compiler's log.
  */
 compiled: Compiled | null,
 /**
@@ -2374,7 +2423,7 @@ staticSharedMemoryBytes: number | null,
  */
 dynamicSharedMemoryBytes: number | null,
 /**
- * Spills and more, from a compiler's log.
+ * Spills and more, from a compiled file or a compiler's log.
  */
 compiled: Compiled | null,
 /**
@@ -2771,6 +2820,10 @@ wavesPerSimdLimits: CompilerLimits | null,
  */
 grid: GridFit | null,
 /**
+ * Needs a cluster size, and the device's number of units or a recorded count.
+ */
+clusters: ClusterFit | null,
+/**
  * The true occupancy may be lower, because the inputs in `missing` are unknown.
  */
 isUpperBound: boolean,
@@ -2839,6 +2892,14 @@ configuredSharedMemoryBytes?: number,
  * AMD RDNA: work-groups are placed on one CU rather than on a WGP.
  */
 cuMode?: boolean,
+/**
+ * NVIDIA, from `sm_90`: the blocks of one cluster. 0 and 1 mean no clusters.
+ */
+clusterSize?: number,
+/**
+ * The clusters that fit on the GPU, as Nsight Compute or the driver reported it. It replaces our bound.
+ */
+activeClusters?: number,
 /**
  * Blocks in the grid.
  */
@@ -3025,6 +3086,10 @@ wavesPerSimdLimits: CompilerLimits | null,
  * Needs a grid size and the device's number of units.
  */
 grid: GridFit | null,
+/**
+ * Needs a cluster size, and the device's number of units or a recorded count.
+ */
+clusters: ClusterFit | null,
 /**
  * The true occupancy may be lower, because the inputs in `missing` are unknown.
  */
@@ -3468,7 +3533,7 @@ sentence: string | null,
  */
 warning: string | null, };
 
-export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?: Detail | null, } }
+export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?: Detail | null, device?: string | null, } }
   | { "beginPerfetto": { fromFile?: Handle | null, registry?: Handle | null, } }
   | { "beginFile": { reading: Handle, name?: string | null, seekableBytes?: number | null, } }
   | { "feed": { reading: Handle, bytes: Attached, } }
@@ -3617,6 +3682,47 @@ export type ReportRequest = { "occupancy": { config: OccupancyConfig, words: Wor
 export type ReportResponse = { "occupancy": string }
   | { "chart": string }
   | { "devices": string };
+
+/**
+ * What became of one kernel on one target, from one build to the next.
+ */
+export type ResourceChange = {
+/**
+ * The kernel's short name, with the base's if that differs.
+ */
+label: string,
+/**
+ * Such as `sm_90a`.
+ */
+target: string,
+/**
+ * The id of its configuration in the base and in the new build; `null` in one that lacks it.
+ */
+configurations: [number | null, number | null],
+/**
+ * The blocks that fit on one multiprocessor, before and after.
+ */
+blocks: [number, number] | null,
+/**
+ * The threads per block that `blocks` is for.
+ */
+blockSizes: [number, number] | null,
+/**
+ * Whether fewer warps fit than before.
+ */
+losesBlock: boolean,
+/**
+ * Whether it spills more or, where the file does not tell spills, has a larger stack.
+ */
+spillsMore: boolean,
+/**
+ * The result in a few words, such as "loses a block".
+ */
+statusText: string,
+/**
+ * What changed, such as "registers 64 → 72".
+ */
+explanation: string, };
 
 export type ResponseBody = { "text": string }
   | { "file": string };
@@ -5103,7 +5209,7 @@ count: number, };
 /**
  * The kind of a warning, for programs to branch on.
  */
-export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "host-activity" | "unused" | "impossible-times";
+export type WarningCode = "no-kernels" | "truncated" | "damaged" | "incomplete" | "rounded" | "no-duration" | "no-launch-shape" | "unknown-device" | "assumed-device" | "device-ignored" | "repeated-rank" | "joined" | "host-activity" | "unused" | "impossible-times" | "unlinked";
 
 /**
  * The better side of a comparison.

@@ -22,27 +22,39 @@ pub(crate) fn result_of(calculator: &Calculator) -> Occupancy {
     calculator.occupancy(Terminology::of_vendor(calculator.vendor()))
 }
 
-/// A kernel from a compiler's log has no block size, so it is shown at the best one. It is given no dynamic shared
-/// memory, which only a launch can tell.
+/// A compiled kernel at a block size. Where its dynamic shared memory is unknown, it is given none.
+pub(crate) fn at_block_size(
+    profile: &Profile,
+    configuration: &Configuration,
+    size: u32,
+) -> Option<(OccupancyConfig, Calculator)> {
+    let gpu = profile.model_of(configuration);
+    let shape = Shape { block: Some([size, 1, 1]), ..configuration.shape.clone() };
+    let mut config = shape.occupancy_config(gpu)?;
+    config.dynamic_shared_memory_bytes = shape.shared_memory.parts().1.map_or(Input::Absent, Input::Known);
+    let calculator = Calculator::on(gpu.architecture.clone()?, &config).ok()?;
+    Some((config, calculator))
+}
+
+/// Most compiled kernels state no block size, so they are shown at the best one that their launch bounds allow.
 pub(crate) fn at_best_block_size(
     profile: &Profile,
     configuration: &Configuration,
 ) -> Option<(OccupancyConfig, Calculator)> {
-    let (gpu, shape) = (profile.model_of(configuration), &configuration.shape);
-    shape.compiled.filter(|_| shape.block.is_none())?;
-    let at = |size: u32| {
-        let mut config = Shape { block: Some([size, 1, 1]), ..shape.clone() }.occupancy_config(gpu)?;
-        config.dynamic_shared_memory_bytes = Input::Absent;
-        let calculator = Calculator::on(gpu.architecture.clone()?, &config).ok()?;
-        Some((config, calculator))
-    };
-    at(at(1)?.1.best_block_size().0.max(1))
+    let points = by_block_size(profile, configuration)?.into_iter().filter(|point| point.active_blocks > 0);
+    let best = points.max_by_key(|point| point.active_warps);
+    at_block_size(profile, configuration, best.map_or(1, |point| point.value))
 }
 
-/// For a kernel from a compiler's log.
+/// For a compiled kernel, up to its launch bound.
 pub(crate) fn by_block_size(profile: &Profile, configuration: &Configuration) -> Option<Vec<CurvePoint>> {
-    let calculator = at_best_block_size(profile, configuration)?.1;
-    Some(calculator.advice(Terminology::of_vendor(calculator.vendor())).curves.into_iter().next()?.points)
+    let most = open_bound(configuration)?;
+    Some(at_block_size(profile, configuration, 1)?.1.by_block_size(most).collect())
+}
+
+/// The largest block of a compiled kernel whose block size is left to the launch.
+fn open_bound(Configuration { shape, .. }: &Configuration) -> Option<u32> {
+    Some(shape.compiled.filter(|_| shape.block.is_none())?.max_block_size.unwrap_or(u32::MAX))
 }
 
 /// The tool's own occupancy and limiters, where the profile lacks what we would compute them from.

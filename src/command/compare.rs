@@ -16,7 +16,7 @@ use crate::present::{CompareOptions, KernelChoice, KernelPairOptions};
     after_help = "Exit codes: 0 passed, 1 a regression past a threshold, 2 bad input."
 )]
 pub(super) struct Compare {
-    /// Each is a profile, the folder of one run, or a report saved with --json
+    /// Each is a profile, the folder of one run, a compiled file or a build's folder, or a report saved with --json
     #[arg(value_name = "BASE NEW")]
     paths: Vec<String>,
     /// Exit 1 if total kernel time rises by more than this, and beyond noise
@@ -28,6 +28,9 @@ pub(super) struct Compare {
     /// The same for the time of a step, which includes idle time
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_step_above: Option<f64>,
+    /// For two builds: exit 1 if a kernel loses a block or spills more, on any target
+    #[arg(long)]
+    fail_on_resources: bool,
     /// Leave out collectives, whose time is mostly waiting for other ranks
     #[arg(long, value_name = "compute")]
     only: Option<String>,
@@ -37,7 +40,7 @@ pub(super) struct Compare {
     /// Compare two kernels alone, each by a part of its name or a launch's index
     #[arg(long, value_name = "A")]
     kernel: Vec<String>,
-    /// The GPU, if the profiles name none
+    /// The GPU, if the profiles name none. Of compiled files, only its code is read
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
     #[command(flatten)]
@@ -57,6 +60,7 @@ impl Compare {
             fail_above_pct: self.fail_above,
             fail_kernel_above_pct: self.fail_kernel_above,
             fail_step_above_pct: self.fail_step_above,
+            fail_on_resources: self.fail_on_resources.then_some(true),
             only: named("only", self.only.as_deref())?,
             pairs: Some(self.pair).filter(|pairs| !pairs.is_empty()),
             ..CompareOptions::default()

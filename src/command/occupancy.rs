@@ -59,6 +59,9 @@ pub(super) struct Occupancy {
     /// NVIDIA: the pool that the driver chose, in bytes
     #[arg(long = "configured-shared-memory", value_name = "N", value_parser = whole_number::<u32>)]
     configured_shared_memory_bytes: Option<u32>,
+    /// NVIDIA, from sm_90: blocks per cluster, to see at most how many clusters fit
+    #[arg(long, value_name = "N", value_parser = whole_number::<u32>)]
+    cluster_size: Option<u32>,
     /// Blocks in the grid, to see waves
     #[arg(long, value_name = "N", value_parser = whole_number::<u64>)]
     grid_size: Option<u64>,
@@ -112,7 +115,7 @@ impl Occupancy {
         let profile = files::open(host, &self.paths, self.device.as_deref().or(self.arch.as_deref())).await?;
         if profile.summary().launch_count == 0 {
             return Err(refusal(
-                "there are no launches. For the kernels of a compiler’s log, use warplens report",
+                "there are no launches. For the kernels of a compiled file or a compiler’s log, use warplens report",
             ));
         }
         let launch = profile.launch(self.launch.unwrap_or(0))?;
@@ -127,7 +130,7 @@ impl Occupancy {
 
     fn applied_to(&self, base: OccupancyConfig) -> OccupancyConfig {
         let input = |flag: Option<u32>, recorded| flag.map_or(recorded, Input::Known);
-        OccupancyConfig {
+        let changed = OccupancyConfig {
             block_size: self.block_size.or(base.block_size),
             registers_per_thread: input(self.registers_per_thread, base.registers_per_thread),
             shared_memory_bytes: input(self.shared_memory_bytes, base.shared_memory_bytes),
@@ -146,8 +149,11 @@ impl Occupancy {
             grid_size: self.grid_size.or(base.grid_size),
             units: self.units.or(base.units),
             cu_mode: self.cu_mode.then_some(true).or(base.cu_mode),
-            ..base
-        }
+            cluster_size: self.cluster_size.or(base.cluster_size),
+            ..base.clone()
+        };
+        // A recorded count of clusters holds only for the recorded inputs.
+        OccupancyConfig { active_clusters: base.active_clusters.filter(|_| changed == base), ..changed }
     }
 }
 

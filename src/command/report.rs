@@ -18,13 +18,13 @@ use crate::present::report::ReportOptions;
                   The saved reports of different ranks merge: warplens report rank-*.json"
 )]
 pub(super) struct Report {
-    /// A profile, or the files or folder of one run. "-" is standard input
+    /// A profile or a compiled file, or the files or folder of one run. "-" is standard input
     #[arg(value_name = "FILE")]
     paths: Vec<String>,
-    /// The GPU, if the profile names none: "H100 PCIe", MI300X, sm_90
+    /// The GPU, if the profile names none: "H100 PCIe", MI300X, sm_90. Of a compiled file, only its code is read
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
-    /// A counter profile or compiler log that supplies what the profile lacks; may be repeated
+    /// A counter profile, compiled file or compiler log that supplies what the profile lacks; may be repeated
     #[arg(long, value_name = "FILE")]
     attach: Vec<String>,
     #[command(flatten)]

@@ -72,6 +72,11 @@ impl Architecture {
             && (self.name == group || self.declared.release_groups.iter().any(|own| own == group))
     }
 
+    /// Clusters of blocks came with `sm_90`, as did the limit on barriers.
+    pub(crate) fn has_clusters(&self) -> bool {
+        matches!(&self.hardware, Hardware::Nvidia(sm) if sm.barrier_pool.is_some())
+    }
+
     /// Whether two compute units pair up as a work-group processor, as on RDNA.
     pub(crate) fn has_wgp(&self) -> bool {
         matches!(&self.hardware, Hardware::Amd(amd) if amd.has_wgp)

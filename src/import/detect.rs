@@ -113,11 +113,10 @@ fn refusal(head: &[u8], source: &Source) -> Error {
 }
 
 fn describe(head: &[u8]) -> &'static str {
-    const MAGIC: [(&[u8], &str); 6] = [
+    const MAGIC: [(&[u8], &str); 5] = [
         (b"PK\x05\x06", "an empty zip archive"),
         (b"\x89PNG", "a PNG image"),
         (b"%PDF", "a PDF document"),
-        (b"\x7fELF", "a compiled program"),
         (b"version https://git-lfs", "a Git LFS pointer (`git lfs pull` fetches the file itself)"),
         (b"<", "an HTML or XML page"),
     ];

@@ -1,6 +1,7 @@
 //! Bytes in, a profile out. A format is recognised by its content, and any chunking gives the same result.
 
 mod archive;
+mod binary;
 mod commands;
 mod compiler;
 mod counter_rules;
@@ -44,7 +45,7 @@ mod zstd;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::device::Catalogue;
+use crate::device::{Architecture, Catalogue};
 use crate::profile::{Profile, Warnings};
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
@@ -59,6 +60,7 @@ use sql::{Answer, Conversation, Query, Step};
 /// before a more general one: PyTorch's reader takes any trace JSON that is left.
 const FORMATS: &[Format] = &[
     sqlite::FORMAT,
+    binary::FORMAT,
     nsys::database::FORMAT,
     nvprof::database::FORMAT,
     rocprof::rocpd::FORMAT,
@@ -68,6 +70,7 @@ const FORMATS: &[Format] = &[
     perfetto::file::FORMAT,
     saved_report::FORMAT,
     trueno::FORMAT,
+    binary::triton::FORMAT,
     proton::FORMAT,
     nsys::stats::JSON,
     onnx_runtime::FORMAT,
@@ -97,6 +100,7 @@ pub struct Importer {
     catalogue: Arc<Catalogue>,
     counter_rules: CounterRules,
     detail: Detail,
+    chosen_gpu: Option<Arc<Architecture>>,
     open: Option<OpenFile>,
     /// Those that the host has yet to open. An archive may hold several.
     databases: VecDeque<(ClosedFile, Vec<u8>)>,
@@ -114,6 +118,7 @@ impl Importer {
             catalogue,
             counter_rules: CounterRules::default(),
             detail: Detail::default(),
+            chosen_gpu: None,
             open: None,
             databases: VecDeque::new(),
             conversation: None,
@@ -131,6 +136,11 @@ impl Importer {
     /// Says how much of each file to read. The default is everything.
     pub fn with_detail(self, detail: Detail) -> Self {
         Self { detail, ..self }
+    }
+
+    /// Of compiled files, reads only the code that this GPU can run. The rest is not even unpacked.
+    pub fn for_device(self, name: &str) -> Result<Self> {
+        Ok(Self { chosen_gpu: Some(self.catalogue.resolve(name)?.0.clone()), ..self })
     }
 
     /// The name, which may be a path, appears in messages and tells apart files of the same layout.
@@ -154,6 +164,7 @@ impl Importer {
             name: name.map(str::to_owned),
             expansion: Arc::default(),
             detail: self.detail,
+            chosen_gpu: self.chosen_gpu.clone(),
             seekable_bytes,
             contents: None.into(),
         });

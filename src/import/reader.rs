@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::counter_rules::CounterRules;
 use super::expansion::Expansion;
 use super::sql::{Database, Reading, Tables};
-use crate::device::Catalogue;
+use crate::device::{Architecture, Catalogue};
 use crate::profile::{Execution, Profile, Provenance};
 use crate::text::listed;
 use crate::{Error, ErrorCode, Result};
@@ -75,6 +75,8 @@ pub(super) struct Source {
     pub catalogue: Arc<Catalogue>,
     pub counter_rules: CounterRules,
     pub detail: Detail,
+    /// The GPU that the user has named, if any.
+    pub chosen_gpu: Option<Arc<Architecture>>,
     pub name: Option<String>,
     /// Shared by an archive and all that is in it.
     pub expansion: Arc<Expansion>,
@@ -112,6 +114,7 @@ impl Source {
     pub fn member(&self, name: String) -> Arc<Self> {
         Arc::new(Self {
             detail: self.detail,
+            chosen_gpu: self.chosen_gpu.clone(),
             formats: self.formats,
             catalogue: self.catalogue.clone(),
             counter_rules: self.counter_rules.clone(),

@@ -40,6 +40,8 @@ pub struct Occupancy {
     pub waves_per_simd_limits: Option<CompilerLimits>,
     /// Needs a grid size and the device's number of units.
     pub grid: Option<GridFit>,
+    /// Needs a cluster size, and the device's number of units or a recorded count.
+    pub clusters: Option<ClusterFit>,
     /// The true occupancy may be lower, because the inputs in `missing` are unknown.
     pub is_upper_bound: bool,
     /// The unknown inputs that could lower the result.
@@ -62,6 +64,18 @@ pub struct GridFit {
     pub waves: f64,
     /// The occupancy that this grid can reach, as a mean over all multiprocessors.
     pub reachable_occupancy_pct: f64,
+}
+
+/// How many clusters of blocks the whole device holds at once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ClusterFit {
+    /// The clusters that are resident at once.
+    pub active_clusters: u32,
+    /// It is unless it was recorded: a cluster must fit within one GPC, and their sizes differ from chip to chip.
+    pub is_upper_bound: bool,
 }
 
 /// What to change, and what it would bring.
@@ -92,6 +106,7 @@ pub struct Calculator {
     pub(super) missing: Vec<MissingInput>,
     grid_size: Option<u64>,
     units: Option<u32>,
+    recorded_clusters: Option<u32>,
 }
 
 impl Calculator {
@@ -129,14 +144,20 @@ impl Calculator {
 
     /// For a caller that has the architecture at hand; the config's own names are not read.
     pub(crate) fn on(architecture: Arc<Architecture>, config: &OccupancyConfig) -> Result<Self, Failure> {
-        for (field, count) in [("gridSize", config.grid_size), ("units", config.units.map(u64::from))] {
+        let (units, recorded_clusters) = (config.units, config.active_clusters);
+        let counts = [
+            ("gridSize", config.grid_size),
+            ("units", units.map(u64::from)),
+            ("activeClusters", recorded_clusters.map(u64::from)),
+        ];
+        for (field, count) in counts {
             if count == Some(0) {
                 return Err(Failure::invalid(field, 0, "a whole number from 1"));
             }
         }
         let (kernel, missing) = Resources::check(config, &architecture)?;
         let mut calculator =
-            Self { architecture, kernel, missing, grid_size: config.grid_size, units: config.units };
+            Self { architecture, kernel, missing, grid_size: config.grid_size, units, recorded_clusters };
         if calculator.is_warp_size_open() {
             calculator.kernel = calculator.at_best_warp_size(kernel);
         }
@@ -193,9 +214,10 @@ impl Calculator {
             waves_per_simd: compiler.map(|limits| limits.waves_per_simd()),
             waves_per_simd_limits: compiler,
             grid: self.grid_fit(active_blocks),
+            clusters: self.cluster_fit(active_blocks),
             is_upper_bound: !self.missing.is_empty(),
             missing: self.missing.clone(),
-            notes: self.architecture.note.iter().cloned().collect(),
+            notes: self.architecture.note.iter().cloned().chain(self.register_note()).collect(),
         }
     }
 
@@ -260,15 +282,32 @@ impl Calculator {
         self.architecture.has_wgp() && !self.kernel.cu_mode
     }
 
+    fn register_note(&self) -> Option<String> {
+        let is_past = self.vendor() == Vendor::Nvidia && self.kernel.registers == nvidia::MAX_REGISTERS + 1;
+        is_past.then(|| "No kernel can have more than 255 registers.".into())
+    }
+
+    fn cluster_fit(&self, active_blocks: u32) -> Option<ClusterFit> {
+        let size = Some(self.kernel.cluster_size).filter(|&size| size > 1)?;
+        let bound = self.units.map(|units| units.saturating_mul(active_blocks) / size);
+        let active_clusters = self.recorded_clusters.or(bound)?;
+        Some(ClusterFit { active_clusters, is_upper_bound: self.recorded_clusters.is_none() })
+    }
+
     fn grid_fit(&self, active_blocks: u32) -> Option<GridFit> {
         let blocks = self.grid_size.filter(|_| active_blocks > 0)?;
         let units = self.units?.div_ceil(if self.counts_wgps() { 2 } else { 1 });
-        let waves = blocks as f64 / (f64::from(units) * f64::from(active_blocks));
-        let reachable_occupancy_pct = self.occupancy_pct(&self.kernel) * waves.min(1.0);
+        let slots = f64::from(units) * f64::from(active_blocks);
+        let in_clusters =
+            |fit: ClusterFit| f64::from(fit.active_clusters) * f64::from(self.kernel.cluster_size);
+        let resident = self.cluster_fit(active_blocks).map_or(slots, in_clusters);
+        let waves = (resident > 0.0).then(|| blocks as f64 / resident)?;
+        let reachable_occupancy_pct =
+            self.occupancy_pct(&self.kernel) * (resident.min(blocks as f64) / slots).min(1.0);
         Some(GridFit { blocks, units, waves, reachable_occupancy_pct })
     }
 
-    pub(crate) fn best_block_size(&self) -> (u32, u32) {
+    fn best_block_size(&self) -> (u32, u32) {
         self.block_sizes()
             .map(|size| (size, self.active_blocks(&Axis::BlockSize.set(self.kernel, size))))
             .filter(|&(_, blocks)| blocks > 0)

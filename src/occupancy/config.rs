@@ -96,6 +96,12 @@ pub struct OccupancyConfig {
     /// AMD RDNA: work-groups are placed on one CU rather than on a WGP.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cu_mode: Option<bool>,
+    /// NVIDIA, from `sm_90`: the blocks of one cluster. 0 and 1 mean no clusters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster_size: Option<u32>,
+    /// The clusters that fit on the GPU, as Nsight Compute or the driver reported it. It replaces our bound.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub active_clusters: Option<u32>,
     /// Blocks in the grid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grid_size: Option<u64>,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::resources::{MAX_SCALAR_REGISTERS, warp_sizes};
+use super::resources::{MAX_CLUSTER_SIZE, MAX_SCALAR_REGISTERS, warp_sizes};
 use super::{Calculator, MissingInput as Missing};
 use crate::device::{Agprs, Hardware, Terminology};
 
@@ -116,13 +116,22 @@ impl Calculator {
             choices,
         };
         match self.architecture.hardware {
-            Hardware::Nvidia(_) => vec![setting(
-                "carveoutPct",
-                "Carve-out for {sharedMem}, in %",
-                self.kernel.carveout_pct,
-                100,
-                Vec::new(),
-            )],
+            Hardware::Nvidia(_) => {
+                let (carveout, size) =
+                    (self.kernel.carveout_pct, Some(self.kernel.cluster_size).filter(|&it| it > 0));
+                let mut all = vec![
+                    setting("carveoutPct", "Carve-out for {sharedMem}, in %", carveout, 100, Vec::new()),
+                    setting(
+                        "clusterSize",
+                        "{block.pluralTitle} per cluster",
+                        size,
+                        MAX_CLUSTER_SIZE,
+                        Vec::new(),
+                    ),
+                ];
+                all.truncate(1 + usize::from(self.architecture.has_clusters()));
+                all
+            }
             _ if self.architecture.has_wgp() => {
                 vec![setting("cuMode", "CU mode", Some(self.kernel.cu_mode.into()), 1, vec![0, 1])]
             }

@@ -94,6 +94,14 @@ impl Calculator {
         (self.kernel.warp_size..=self.capacity().block_size).step_by(self.kernel.warp_size as usize)
     }
 
+    /// At each block size up to `most`, which is the last.
+    #[cfg(feature = "profiles")]
+    pub(crate) fn by_block_size(&self, most: u32) -> impl Iterator<Item = CurvePoint> {
+        let most = most.min(self.capacity().block_size).max(1);
+        let sizes = self.block_sizes().take_while(move |&size| size < most).chain([most]);
+        sizes.map(|size| self.point(Axis::BlockSize, size))
+    }
+
     pub(super) fn largest(&self, axis: Axis) -> u32 {
         match axis {
             Axis::BlockSize => self.capacity().block_size,

@@ -15,7 +15,7 @@ mod resources;
 
 pub use amd::CompilerLimits;
 pub use batch::{BatchInput, OccupancyBatch};
-pub use calculator::{Advice, Calculator, GridFit, Occupancy};
+pub use calculator::{Advice, Calculator, ClusterFit, GridFit, Occupancy};
 pub use cliffs::{Cliff, CliffKind};
 pub use config::{Input, OccupancyConfig};
 pub use controls::Control;

@@ -7,6 +7,8 @@ use crate::device::NvidiaHardware;
 
 pub(super) const WARP_SIZE: u32 = 32;
 const MAX_BLOCK_SIZE: u32 = 1024;
+/// The header accepts 256 from `sm_70` on, and so do our results, but no kernel can have that many.
+pub(super) const MAX_REGISTERS: u32 = 255;
 const REGISTERS_PER_SM: u32 = 65_536;
 const REGISTER_GRANULE: u32 = 256;
 /// The header never lets a GP100 run a block that the other Pascal chips, with four partitions, could not.
@@ -16,7 +18,7 @@ const SMALLEST_POOL_BYTES: u32 = 8 * KIB;
 pub(super) fn capacity(sm: &NvidiaHardware) -> Capacity {
     Capacity {
         block_size: MAX_BLOCK_SIZE,
-        registers: sm.max_registers_per_thread,
+        registers: sm.max_registers_per_thread.min(MAX_REGISTERS),
         shared_bytes: sm.max_block_shared_memory_kib * KIB,
     }
 }

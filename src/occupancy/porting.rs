@@ -63,6 +63,7 @@ impl Calculator {
             warp_size: kept(config.warp_size, warp_sizes(&target.hardware).contains(&self.kernel.warp_size)),
             carveout_pct: config.carveout_pct.filter(|_| is_same_vendor),
             cu_mode: config.cu_mode.filter(|_| target.has_wgp()),
+            cluster_size: config.cluster_size.filter(|_| target.has_clusters()),
             grid_size: config.grid_size,
             ..OccupancyConfig::default()
         })

@@ -18,6 +18,7 @@ const MAX_BYTES: u32 = 1 << 30;
 pub(super) const MAX_SCALAR_REGISTERS: u32 = 128;
 const MAX_BARRIERS: u32 = 32;
 const MAX_NVIDIA_BARRIERS: u32 = 16;
+pub(super) const MAX_CLUSTER_SIZE: u32 = 16;
 const DEFAULT_GRF_COUNT: u32 = 128;
 
 /// What a kernel asks of the hardware. An unknown input holds its most favourable value.
@@ -34,6 +35,7 @@ pub(super) struct Resources {
     pub carveout_pct: Option<u32>,
     pub configured_pool_bytes: Option<u32>,
     pub cu_mode: bool,
+    pub cluster_size: u32,
 }
 
 /// An input that would lower the result if it were known.
@@ -102,6 +104,7 @@ impl Resources {
             carveout_pct: carveout(config.carveout_pct)?,
             configured_pool_bytes: config.configured_shared_memory_bytes,
             cu_mode: config.cu_mode == Some(true),
+            cluster_size: count("clusterSize", config.cluster_size.into(), MAX_CLUSTER_SIZE)?,
             warp_size: 0,
         };
         let warp_sizes = warp_sizes(&architecture.hardware);
@@ -170,6 +173,7 @@ fn reject_foreign_fields(config: &OccupancyConfig, architecture: &Architecture) 
         ("accumRegisters", is_used(config.accum_registers) && !has_agprs),
         ("scalarRegisters", is_used(config.scalar_registers) && !is_amd),
         ("cuMode", config.cu_mode == Some(true) && !is_amd),
+        ("clusterSize", config.cluster_size > Some(1) && !architecture.has_clusters()),
         ("carveoutPct", config.carveout_pct.is_some() && !is_nvidia),
         ("configuredSharedMemoryBytes", config.configured_shared_memory_bytes.is_some() && !is_nvidia),
     ];

@@ -1,6 +1,7 @@
 //! A row of the kernel table in words: one sentence, a list of facts, and notes on what the profile lacks.
 
 use super::Fact;
+use super::compiled::target_label;
 use super::corrections::occupancy_with_notes;
 use super::foreign::trueno;
 use super::gpu::{model_name, place};
@@ -46,7 +47,9 @@ impl Described<'_> {
         };
         let has_others =
             matches!(subject, Subject::Kernel(id) if profile.groups.all[id].configurations.len() > 1);
-        if has_others && shown.calculator.is_some() {
+        if has_others && profile.is_compiled_only() {
+            clause.insert_str(0, &format!("on {}, ", target_label(profile, profile.configuration(shown.id))));
+        } else if has_others && shown.calculator.is_some() {
             clause.insert_str(0, "in its costliest configuration ");
         }
         match (
@@ -96,6 +99,9 @@ impl Described<'_> {
     fn gpus(&self) -> String {
         let (profile, id) = (self.profile, self.shown.id);
         let totals = self.part.unwrap_or(&profile.groups.totals);
+        if profile.is_compiled_only() {
+            return target_label(profile, profile.configuration(id));
+        }
         let model = profile.model_of(profile.configuration(id));
         let configurations = match self.subject {
             Subject::Kernel(kernel) => profile.groups.all[kernel].configurations.as_slice(),
@@ -152,7 +158,21 @@ pub(super) fn notes(
     };
     let mut notes = occupancy.map(|occupancy| occupancy.notes).unwrap_or_default();
     if launch.is_none() && configuration.shape.compiled.is_some() {
-        notes.push(terms.render("A compiler knows neither the {block} size nor dynamic {sharedMem}. Attach this log to a trace to get both."));
+        let shape = &configuration.shape;
+        let unknown = [
+            (shape.block.is_none(), "the {block} size"),
+            (shape.shared_memory.total().is_none(), "dynamic {sharedMem}"),
+        ];
+        let unknown =
+            listed(unknown.into_iter().filter_map(|(is_unknown, what)| is_unknown.then_some(what)), "and");
+        notes.extend((!unknown.is_empty()).then(|| {
+            terms.render(&format!(
+                "Only a launch tells {unknown}. Attach this file to a trace for the true occupancy."
+            ))
+        }));
+        if shape.compiled.is_some_and(|it| it.spills().is_none() && it.stack_bytes > Some(0)) {
+            notes.push("Its stack may hold spills or arrays. A cubin tells which from CUDA 13.2 on, and `-Xptxas -v` always does.".into());
+        }
         return notes;
     }
     notes.extend(launch.and_then(|index| borrowing_note(profile, index)).map(|note| terms.render(&note)));
@@ -189,7 +209,7 @@ fn borrowing_note(profile: &IndexedProfile, launch: usize) -> Option<String> {
     let took = borrowed.duration_ns.map(|ns| format!(" It took {} there.", duration(ns))).unwrap_or_default();
     if !borrowed.counters && profile.configuration_of(launch).shape.compiled.is_some() {
         let parts = listed(parts.into_iter().chain(["spills"]), "and");
-        return Some(format!("Borrowed from a compiler’s log, matched by name: {parts}."));
+        return Some(format!("Borrowed from the compiler’s output, matched by name: {parts}."));
     }
     (!parts.is_empty()).then(|| {
         format!(

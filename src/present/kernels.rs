@@ -91,6 +91,16 @@ pub struct ConfigurationTotals {
     pub id: usize,
     /// How many GPUs this row covers. With more than one, `device` is the first of them.
     pub device_count: usize,
+    /// The architecture, such as `sm_90`.
+    pub arch: Option<String>,
+    /// In a compiled file: its target as the compiler spells it, such as `sm_90a`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub target: Option<String>,
+    /// In Triton's cache: the start of the name of its folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub variant: Option<String>,
     /// The index of its first launch.
     pub first_launch: Option<u32>,
     /// The durations of its launches.
@@ -99,7 +109,7 @@ pub struct ConfigurationTotals {
     /// Its sizes, resources and occupancy.
     #[serde(flatten)]
     pub shape: LaunchShape,
-    /// For a kernel from a compiler's log, which has no block size; with no dynamic shared memory.
+    /// For a compiled kernel that states no block size: up to its launch bound, with no dynamic shared memory.
     pub occupancy_by_block_size: Option<Vec<CurvePoint>>,
     /// In a saved report, from five launches on: the three quartiles of their durations.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -157,9 +167,13 @@ fn configuration_rows(
 ) -> Vec<ConfigurationTotals> {
     let (configuration, launches) = (profile.configuration(id), &totals.launches_of_configuration[id]);
     let shares = split_by_gpu(&profile.launches, launches.iter().copied());
+    let target = configuration.shape.target.as_deref();
     let mut pooled = ConfigurationTotals {
         id,
         device_count: pooled_gpus(profile, id).unwrap_or(shares.len()).max(1),
+        arch: profile.model_of(configuration).architecture.as_ref().map(|it| it.name.clone()),
+        target: target.map(|target| target.name.clone()),
+        variant: target.and_then(|target| target.variant.clone()),
         first_launch: launches.first().copied(),
         timing: totals.by_configuration[id].timing(&totals.whole),
         shape: LaunchShape::of(profile, configuration),

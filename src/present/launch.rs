@@ -39,7 +39,7 @@ pub struct LaunchShape {
     pub static_shared_memory_bytes: Option<u32>,
     /// The part that the launch adds, where the profile has the split.
     pub dynamic_shared_memory_bytes: Option<u32>,
-    /// Spills and more, from a compiler's log.
+    /// Spills and more, from a compiled file or a compiler's log.
     pub compiled: Option<Compiled>,
     /// `null` without an architecture or a block size.
     pub occupancy: Option<Occupancy>,

@@ -5,6 +5,7 @@ mod bound;
 #[cfg(feature = "profiles")]
 pub(crate) mod comparison;
 #[cfg(feature = "profiles")]
+mod compiled;
 mod context;
 #[cfg(feature = "profiles")]
 mod corrections;
@@ -51,8 +52,8 @@ mod verdict;
 #[cfg(feature = "profiles")]
 pub use comparison::{
     Basis, CodeChanges, CompareOptions, Comparison, DecidedBy, Gate, KernelChange, KernelComparison,
-    KernelPairOptions, KernelSide, MetricComparison, Only, RowChange, RunSide, ShapeChange, StepChange,
-    StepPartChange, TimeChange,
+    KernelPairOptions, KernelSide, MetricComparison, Only, ResourceChange, RowChange, RunSide, ShapeChange,
+    StepChange, StepPartChange, TimeChange,
 };
 #[cfg(feature = "profiles")]
 pub(crate) use context::Context;

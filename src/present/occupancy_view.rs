@@ -61,11 +61,15 @@ impl OccupancyView {
         };
         // With an upper bound on occupancy, the number of waves would be a lower one.
         let waves = result.grid.filter(|_| !result.is_upper_bound);
-        let waves = waves.map(|grid| Fact::new("Waves", trimmed(grid.waves, 2)));
+        let is_bound = result.clusters.is_some_and(|fit| fit.is_upper_bound);
+        let [at_least, at_most] = if is_bound { ["≥ ", "≤ "] } else { [""; 2] };
+        let waves = waves.map(|grid| Fact::new("Waves", format!("{at_least}{}", trimmed(grid.waves, 2))));
+        let clusters =
+            result.clusters.map(|fit| Fact::new("Clusters", format!("{at_most}{}", fit.active_clusters)));
         Self {
             config,
             advice: calculator.advice(terms),
-            figures: figures.into_iter().filter_map(figure).chain(waves).collect(),
+            figures: figures.into_iter().filter_map(figure).chain(clusters).chain(waves).collect(),
             explanation: result.impossible.clone(),
             bars_title: terms.render("{block.pluralTitle} per {sm} that each resource allows"),
             bars: bars(&result, terms),

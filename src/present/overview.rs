@@ -130,6 +130,7 @@ impl Overview {
         Ok(Self {
             sentence: match trueno::estimate(profile) {
                 Some(estimate) => trueno::overview_sentence(estimate, terms),
+                None if profile.is_compiled_only() => super::compiled::build_sentence(profile),
                 None => terms.render(&time_sentence(profile, communication_ns)),
             },
             gpus: gpu_times(profile),
@@ -232,6 +233,7 @@ fn time_sentence(profile: &IndexedProfile, communication_ns: Option<f64>) -> Str
 fn findings_note(profile: &IndexedProfile, findings: &[Finding]) -> String {
     let mut note = match findings.len() as u64 {
         0 => "No rule found anything that matters to this run.".to_owned(),
+        count if profile.is_compiled_only() => format!("{}.", counted(count, "finding", "findings")),
         count => format!(
             "{}. Times at stake are estimates and overlap, so they do not add up.",
             counted(count, "finding", "findings")

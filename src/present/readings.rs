@@ -145,7 +145,10 @@ fn explain_differences(
                 None if id == SHARED_MEMORY_LIMIT => {
                     "Ours is for the most {sharedMem} that the driver can configure. The profile does not say how much it did.".into()
                 }
-                _ if has_clusters => "This launch uses clusters, which our figure leaves out.".into(),
+                _ if has_clusters && id == WAVES => {
+                    "Ours divides the {grid} by the {block.plural} of all clusters that fit at once.".into()
+                }
+                _ if has_clusters => "This launch uses clusters, which our figure for one {sm} leaves out.".into(),
                 _ => "Ours follows from the recorded sizes and resources, which do not explain the difference.".into(),
             };
         reading.note = Some(terms.render(&reason));
@@ -259,6 +262,9 @@ impl Sheet {
             ("compiled_stack_bytes", compiled.stack_bytes),
             ("compiled_spill_store_bytes", compiled.spill_store_bytes),
             ("compiled_spill_load_bytes", compiled.spill_load_bytes),
+            ("compiled_spill_instructions", compiled.spill_instructions),
+            ("compiled_max_block_size", compiled.max_block_size),
+            ("compiled_cluster_size", shape.compiled.and(shape.cluster_size)),
             ("compiled_spilled_vgprs", compiled.spilled_vgprs),
             ("compiled_spilled_sgprs", compiled.spilled_sgprs),
             ("compiled_waves_per_simd", compiled.waves_per_simd),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Configuration, Gpu, GpuOrigin, Id, Profile, Shape, Signature};
 use crate::device::Vendor;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, listed};
 use crate::{Error, ErrorCode, Result};
 
 /// The launch keeps its own.
@@ -54,7 +54,7 @@ impl Profile {
             return Err(Error::invalid("attach", "a profile without launches", "a trace to attach to"));
         } else if other.is_code_alone() {
             return Ok(self.take_code(other));
-        } else if other.is_compiler_log() {
+        } else if other.is_compiled_only() {
             return Ok(self.borrow_from_log(other));
         }
         let candidates = self.candidates_in(other);
@@ -123,18 +123,23 @@ impl Profile {
     }
 
     fn check_same_hardware(&self, other: &Profile) -> Result<()> {
-        if self.could_share_a_gpu_with(other) {
+        if self.could_share_a_gpu_with(other) || (other.is_compiled_only() && self.could_have_run(other)) {
             return Ok(());
         }
         let describe = |profile: &Profile| {
             let target = profile.gpus.iter().find_map(|gpu| Some(gpu.architecture.as_ref()?.name.clone()));
             target.or(profile.vendor().map(|vendor| format!("a GPU by {vendor}"))).unwrap_or_default()
         };
-        let message = format!(
-            "The attached profile ran on {} and this one on {}, so its counters do not describe these launches.",
-            describe(other),
-            describe(self)
-        );
+        let ours = describe(self);
+        let targets = listed(other.gpus.iter().filter_map(Gpu::target), "and");
+        let message = if other.is_compiled_only() && !targets.is_empty() {
+            format!("The attached file was compiled for {targets}, but this profile ran on {ours}.")
+        } else {
+            format!(
+                "The attached profile ran on {} and this one on {ours}, so its counters do not describe these launches.",
+                describe(other)
+            )
+        };
         Err(Error::new(ErrorCode::MixedRuns, message))
     }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Gpu, Id, Kernel, RegisterCount};
+use super::{Compiled, Gpu, Id, Kernel, RegisterCount, Target};
 use crate::occupancy::{Input, OccupancyConfig};
 
 /// All that the launches of one kernel with one shape on one model of GPU have in common. A thousand ranks share it.
@@ -46,29 +46,21 @@ pub(crate) struct Shape {
     pub warp_size: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compiled: Option<Compiled>,
+    /// Only a kernel in a compiled file has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Box<Target>>,
+    /// AMD RDNA: it was compiled to run on one CU, and not on a WGP.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cu_mode: bool,
+    /// NVIDIA: the blocks of one cluster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster_size: Option<u32>,
+    /// NVIDIA: the clusters that fit on the GPU, as the driver reported it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub active_clusters: Option<u32>,
     /// PyTorch's "est. achieved occupancy": computed by the framework, never measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub framework_estimate_pct: Option<u32>,
-}
-
-/// What else a compiler said of a kernel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Compiled {
-    /// Per thread: the stack frame, or AMD's scratch.
-    pub stack_bytes: Option<u32>,
-    /// NVIDIA: the bytes that a thread stores to spill registers.
-    pub spill_store_bytes: Option<u32>,
-    /// NVIDIA: the bytes that a thread loads back.
-    pub spill_load_bytes: Option<u32>,
-    /// AMD: the vector registers that were spilled.
-    pub spilled_vgprs: Option<u32>,
-    /// AMD: the scalar registers that were spilled.
-    pub spilled_sgprs: Option<u32>,
-    /// AMD: the occupancy that the compiler printed.
-    pub waves_per_simd: Option<u32>,
 }
 
 /// Bytes per block, without the driver's share.
@@ -197,6 +189,8 @@ impl Shape {
             shared_memory_rounding_bytes: memory.shared_memory_rounding_bytes,
             barriers: self.barriers.or(other.barriers),
             warp_size: self.warp_size.or(other.warp_size),
+            cluster_size: self.cluster_size.or(other.cluster_size),
+            active_clusters: self.active_clusters.or(other.active_clusters),
             ..self.clone()
         }
     }
@@ -222,6 +216,9 @@ impl Shape {
             configured_shared_memory_bytes: self.binding_pool_bytes,
             barriers: if_known(self.barriers),
             warp_size: if_known(self.warp_size),
+            cu_mode: (self.is_cu_mode && architecture.has_wgp()).then_some(true),
+            cluster_size: self.cluster_size,
+            active_clusters: self.active_clusters,
             grid_size: self.grid_size(),
             units: gpu.units,
             ..OccupancyConfig::default()

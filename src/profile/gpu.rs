@@ -56,6 +56,11 @@ impl Gpu {
             && (&self.units, &self.origin, &self.specifications) == (units, origin, specifications)
     }
 
+    /// Its architecture or, where that is unknown, its name. Compiled kernels are told apart by this.
+    pub fn target(&self) -> Option<&str> {
+        self.architecture.as_ref().map(|it| it.name.as_str()).or(self.name.as_deref())
+    }
+
     pub fn can_be_chosen(&self) -> bool {
         self.architecture.is_none() || self.origin == GpuOrigin::Chosen
     }

@@ -6,7 +6,8 @@ mod borrowing;
 mod category;
 mod code;
 mod collective;
-mod compiler_log;
+mod compiled;
+mod compiled_resources;
 mod configuration;
 mod foreign;
 mod gpu;
@@ -44,7 +45,8 @@ pub(crate) use code::{
 };
 pub(crate) use collective::Collective;
 pub use collective::CollectiveKind;
-pub use configuration::Compiled;
+pub use compiled::Compiled;
+pub(crate) use compiled::{SpillUnit, Target};
 pub(crate) use configuration::{Configuration, Shape, SharedMemory};
 pub(crate) use foreign::Foreign;
 pub use foreign::{OccupancyRecord, Remark, StaticEstimate};
@@ -223,7 +225,7 @@ impl Profile {
                 format!("device: found {name:?}, expected an {recorded} GPU, as the profile is from one");
             return Err(Error::new(ErrorCode::UnknownDevice, message));
         }
-        if open.is_empty() && has_gpus {
+        if open.is_empty() && has_gpus && !self.part.is_for_chosen_gpu {
             let message = format!("The profile names its own GPU, so {name:?} was not used.");
             self.warnings.add(WarningCode::DeviceIgnored, message, 1);
         }

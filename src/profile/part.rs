@@ -1,6 +1,6 @@
 //! What one file contributes to a run besides its launches.
 
-use super::{Gpu, GpuOrigin, Profile, RegisterCount};
+use super::{Gpu, GpuOrigin, Profile, RegisterCount, Shape};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Part {
@@ -12,6 +12,10 @@ pub(crate) struct Part {
     pub holds_all_passes: bool,
     /// Its GPUs are numbered among the GPUs alone, while a list numbers the CPUs too.
     pub numbers_gpus_only: bool,
+    /// It only says how the kernel in the file beside it is launched, as Triton's JSON does.
+    pub stated_launch: Option<Shape>,
+    /// Only the code for the GPU that the user named was read.
+    pub is_for_chosen_gpu: bool,
 }
 
 impl Profile {

@@ -38,6 +38,8 @@ pub enum WarningCode {
     Unused,
     /// Times that cannot be true were made unknown or cut short, or are in doubt.
     ImpossibleTimes,
+    /// Compiled kernels that are not linked yet, so that their figures may still grow.
+    Unlinked,
 }
 
 /// Something that the reader of the numbers should know.

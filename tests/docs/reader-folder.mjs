@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from '../../scripts/process.mjs';
 import { scratch } from '../support/command.mjs';
+import { compiled, hostFile } from '../support/compiled.mjs';
 import { NVVP, RPD } from '../support/databases.mjs';
 import { FILES } from '../support/formats.mjs';
 import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
@@ -30,6 +31,8 @@ const FILE_BY_ENDING = Object.entries({
   '.rpd': databaseOf(RPD),
   '.csv': FILES['ncu-details.csv'],
   '.log': String(FILES['ptxas.txt']).replaceAll('sm_90a', 'sm_80'),
+  'worse/libkernels.so': hostFile(compiled('worse-zstd.fatbin')),
+  '.so': hostFile(compiled('lz4.fatbin')),
   '.occupancy': FILES['rcp.occupancy'],
 });
 

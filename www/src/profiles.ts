@@ -46,7 +46,7 @@ function welcomeView(): m.Children {
       m('button.button.primary', { onclick: openPicked }, 'Choose files'),
       m(
         'small',
-        'PyTorch, JAX, Perfetto, Nsight Compute and Systems, rocprof, unitrace. Or paste a compiler’s log.',
+        'PyTorch, JAX, Perfetto, Nsight Compute and Systems, rocprof, unitrace. Or a compiled library, Triton’s cache or a compiler’s log.',
       ),
     ),
     m('h2', 'Or try a sample'),

@@ -26,8 +26,8 @@ const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume)
 export async function readFiles(engine: Caller, source: Source, options: ReadOptions): Promise<Handle> {
   const files = filesOf(source);
   checkCallbacks(options);
-  const { registry, detail } = options;
-  const reading = await engine.call('reading', 'beginFiles', { registry, detail });
+  const { registry, detail, device } = options;
+  const reading = await engine.call('reading', 'beginFiles', { registry, detail, device });
   const work = unlessAborted(() => feed(engine, reading, files, options), options.signal);
   return finish(engine, reading, work, options);
 }

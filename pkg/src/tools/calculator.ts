@@ -110,8 +110,9 @@ function calculatorView(params: URLSearchParams, setState: SetState, chart: Char
   const { config, kernel } = stateOf(params);
   const change = (changes: object): void => setState({ ...config, kernel, ...changes });
   // The driver sized a profile's pool for the inputs as they were; held fixed, it would hide a gain.
+  // Its count of clusters is for those inputs too.
   const setInput = (key: string, value: string | null | undefined): void =>
-    change({ [key]: value, configuredSharedMemoryBytes: undefined });
+    change({ [key]: value, configuredSharedMemoryBytes: undefined, activeClusters: undefined });
   const moveTo = (device: string): void => setState({ ...moved(config, kernel, device), kernel });
   const typed = config as Record<string, number | null>;
   const controls = withConfigOrGpu(config, (config) =>

@@ -56,7 +56,7 @@ export class Viewer {
     return this.load({ files: [] }, { input: { rows } });
   }
 
-  /** Adds a counter profile or a compiler's log to the open profile. The views say what matched. */
+  /** Adds a counter profile, a compiled file or a compiler's log to the open profile. The views say what matched. */
   async attach(files: AttachedFiles): Promise<void> {
     await this.#add('attachment', titleOf(files), (workspace, watch) => workspace.attach(files, watch));
   }
@@ -267,7 +267,7 @@ export class Viewer {
     if (baseline?.length) await workspace.setBaseline(baseline, watch).catch(keep);
     if (earlier?.libraries.length) await workspace.setLibraries(earlier.libraries);
     if (earlier) await workspace.baseline.copyPairs(earlier.baseline);
-    workspace.kernels.isWide = workspace.outline.summary.kernelCount === 1;
+    workspace.kernels.isWide = await hasOneKernel(workspace);
     await workspace.loadOverview();
     return errors;
   }
@@ -285,12 +285,19 @@ export class Viewer {
   }
 }
 
+/** A compiled kernel with several targets counts as several, since only the table lists them. */
+async function hasOneKernel({ outline: { summary }, session }: Workspace): Promise<boolean> {
+  if (summary.kernelCount !== 1 || summary.launchCount > 0) return summary.kernelCount === 1;
+  return (await session.ask('kernels', { query: {} }))[0]?.configurations.length === 1;
+}
+
 /** The engine has then lost all that it held. */
 const isCrash = (error: unknown): boolean => (error as { code?: string } | undefined)?.code === 'crashed';
 
 /** A host that reads the launches itself has a timeline of its own, and wants the kernels unless there are steps. */
 function firstTabOf({ outline, overview, baseline }: Workspace, isFromHost: boolean): Tab {
   const { kernelCount, totalDurationNs } = outline.summary;
+  if (baseline.comparison?.resources?.length) return 'changes';
   if (kernelCount === 1 || totalDurationNs === null) return 'kernels';
   if (isFromHost && !overview?.steps.steps.length) return 'kernels';
   return baseline.comparison ? 'changes' : 'overview';

@@ -34,12 +34,15 @@ impl Caveat {
 
 pub(crate) fn caveats([base, new]: [&Profile; 2]) -> Vec<Caveat> {
     use WarningCode::{
-        Damaged, ImpossibleTimes, Incomplete, NoDuration, NoKernels, RepeatedRank, Truncated, Unused,
+        Damaged, ImpossibleTimes, Incomplete, NoDuration, NoKernels, RepeatedRank, Truncated, Unlinked,
+        Unused,
     };
+    // Builds have no times, and are compared target by target.
+    let are_runs = !(base.is_compiled_only() && new.is_compiled_only());
     let differences = [
         (!are_on_one_model(base, new)).then_some(Caveat::OtherGpus),
-        (base.gpus.len() != new.gpus.len()).then_some(Caveat::OtherGpuCount),
-        (base.provenance.tool != new.provenance.tool).then_some(Caveat::OtherTools),
+        (are_runs && base.gpus.len() != new.gpus.len()).then_some(Caveat::OtherGpuCount),
+        (are_runs && base.provenance.tool != new.provenance.tool).then_some(Caveat::OtherTools),
     ];
     // A profile that is compared with itself has its warnings listed once.
     let sides = [base, new].into_iter().enumerate().skip(usize::from(std::ptr::eq(base, new)));
@@ -58,6 +61,7 @@ pub(crate) fn caveats([base, new]: [&Profile; 2]) -> Vec<Caveat> {
                     | NoKernels
                     | ImpossibleTimes
                     | RepeatedRank
+                    | Unlinked
                     | Unused
             )
         })

@@ -2,6 +2,7 @@
 
 pub(crate) mod baseline;
 pub(crate) mod basis;
+pub(crate) mod builds;
 pub(crate) mod causes;
 pub(crate) mod caveats;
 pub(crate) mod change;

@@ -185,8 +185,11 @@ pub(crate) fn like_configurations(base: &Selection, new: &Selection) -> Vec<[Vec
     let mut by_size: IndexMap<_, [Vec<usize>; 2]> = IndexMap::new();
     for (side, selection) in [base, new].into_iter().enumerate() {
         for &id in &selection.configurations {
-            let shape = &selection.profile.configuration(id).shape;
-            by_size.entry((shape.grid_size(), shape.block_size())).or_default()[side].push(id);
+            let (profile, configuration) = (selection.profile, selection.profile.configuration(id));
+            let (shape, are_builds) =
+                (&configuration.shape, base.profile.is_compiled_only() && new.profile.is_compiled_only());
+            let target = profile.model_of(configuration).target().filter(|_| are_builds);
+            by_size.entry((shape.grid_size(), shape.block_size(), target)).or_default()[side].push(id);
         }
     }
     let (mut shared, lone): (Vec<_>, Vec<_>) =

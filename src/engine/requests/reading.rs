@@ -17,7 +17,7 @@ requests! {
     ReadingRequest -> ReadingResponse;
 
     /// Starts a reading of the files of one run. The registry says which counters are wanted.
-    BeginFiles { registry: Option<Handle>, detail: Option<Detail> } -> Handle;
+    BeginFiles { registry: Option<Handle>, detail: Option<Detail>, device: Option<String> } -> Handle;
     /// Starts a reading of the trace in a Perfetto engine. `from_file` is what its file gave, and is freed.
     BeginPerfetto { from_file: Option<Handle>, registry: Option<Handle> } -> Handle;
     /// `seekable_bytes` is the size of a file of which the host can read any part again.
@@ -61,11 +61,15 @@ impl ReadingRequest {
     ) -> Result<ReadingResponse, Failure> {
         use ReadingResponse as Response;
         Ok(match self {
-            Self::BeginFiles { registry, detail } => {
+            Self::BeginFiles { registry, detail, device } => {
                 let rules = CounterRules::of(state.registry(registry)?);
                 let importer = Importer::new(state.catalogue.clone())
                     .with_counter_rules(rules)
                     .with_detail(detail.unwrap_or_default());
+                let importer = match device {
+                    Some(name) => importer.for_device(&name)?,
+                    None => importer,
+                };
                 Response::BeginFiles(state.objects.add(Reading::Files(Box::new(importer))))
             }
             Self::BeginPerfetto { from_file, registry } => {

@@ -130,6 +130,7 @@ impl Builder {
             by_axis.or(stated).or(flat)
         };
         let [fixed, dynamic] = SHARED_MEMORY_PARTS.map(|id| self.count(id));
+        let cluster_size = self.count("launch__cluster_size").filter(|&size| size > 1);
         let mut shape = Shape {
             grid: sizes("grid", record.grid),
             block: sizes("block", record.block),
@@ -139,6 +140,10 @@ impl Builder {
                 .map_or(SharedMemory::Unknown, |_| SharedMemory::Split { fixed, dynamic }),
             shared_memory_rounding_bytes: record.shared_memory_rounding_bytes,
             barriers: self.count("launch__barrier_count"),
+            cluster_size,
+            active_clusters: cluster_size
+                .and(self.count("launch__cluster_max_active"))
+                .filter(|&count| count > 0),
             ..Shape::default()
         };
         // The oldest reports count the grid in threads.

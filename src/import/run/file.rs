@@ -33,7 +33,7 @@ impl File {
         self.profile.summary.is_some() || self.profile.provenance.execution == Execution::NotCompiled
     }
 
-    pub(super) fn path(&self) -> &str {
+    pub fn path(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
     }
 
@@ -43,7 +43,7 @@ impl File {
             .unwrap_or_else(|| format!("a file in the format {}", self.profile.provenance.format))
     }
 
-    pub(super) fn folder(&self) -> &str {
+    pub fn folder(&self) -> &str {
         self.path().rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder)
     }
 

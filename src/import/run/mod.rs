@@ -6,6 +6,7 @@ mod merging;
 
 use foldhash::HashSet;
 
+use crate::import::binary;
 use crate::import::rocprof::{self, provenance::WORKLOAD};
 use crate::import::xla::provenance as xla;
 use crate::profile::{Profile, WarningCode, Warnings};
@@ -16,13 +17,14 @@ pub(super) use file::{File, Refused};
 
 const NAMES_IN_A_MESSAGE: usize = 4;
 
-pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Profile> {
+pub(super) fn combine(mut files: Vec<File>, mut refused: Vec<Refused>) -> Result<Profile> {
     drop_converted_traces(&mut files);
     if files.len() > 1 {
         for File { name, profile } in &mut files {
             name.iter().for_each(|name| profile.warnings.name_file(name));
         }
     }
+    binary::join_build(&mut files, &mut refused)?;
     if files.len() > 1 && files.iter().any(File::is_report) {
         let mut whole = join_reports(files)?;
         warn_of_skipped(&mut whole.warnings, refused.iter().map(Refused::label).collect());
@@ -47,7 +49,7 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
         files.iter().any(|file| file.profile.launches.len() > 0 && !file.profile.is_code_alone());
     let (logs, mut files): (Vec<_>, Vec<_>) = files
         .into_iter()
-        .partition(|file| has_launches && (file.profile.is_compiler_log() || file.profile.is_code_alone()));
+        .partition(|file| has_launches && (file.profile.is_compiled_only() || file.profile.is_code_alone()));
 
     // A workload's own table has the times that its analysis uses.
     files.sort_by_key(|file| !file.profile.part.holds_all_passes);
@@ -65,6 +67,11 @@ pub(super) fn combine(mut files: Vec<File>, refused: Vec<Refused>) -> Result<Pro
     .profile;
 
     for log in logs {
+        // A run's folder may hold any program.
+        if binary::is_binary(&log.profile) && !whole.could_have_run(&log.profile) {
+            skipped.push(log.label());
+            continue;
+        }
         let attachment =
             whole.borrow_from(&log.profile).map_err(|error| error.in_file(log.name.as_deref()))?;
         warnings.add(

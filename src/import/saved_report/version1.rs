@@ -209,6 +209,7 @@ impl Row {
             compiled: self.compiled,
             framework_estimate_pct: self.framework_estimate_pct,
             register_count: RegisterCount::Used,
+            ..Shape::default()
         };
         let readings = RegisterCount::ALL.map(|register_count| Shape { register_count, ..shape.clone() });
         readings

@@ -1,13 +1,16 @@
 use serde::Serialize;
 
+use super::builds::{ResourceChange, regressions_text};
 use super::change::label;
 use super::{CompareOptions, SIDES};
 use crate::analysis::IndexedProfile;
+use crate::analysis::comparison::builds::BuildDifference;
 use crate::analysis::comparison::caveats::{Caveat, caveats};
 use crate::analysis::comparison::change::KernelDifference;
 use crate::analysis::comparison::gate::{Check, Unfit, unfitness};
 use crate::analysis::comparison::runs::RunDifference;
 use crate::analysis::comparison::step::StepDifference;
+use crate::profile::WarningCode;
 use crate::text::{counted, percent, trimmed};
 use crate::{Error, ErrorCode, Result};
 
@@ -69,6 +72,43 @@ impl Gate {
         };
         let message = format!("{verdict}: {}.", reasons.join("; "));
         Ok(Some(Self { has_failed, is_partial, message, failed_kernels }))
+    }
+
+    /// Builds that could not show a regression are an error too.
+    pub(super) fn of_builds(
+        sides: [&IndexedProfile; 2],
+        build: Option<(&BuildDifference, &[ResourceChange])>,
+    ) -> Result<Self> {
+        let refusal = |cause: &str| {
+            Error::new(ErrorCode::InvalidInput, format!("Resources cannot be checked: {cause}."))
+        };
+        let (build, changes) =
+            build.ok_or_else(|| refusal("both sides must be compiled files or compilers’ logs"))?;
+        if sides.iter().any(|side| side.warnings.has(WarningCode::Truncated)) {
+            return Err(refusal("one of the builds is cut off, or was saved with a filter"));
+        } else if build.compared_count == 0 {
+            return Err(refusal("the builds have no kernel for the same target in common"));
+        }
+        let regressions = regressions_text(build);
+        if regressions.is_none() && build.unchecked_count > 0 {
+            return Err(refusal(
+                "kernels changed on a target whose limits are unknown. Name the GPU, or add it with a device file",
+            ));
+        }
+        let is_partial = caveats(sides.map(|side| &**side)).iter().any(Caveat::is_gap);
+        let failed = changes.iter().filter(|change| change.loses_block || change.spills_more);
+        let failed: indexmap::IndexSet<_> = failed.map(|change| change.label.clone()).collect();
+        let message = match &regressions {
+            Some(regressions) => format!("Failed: {regressions}."),
+            None if is_partial => "Passed, but on only part of a build (see the warnings).".into(),
+            None => "Passed: no kernel loses a block or spills more.".into(),
+        };
+        Ok(Self {
+            has_failed: regressions.is_some(),
+            is_partial,
+            message,
+            failed_kernels: failed.into_iter().collect(),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Comparisons of two runs and of two kernels, as the API gives them.
 
+mod builds;
 mod causes;
 mod caveats;
 mod change;
@@ -13,6 +14,7 @@ mod tables;
 mod tree;
 
 pub use crate::analysis::comparison::basis::{Basis, Only};
+pub use builds::ResourceChange;
 pub(super) use change::status_text;
 pub use change::{KernelChange, TimeChange};
 pub use code::{CodeChanges, RowChange, ShapeChange};

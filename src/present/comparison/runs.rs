@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::builds::{ResourceChange, build_sentence, resource_table};
 use super::caveats::warnings;
 use super::tables::{change_tables, memory_text};
 use super::{
@@ -9,6 +10,7 @@ use super::{
 };
 use crate::Result;
 use crate::analysis::comparison::basis::{Basis, Only, Sides};
+use crate::analysis::comparison::builds::BuildDifference;
 use crate::analysis::comparison::change::{KernelDifference, Status};
 use crate::analysis::comparison::runs::{OtherWork, RunDifference};
 use crate::analysis::comparison::step::StepDifference;
@@ -19,6 +21,9 @@ use crate::present::Context;
 use crate::present::run::TextTable;
 use crate::present::summary::headline;
 use crate::text::{duration, exact_percent, grouped, share, signed, trimmed};
+
+const BUILD_BASIS: &str = "Each kernel is compared target by target: at the block size that it requires, or else at \
+    its launch bound, or else at each power of two from 64 to 1,024.";
 
 /// How to compare two runs, and what fails the gate.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -34,6 +39,8 @@ pub struct CompareOptions {
     pub fail_kernel_above_pct: Option<f64>,
     /// The same for the time of the steady step, which includes idle time.
     pub fail_step_above_pct: Option<f64>,
+    /// For two builds: the gate fails if, on any target, a kernel loses a block or spills more.
+    pub fail_on_resources: Option<bool>,
     /// With `compute`, collectives are left out of the kernels and of the step.
     pub only: Option<Only>,
     /// What to call the base and the new run in a report, such as the names of their files.
@@ -60,7 +67,9 @@ pub struct Comparison {
     pub step: Option<StepChange>,
     /// What changed by module, function, operator and shape, and in memory.
     pub code: CodeChanges,
-    /// The largest changes of `step` and `code`, ready to draw.
+    /// For two builds: each kernel and target that changed, regressions first. `null` for anything else.
+    pub resources: Option<Vec<ResourceChange>>,
+    /// The largest changes of `step` and `code`, or all of `resources`, ready to draw.
     pub tables: Vec<TextTable>,
     /// How the peak of memory changed, in a sentence. `null` if it did not, or is unknown.
     pub memory_text: Option<String>,
@@ -105,13 +114,27 @@ pub(crate) fn compare(
     let compared = Sides::of(sides, options.only);
     let step = StepDifference::between(&compared);
     let run = RunDifference::between(&compared, options.pairs.as_deref().unwrap_or_default())?;
+    let build = BuildDifference::between(sides, &run);
     let only_pair = match run.kernels.as_slice() {
+        _ if build.is_some() && sides.iter().any(|side| side.configurations.len() > 1) => None,
         [KernelDifference { kernels, explained_configuration: Some(_), .. }] => {
             Some(KernelComparison::of(context, [0, 1].map(|side| compared.select(side, &kernels[side]))))
         }
         _ => None,
     };
-    let (quiet, changed): (Vec<_>, Vec<_>) = run.kernels.iter().partition(|kernel| kernel.is_quiet());
+    let mut is_quiet: Vec<_> = run.kernels.iter().map(KernelDifference::is_quiet).collect();
+    build.iter().flat_map(|build| &build.changes).for_each(|change| is_quiet[change.kernel] = false);
+    let [quiet, changed] = [true, false].map(|wanted| {
+        run.kernels
+            .iter()
+            .zip(&is_quiet)
+            .filter(|(_, is)| **is == wanted)
+            .map(|(kernel, _)| kernel)
+            .collect::<Vec<_>>()
+    });
+    let resources: Option<Vec<_>> = build.as_ref().map(|build| {
+        build.changes.iter().map(|change| ResourceChange::of(base, context, &run, change)).collect()
+    });
     let changed = heaviest_first(changed, |kernel| kernel.time.delta_ns.map_or(0.0, f64::abs));
     let quiet = heaviest_first(quiet, |kernel| kernel.time.totals_ns[1].unwrap_or(0.0));
     let worded = |kernels: &[&KernelDifference]| {
@@ -119,6 +142,10 @@ pub(crate) fn compare(
     };
     let (total, other_work) = (TimeChange::of(&run.total), run.other_work());
     let gate = Gate::of(sides, &run, &changed, step.as_ref(), options)?;
+    let gate = match options.fail_on_resources {
+        Some(true) => Some(Gate::of_builds(sides, build.as_ref().zip(resources.as_deref()))?),
+        _ => gate,
+    };
     let step = step.as_ref().map(StepChange::of);
     let lead = step.as_ref().map(|step| format!("{} ", step.sentence)).unwrap_or_default();
     let code = CodeChanges::of(&compared);
@@ -127,16 +154,23 @@ pub(crate) fn compare(
         headline: headline(sides[at]),
     };
     Ok(Comparison {
-        tables: change_tables(step.as_ref(), &code, total.base_duration_ns.unwrap_or(0.0)),
+        tables: match &resources {
+            Some(changes) => resource_table(changes).into_iter().collect(),
+            None => change_tables(step.as_ref(), &code, total.base_duration_ns.unwrap_or(0.0)),
+        },
+        resources,
         memory_text: memory_text(&code),
         gate,
         step,
         basis: compared.basis,
-        basis_text: basis_text(&compared),
+        basis_text: if build.is_some() { BUILD_BASIS.into() } else { basis_text(&compared) },
         code,
         base: side(0),
         new: side(1),
-        sentence: lead + &total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
+        sentence: match &build {
+            Some(build) => build_sentence(build),
+            None => lead + &total_sentence(&total, only_pair.as_ref()) + &tally(&changed),
+        },
         total,
         is_work_different: other_work.is_some(),
         warnings: warnings(sides.map(|side| &**side))

@@ -7,6 +7,7 @@ use super::{Finding, Rule, of_run, problems, stake_ns, worded};
 use crate::analysis::configuration_facts::ConfigurationFacts;
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
+use crate::present::compiled::target_label;
 use crate::present::foreign::trueno;
 use crate::profile::Stretch;
 use crate::text::{counted, duration};
@@ -93,6 +94,13 @@ impl Merged {
         let facts = ConfigurationFacts::of(context.profile, self.costliest, None);
         let finding = worded(context, &facts, self.rule, &*self.problem).with_stake(self.stake_ns);
         let more = match (self.kernels.len() as u64, self.configurations) {
+            (1, count) if facts.shape.target.is_some() && context.profile.gpus.len() > 1 => {
+                let target = target_label(context.profile, context.profile.configuration(self.costliest));
+                format!(
+                    ", on {target}{}",
+                    if count > 1 { format!(" and {} more", count - 1) } else { String::new() }
+                )
+            }
             (1, 1) => String::new(),
             (1, count) => format!(", in {count} configurations"),
             (count, _) => {

@@ -10,7 +10,9 @@ use super::profile::more;
 use super::run::table_blocks;
 use crate::present::comparison::unit;
 use crate::present::foreign::trueno_report;
-use crate::present::{Better, Comparison, KernelChange, KernelComparison, MetricComparison, RunSide, Winner};
+use crate::present::{
+    Better, Comparison, KernelChange, KernelComparison, MetricComparison, ResourceChange, RunSide, Winner,
+};
 use crate::text::{capitalised, counted};
 
 /// How to write a comparison.
@@ -70,6 +72,12 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     blocks.extend(comparison.total.delta_ns.map(|_| Block::Paragraph(comparison.basis_text.clone())));
     blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
     let tables = comparison.tables.iter().cloned();
+    if comparison.resources.is_some() {
+        blocks.extend(tables.flat_map(|table| table_blocks(table, false, limit.unwrap_or(usize::MAX))));
+        blocks.push(Block::Paragraph(comparison.basis_text.clone()));
+        blocks.extend(comparison.only_pair.iter().flat_map(pair_blocks));
+        return blocks;
+    }
     blocks.extend(tables.flat_map(|table| table_blocks(table, format == ReportFormat::Text, usize::MAX)));
     blocks.extend(comparison.memory_text.clone().map(Block::Paragraph));
     let shown = &changes[..limit.unwrap_or(usize::MAX).min(changes.len())];
@@ -175,7 +183,15 @@ fn run_spreadsheet(comparison: &Comparison) -> String {
         deltaByDurationNs,deltaByCountNs,noiseNs,likelyCause";
     let names = comparison.base.name.as_ref().zip(comparison.new.name.as_ref());
     let header = names.map_or(header.into(), |_| format!("{header},baseFile,newFile"));
-    let row = |KernelChange { name, time, causes, .. }: &KernelChange| {
+    let mut resources: foldhash::HashMap<&str, Vec<String>> = Default::default();
+    for ResourceChange { label, target, status_text, explanation, .. } in
+        comparison.resources.iter().flatten()
+    {
+        let text = if explanation.is_empty() { status_text } else { explanation };
+        resources.entry(label).or_default().push(format!("{target}: {text}"));
+    }
+    let header = if comparison.resources.is_some() { header + ",resources" } else { header };
+    let row = |KernelChange { name, label, time, causes, .. }: &KernelChange| {
         let times = [time.base_duration_ns, time.new_duration_ns, time.delta_ns, time.delta_pct];
         let parts = [time.delta_by_duration_ns, time.delta_by_count_ns, time.noise_ns];
         let mut cells = vec![Cell::Text(name.clone()), Cell::Text(time.status_text.into())];
@@ -183,6 +199,8 @@ fn run_spreadsheet(comparison: &Comparison) -> String {
         cells.extend(times.into_iter().chain(parts).map(Cell::Number));
         cells.push(Cell::Text(causes.first().cloned().unwrap_or_default()));
         cells.extend(names.into_iter().flat_map(<[_; 2]>::from).cloned().map(Cell::Text));
+        let changed = resources.get(label.as_str()).map(|lines| lines.join(" | ")).unwrap_or_default();
+        cells.extend(comparison.resources.as_ref().map(|_| Cell::Text(changed)));
         cells
     };
     csv(&header, comparison.changes.iter().chain(&comparison.unchanged).map(row))

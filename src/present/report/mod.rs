@@ -1,5 +1,6 @@
 //! Results as text for a terminal, as Markdown, CSV and HTML, and as JSON to keep.
 
+mod builds;
 mod chart;
 mod comparison;
 mod csv;

@@ -37,7 +37,12 @@ pub fn occupancy_text(view: &OccupancyView, terms: &Terminology) -> String {
     let mut facts = vec![pair("Architecture", result.arch.clone())];
     facts.extend(view.figures.iter().map(|figure| vec![figure.label.clone(), figure.text.clone()]));
     if !result.is_upper_bound {
-        facts.extend(result.grid.map(|grid| pair("Waves of {block.plural}", trimmed(grid.waves, 2))));
+        facts.extend(
+            result
+                .grid
+                .filter(|_| result.clusters.is_none())
+                .map(|grid| pair("Waves of {block.plural}", trimmed(grid.waves, 2))),
+        );
         let blocks = counted(advice.best_active_blocks, &terms.block.name, &terms.block.plural);
         let best = format!("{} ({blocks} per {})", advice.best_block_size, terms.sm.name);
         facts.extend((advice.best_block_size > 0).then(|| pair("Best {block} size", best)));

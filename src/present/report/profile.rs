@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::ReportFormat;
+use super::builds;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::stored_json;
@@ -94,12 +95,21 @@ pub(crate) fn profile_report(context: Context, options: &ReportOptions) -> Resul
     }
     let format = match options.format.unwrap_or_default() {
         ReportFormat::Csv => {
-            return Ok(spreadsheet(&kernels(context, &KernelQuery { pool_gpus: Some(true), ..query })));
+            return Ok(spreadsheet(
+                context,
+                &kernels(context, &KernelQuery { pool_gpus: Some(true), ..query }),
+            ));
         }
         ReportFormat::Json => return json(context, &query),
         format => format,
     };
-    let page = table::page(context, &TableQuery { rows: Some(query), ..TableQuery::default() }, &mut None);
+    let mut page =
+        table::page(context, &TableQuery { rows: Some(query.clone()), ..TableQuery::default() }, &mut None);
+    let left_out = page.row_count.saturating_sub(page.offset + page.rows.len());
+    if context.profile.is_compiled_only() {
+        page = builds::by_target(context, query, page);
+        page.row_count = page.offset + page.rows.len() + left_out;
+    }
     let run = run_blocks(context.profile, format == ReportFormat::Text);
     let mut blocks = blocks(&Summary::of(context.profile), Overview::of(context)?, &page, run, format);
     if format == ReportFormat::Html {
@@ -222,11 +232,11 @@ fn rooflines(context: Context, page: &TablePage) -> Result<Vec<Block>> {
 }
 
 /// Sizes and resources are those of each kernel's costliest configuration.
-fn spreadsheet(kernels: &[KernelTotals]) -> String {
+fn spreadsheet(context: Context, kernels: &[KernelTotals]) -> String {
     let header = "name,operator,launchCount,totalDurationNs,sharePct,meanDurationNs,minDurationNs,maxDurationNs,\
         stdDevDurationNs,configurations,grid,block,registersPerThread,sharedMemoryBytes,occupancyPct,occupancyAtMostPct";
-    let row = |kernel: &KernelTotals| {
-        let (timing, shape) = (kernel.timing, kernel.configurations.first().map(|it| &it.shape));
+    let row = |kernel: &KernelTotals, at: usize| {
+        let (timing, shape) = (kernel.timing, kernel.configurations.get(at).map(|it| &it.shape));
         let axes = |axes: Option<[u32; 3]>| Cell::Text(axes.map(sizes).unwrap_or_default().replace('×', "x"));
         let occupancy = |is_bound: bool| {
             Cell::Number(
@@ -255,5 +265,8 @@ fn spreadsheet(kernels: &[KernelTotals]) -> String {
             occupancy(true),
         ]
     };
-    csv(header, kernels.iter().map(row))
+    if context.profile.is_compiled_only() {
+        return builds::spreadsheet(context, header, kernels, row);
+    }
+    csv(header, kernels.iter().map(|kernel| row(kernel, 0)))
 }

@@ -10,9 +10,10 @@ use crate::analysis::verdict::verdict;
 use crate::device::Terminology;
 use crate::present::Context;
 use crate::present::comparison::status_text;
+use crate::present::compiled::{spills_text, target_label};
 use crate::present::gpu::{model_name, place};
 use crate::profile::{Id, Shape, WeightedMean};
-use crate::text::{bytes, counted, duration, exact_percent, grouped, percent, signed, sizes, trimmed};
+use crate::text::{bytes, duration, exact_percent, grouped, percent, signed, sizes, trimmed};
 
 pub(super) struct Node<'a> {
     pub context: Context<'a>,
@@ -49,6 +50,11 @@ impl Node<'_> {
             // By the time gained or lost, whichever it is.
             Column::Change => self.change()?.time.delta_ns.map(f64::abs),
             Column::ComputeThroughput | Column::MemoryThroughput => self.mean_metric(column.role()?),
+            // None of a build's targets is the costliest, so its worst one counts.
+            Column::Occupancy if self.context.profile.is_compiled_only() => {
+                self.values(column).reduce(f64::min)
+            }
+            _ if self.context.profile.is_compiled_only() => self.values(column).reduce(f64::max),
             _ => self.values(column).next(),
         }
     }
@@ -57,6 +63,8 @@ impl Node<'_> {
         let is_one_launch = matches!(self.subject, Subject::Launch(_)) && self.statistics.count == 1;
         match column {
             Column::Name => Some(self.name()),
+            Column::Target => Some(self.target()),
+            Column::Stack => self.stack(),
             Column::Spills => self.spills(),
             Column::Operator => self.operator(),
             Column::Count | Column::Mean if is_one_launch => None,
@@ -71,10 +79,10 @@ impl Node<'_> {
             }
             Column::Grid => self.sizes(|shape| shape.grid),
             Column::Block => self.sizes(|shape| shape.block),
-            Column::Registers => self.range(column, |count| trimmed(count, 0)),
+            Column::Registers => self.registers(),
             Column::SharedMemory => self.shared_memory(),
             Column::Occupancy => self.occupancy(),
-            Column::Limiter => verdict(self.context.profile, self.configurations[0]).label(terms),
+            Column::Limiter => self.limiter(terms),
         }
     }
 
@@ -96,9 +104,8 @@ impl Node<'_> {
         self.configurations.iter().zip(self.shapes()).filter_map(move |(&id, shape)| match column {
             Column::Grid => shape.grid_size().map(|blocks| blocks as f64),
             Column::Block => shape.block_size().map(f64::from),
-            Column::Spills => {
-                shape.compiled.and_then(|it| it.spill_store_bytes.or(it.spilled_vgprs)).map(f64::from)
-            }
+            Column::Spills => Some(shape.compiled?.spills()?.0.into()),
+            Column::Stack => shape.compiled?.stack_bytes.map(f64::from),
             Column::Registers => shape.registers.map(f64::from),
             Column::SharedMemory => shape.shared_memory.at_least().map(f64::from),
             Column::Occupancy => recorded_instead(profile, id).map(|(pct, _)| pct).or_else(|| {
@@ -127,21 +134,62 @@ impl Node<'_> {
         })
     }
 
+    /// Those of the configuration that spills most. That none does is said only if it is known of all.
     fn spills(&self) -> Option<String> {
-        let compiled = self.shapes().next()?.compiled?;
-        compiled
-            .spill_store_bytes
-            .map(bytes)
-            .or(compiled.spilled_vgprs.map(|count| counted(count, "VGPR", "VGPRs")))
+        let all: Vec<_> = self.shapes().filter_map(|shape| Some(shape.compiled?.spills())).collect();
+        let most = all.iter().flatten().copied().max_by_key(|&(count, _)| count)?;
+        let is_alike = all.iter().all(|&spills| spills == Some(most));
+        match most.0 {
+            0 if all.contains(&None) => None,
+            1.. if !is_alike => Some(format!("≤ {}", spills_text(most))),
+            _ => Some(spills_text(most)),
+        }
+    }
+
+    fn registers(&self) -> Option<String> {
+        let text = self.range(Column::Registers, |count| trimmed(count, 0))?;
+        let agprs = match self.configurations[..] {
+            [_] => self.shapes().find(|shape| shape.target.is_some()).and_then(|shape| shape.accum_registers),
+            _ => None,
+        };
+        Some(agprs.filter(|&count| count > 0).map_or(text.clone(), |count| format!("{text} + {count} AGPRs")))
+    }
+
+    fn stack(&self) -> Option<String> {
+        let text = self.range(Column::Stack, |count| bytes(count as u32))?;
+        let is_open = |shape: &Shape| shape.compiled.is_some_and(|it| it.has_dynamic_stack);
+        Some(if self.shapes().any(is_open) { format!("≥ {text}") } else { text })
+    }
+
+    fn limiter(&self, terms: &Terminology) -> Option<String> {
+        let label = |&id: &usize| verdict(self.context.profile, id).label(terms);
+        let first = label(&self.configurations[0]);
+        let differs = self.context.profile.is_compiled_only()
+            && self.configurations[1..].iter().any(|id| label(id) != first);
+        if differs { Some("varies".into()) } else { first }
+    }
+
+    fn target(&self) -> String {
+        let profile = self.context.profile;
+        let configurations = self.configurations.iter().map(|&id| profile.configuration(id));
+        let models: foldhash::HashSet<_> = configurations.map(|configuration| configuration.model).collect();
+        match (self.configurations.as_slice(), models.len()) {
+            (&[id], _) => target_label(profile, profile.configuration(id)),
+            (all, count) if all.len() == count => format!("{count} targets"),
+            (all, _) => format!("{} variants", all.len()),
+        }
     }
 
     fn shared_memory(&self) -> Option<String> {
         let text = self.range(Column::SharedMemory, |count| bytes(count as u32))?;
+        let is_static_zero =
+            self.context.profile.is_compiled_only() && self.number(Column::SharedMemory) == Some(0.0);
         if self.shapes().all(|shape| shape.shared_memory.total().is_some()) {
             return Some(text);
         }
-        // "At least 0" would say nothing.
-        self.values(Column::SharedMemory).any(|count| count > 0.0).then(|| format!("≥ {text}"))
+        // "At least 0" would say nothing of a launch, but of a build it says that there is no static part.
+        (is_static_zero || self.values(Column::SharedMemory).any(|count| count > 0.0))
+            .then(|| format!("≥ {text}"))
     }
 
     fn occupancy(&self) -> Option<String> {
@@ -161,6 +209,10 @@ impl Node<'_> {
         let siblings = &groups.all[self.group].configurations;
         let (name, gpu) = match self.subject {
             Subject::Kernel(id) => return groups.all[id].short_name.whole(),
+            // The column of targets tells them apart.
+            Subject::Configuration(_) if profile.is_compiled_only() => {
+                return groups.all[self.group].short_name.whole();
+            }
             Subject::Configuration(id) => {
                 let has_models = profile.gpus.iter().any(|gpu| !gpu.is_same_model(&profile.gpus[0]));
                 let number = siblings.partition_point(|&sibling| sibling <= id);

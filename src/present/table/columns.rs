@@ -13,6 +13,8 @@ use crate::present::Context;
 pub enum Column {
     /// The short name.
     Name,
+    /// What it was compiled for.
+    Target,
     /// The operator that launched it.
     Operator,
     /// Its share of the time of all kernels.
@@ -33,6 +35,8 @@ pub enum Column {
     Registers,
     /// Shared memory per block.
     SharedMemory,
+    /// The stack of a thread.
+    Stack,
     /// What the compiler moved from registers to memory.
     Spills,
     /// Theoretical occupancy.
@@ -50,8 +54,9 @@ pub enum Column {
 }
 
 impl Column {
-    const ALL: [(Self, &str, &str); 18] = [
+    const ALL: [(Self, &str, &str); 20] = [
         (Self::Name, "Kernel", "Shortened; the details have the full name"),
+        (Self::Target, "Target", "What it was compiled for"),
         (Self::Operator, "Operator", "The operator that launched it"),
         (Self::Share, "Share", "Its part of the time of all kernels"),
         (Self::Total, "Total", "The time of all its launches"),
@@ -68,6 +73,7 @@ impl Column {
         (Self::Block, "{block.title}", "{thread.pluralTitle} in a {block}"),
         (Self::Registers, "{register.pluralTitle}", "{register.pluralTitle} per {thread}"),
         (Self::SharedMemory, "{sharedMem.title}", "Static and dynamic {sharedMem} per {block}"),
+        (Self::Stack, "Stack", "Private memory per {thread}, for spills, arrays and calls"),
         (Self::Spills, "Spills", "What the compiler moved from {register.plural} to memory, per {thread}"),
         (Self::Occupancy, "Occupancy", "The theoretical share of {warp} slots in use"),
         (Self::Limiter, "Limiter", "What keeps occupancy from being higher"),
@@ -76,7 +82,7 @@ impl Column {
     ];
 
     pub(super) fn is_text(self) -> bool {
-        matches!(self, Self::Name | Self::Operator | Self::Limiter)
+        matches!(self, Self::Name | Self::Target | Self::Operator | Self::Limiter)
     }
 
     /// The well-known metric that the column shows.
@@ -113,7 +119,12 @@ pub(super) fn columns(Context { profile, registry, baseline, terms, .. }: Contex
         profile.configurations.iter().any(|configuration| configuration.shape.compiled.is_some());
     let shown = shown.filter(|(id, ..)| match id {
         Column::Spills => has_compiled,
-        Column::Baseline | Column::Change => baseline.is_some(),
+        Column::Stack => has_compiled && profile.is_compiled_only(),
+        Column::Target => profile.is_compiled_only() && profile.gpus.iter().any(|gpu| gpu.target().is_some()),
+        Column::Block if profile.is_compiled_only() => {
+            profile.configurations.iter().any(|it| it.shape.block.is_some())
+        }
+        Column::Baseline | Column::Change => baseline.is_some() && !profile.is_compiled_only(),
         Column::Operator => profile.operators.len() > 0,
         Column::Share
         | Column::Total

@@ -22,7 +22,8 @@ export function baselineBar({ baseline }: Workspace, actions: Actions): m.Childr
 }
 
 /** The sentence leads with the step, so its colour follows the step where that has changed. */
-function statusOf({ step, total }: Comparison): string {
+function statusOf({ step, total, resources }: Comparison): string {
+  if (resources?.some(({ losesBlock, spillsMore }) => losesBlock || spillsMore)) return 'slower';
   if (!step?.isBeyondNoise) return total.status;
   return step.deltaNs > 0 ? 'slower' : 'faster';
 }

@@ -12,7 +12,14 @@ const UNCHANGED_SHOWN = 20;
 export function changesView(workspace: Workspace): m.Children {
   const { comparison } = workspace.baseline;
   if (!comparison) return undefined;
-  const { changes, unchanged, noiseRule } = comparison;
+  const { changes, unchanged, noiseRule, resources, tables } = comparison;
+  if (resources) {
+    const onPick = (row: number): void => {
+      const id = resources[row]?.configurations[1];
+      if (typeof id === 'number') workspace.showKernel({ kind: 'configuration', id });
+    };
+    return [m('p.pf-wl-hint', comparison.basisText), tableCard(tables[0], WIDE, { onPick })];
+  }
   const more = changes.length - CHANGES_SHOWN;
   const nameView = ({ label, newKernels: [id] }: KernelChange): m.Children =>
     id === undefined
@@ -39,7 +46,7 @@ export function changesView(workspace: Workspace): m.Children {
     .map((change) => [nameView(change), m('span.pf-wl-minor', change.deltaText)]);
   return [
     m('p.pf-wl-hint', comparison.basisText, comparison.memoryText && ` ${comparison.memoryText}`),
-    comparison.tables.map((table) => tableCard(table, { class: 'pf-wl-card--half' })),
+    tables.map((table) => tableCard(table, { class: 'pf-wl-card--half' })),
     flameCard(workspace),
     changed,
     steady.length > 0 &&

@@ -6,14 +6,14 @@ import { geometryOf, ROW_PX, topShowing } from './scrolling.js';
 
 /** Related columns are stacked in one cell, which leaves the names room. */
 const STACKS: Column[][] = [
-  ['name', 'operator'],
+  ['name', 'operator', 'target'],
   ['share'],
   ['total', 'count'],
   ['change', 'baseline'],
   ['mean', 'spread'],
   ['grid', 'block'],
   ['registers', 'sharedMemory'],
-  ['spills'],
+  ['spills', 'stack'],
   ['computeThroughput', 'memoryThroughput'],
   ['occupancy', 'limiter'],
 ];

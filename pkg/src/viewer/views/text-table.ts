@@ -41,7 +41,7 @@ function Table(): m.Component<Options & { table: TextTable }> {
       const { title, columns, rows, bars, notes } = table;
       const barColumn = columns.findLastIndex(({ key }) => WITH_BAR.includes(key)) + 1 || columns.length;
       const withBar = (cells: m.Children[], bar: m.Children): m.Children[] =>
-        cells.toSpliced(barColumn, 0, bar);
+        bars.length > 0 ? cells.toSpliced(barColumn, 0, bar) : cells;
       const classOf = (column: number): string => (columns[column]?.isText ? 'pf-wl-text' : '');
       const rowView = (cells: TextTable['rows'][number], row: number): m.Children =>
         m(

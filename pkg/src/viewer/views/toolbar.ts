@@ -25,8 +25,10 @@ export function toolbarView(workspace: Workspace, actions: Actions): m.Children 
     kernelCount > 0 && [
       gpuPicker(workspace, actions),
       launchCount > 0 &&
-        fileButton('Attach…', 'Add a counter profile or a compiler’s log of the same kernels', (files) =>
-          actions.attach(files),
+        fileButton(
+          'Attach…',
+          'Add a counter profile, a compiled file or a compiler’s log of the same kernels',
+          (files) => actions.attach(files),
         ),
       fileButton('Baseline…', 'Show what changed since another profile or a saved report', (files) =>
         actions.setBaseline(files),

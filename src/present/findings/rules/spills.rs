@@ -15,6 +15,7 @@ const NOTABLE_TRAFFIC: f64 = 0.1;
 enum Spills {
     BytesPerThread(u32),
     Vgprs(u32),
+    Instructions(u32),
     BytesPerHardwareThread(u32),
     /// These two may also be arrays that are indexed at run time.
     Traffic(f64),
@@ -37,6 +38,7 @@ pub(in crate::present::findings) fn find(facts: &ConfigurationFacts) -> Option<i
     let stated = some(compiled.spill_store_bytes)
         .map(Spills::BytesPerThread)
         .or(some(compiled.spilled_vgprs).map(Spills::Vgprs))
+        .or(some(compiled.spill_instructions).map(Spills::Instructions))
         .or(some(shape.spill_bytes).map(Spills::BytesPerHardwareThread));
     let reserved = some(shape.scratch_bytes).filter(|_| facts.kind.is_users()).map(Spills::ScratchBytes);
     stated.or(traffic(facts).map(Spills::Traffic)).or(reserved)
@@ -63,6 +65,12 @@ impl KernelProblem for Spills {
         let evidence = match *self {
             Self::BytesPerThread(count) => format!("The compiler spilled {} per {{thread}}.", bytes(count)),
             Self::Vgprs(count) => format!("The compiler spilled {}.", counted(count, "VGPR", "VGPRs")),
+            Self::Instructions(count) => {
+                format!(
+                    "The compiler added {} to spill and reload.",
+                    counted(count, "instruction", "instructions")
+                )
+            }
             Self::BytesPerHardwareThread(count) => {
                 format!("The compiler spilled {} per hardware thread.", bytes(count))
             }
