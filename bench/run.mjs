@@ -1,4 +1,4 @@
-// Measures the figures of docs/performance.md. Usage: run.mjs [PART...] [--trace FILE] [--library FILE] [--vectors FILE]
+// Measures the figures of docs/performance.md. Usage: run.mjs [PART...] [--trace FILE] [--rank-trace FILE] [--library FILE] [--vectors FILE]
 import { parseArgs } from 'node:util';
 import { runAsCommand } from '../scripts/process.mjs';
 import { scratch } from '../tests/support/command.mjs';
@@ -11,13 +11,19 @@ const PARTS = [
   'database',
   'library',
   'scaling',
+  'ranks',
   'table',
   'occupancy',
   'plugin',
 ];
 
 await runAsCommand(async () => {
-  const options = { trace: { type: 'string' }, library: { type: 'string' }, vectors: { type: 'string' } };
+  const options = {
+    trace: { type: 'string' },
+    'rank-trace': { type: 'string' },
+    library: { type: 'string' },
+    vectors: { type: 'string' },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const unknown = positionals.find((part) => !PARTS.includes(part));
   if (unknown) throw new Error(`${unknown} is not a part: expected ${PARTS.join(', ')}.`);

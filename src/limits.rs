@@ -27,6 +27,7 @@ pub(crate) const CALL_DEPTH: Limit = Limit::count(1024, "spans inside each other
 pub(crate) const CALL_PATHS: Limit = Limit::count(4_000_000, "different call paths");
 pub(crate) const SAMPLES: Limit = Limit::count(50_000_000, "counter samples");
 pub(crate) const DEVICES: Limit = Limit::count(4096, "GPUs in one file");
+pub(crate) const MERGED_DEVICES: Limit = Limit::count(16_384, "GPUs in one saved report");
 pub(crate) const PREAMBLE_BYTES: Limit = Limit::bytes(16 << 20, "of other text above the data");
 pub(crate) const COLUMNS: Limit = Limit::count(100_000, "columns in one table");
 pub(crate) const QUOTED_LINES: Limit = Limit::count(256, "lines with quotes in one row");

@@ -119,6 +119,15 @@ pub(crate) fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// As `listed`, but "a, b and 7 more" where there are too many.
+pub(crate) fn listed_up_to(most: usize, mut items: Vec<String>) -> String {
+    if items.len() > most {
+        let more = items.drain(most..).len();
+        items.push(format!("{} more", grouped(more as u64)));
+    }
+    listed(items, "and")
+}
+
 /// `blockSize` as `block_size`.
 pub(crate) fn snake_case(name: &str) -> String {
     let mut text = String::with_capacity(name.len() + 4);

@@ -142,6 +142,7 @@ export type Answer = { "summary": Summary }
   | { "operatorRoofline": OperatorRoofline | null }
   | { "collectives": Array<CollectiveRow> }
   | { "ranks": Ranks }
+  | { "heatMap": HeatMap | null }
   | { "memory": Memory | null }
   | { "strip": Strip | null }
   | { "textTable": TextTable }
@@ -606,7 +607,7 @@ isText: boolean, };
 export type ColumnKind = "integer" | "real" | "text";
 
 export type CommandRequest = { "start": { args: Array<string>, } }
-  | { "startOpening": { paths: Array<string>, } }
+  | { "startOpening": { paths: Array<string>, summarise?: boolean | null, } }
   | { "resume": { command: Handle, reply?: HostReply | null, } };
 
 export type CommandResponse = { "start": Handle }
@@ -1737,6 +1738,52 @@ reachableOccupancyPct: number, };
 export type Handle = number;
 
 /**
+ * One GPU in one step.
+ */
+export type HeatCell = {
+/**
+ * The step's name.
+ */
+step: string,
+/**
+ * An index into the summary's `devices`.
+ */
+device: number,
+/**
+ * From -1, far below the median, to 1, far above it.
+ */
+shade: number,
+/**
+ * All of that in words.
+ */
+text: string, };
+
+/**
+ * A grid with a row for each step and a column for each GPU.
+ */
+export type HeatMap = {
+/**
+ * What it can show, each with its label.
+ */
+figures: Array<[RankFigure, string]>,
+/**
+ * The first rank of each column.
+ */
+columns: Array<string>,
+/**
+ * The first step of each row, and a cell for each column. A cell is `null` where nothing ran.
+ */
+rows: Array<[string, Array<HeatCell | null>]>,
+/**
+ * What the full colour stands for, below and above the median.
+ */
+legend: [string, string],
+/**
+ * How to read it.
+ */
+note: string, };
+
+/**
  * Something that the profile lacks, and how to record it.
  */
 export type Hint = {
@@ -1787,7 +1834,7 @@ export type HostCall = { "print": { text: string, } }
 export type HostReply = { "value": unknown }
   | { "bytes": Attached }
   | { "profile": Handle }
-  | { "failed": string };
+  | { "failed": { code: ErrorCode | null, message: string, } };
 
 /**
  * Why a GPU had nothing to do.
@@ -3202,6 +3249,23 @@ roofs: Array<OperatorRoof>,
 points: Array<[number, [number, number], number, string]>, };
 
 /**
+ * A GPU that is far from the median.
+ */
+export type Outlier = {
+/**
+ * Its rank, where the profile says.
+ */
+rank: number | null,
+/**
+ * An index into the summary's `devices`.
+ */
+device: number,
+/**
+ * Its figure.
+ */
+ns: number, };
+
+/**
  * What the views show and offer around an open profile.
  */
 export type Outline = { summary: Summary,
@@ -3410,7 +3474,7 @@ export type ProfileRequest = { "ask": { profile: Handle, question: Question, } }
   | { "comparisonReport": { base: Handle, next: Handle, options: CompareOptions, format: ComparisonFormat, } }
   | { "compareKernels": { base: Handle, next: Handle, options: KernelPairOptions, } }
   | { "kernelComparisonReport": { base: Handle, next: Handle, options: KernelPairOptions, format: ComparisonFormat, } }
-  | { "pack": { profile: Handle, } };
+  | { "pack": { profile: Handle, summarise?: boolean | null, } };
 
 export type ProfileResponse = { "ask": Answer }
   | { "outline": Outline }
@@ -3458,6 +3522,7 @@ export type Question = { "summary": Record<symbol, never> }
   | { "operatorRoofline": { scope: Scope, } }
   | { "collectives": { scope: Scope, } }
   | { "ranks": { scope: Scope, } }
+  | { "heatMap": { figure: RankFigure, } }
   | { "memory": { scope: Scope, } }
   | { "strip": { scope: Scope, } }
   | { "textTable": { table: TableId, scope: Scope, } }
@@ -3475,9 +3540,14 @@ export type Question = { "summary": Record<symbol, never> }
   | { "baselineReport": { options: CompareOptions, format: ComparisonFormat, } };
 
 /**
+ * A part of a GPU's time, by which ranks are compared.
+ */
+export type RankFigure = "total" | "compute" | "communication" | "idle";
+
+/**
  * How to read the traces of a job's ranks.
  */
-export type RankReading = "inTurn" | "inThreads";
+export type RankReading = "inTurn" | "inThreads" | "summarised";
 
 /**
  * One GPU's part in the waiting.
@@ -3524,6 +3594,10 @@ matchedCollectives: number,
  * In order of rank. It is empty where no collective was matched.
  */
 ranks: Array<RankRow>,
+/**
+ * How each part of the time is spread over the GPUs. It is empty with fewer than four.
+ */
+spread: Array<Spread>,
 /**
  * The straggler, and what it was doing, in words.
  */
@@ -4422,6 +4496,35 @@ fraction: number,
 text: string, };
 
 /**
+ * How one figure is spread over the GPUs.
+ */
+export type Spread = {
+/**
+ * Which time this is about.
+ */
+figure: RankFigure,
+/**
+ * Whether a GPU's figure is its mean over the steady steps. Otherwise it is that of the whole recording.
+ */
+isPerStep: boolean,
+/**
+ * That of the GPU with least.
+ */
+lowestNs: number,
+/**
+ * That of the median GPU.
+ */
+medianNs: number,
+/**
+ * That of the GPU with most.
+ */
+highestNs: number,
+/**
+ * In order of rank.
+ */
+outliers: Array<Outlier>, };
+
+/**
  * One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
  */
 export type SqlColumn = { "integers": Attached }
@@ -4766,7 +4869,7 @@ rows: Array<RowData>, };
 /**
  * One of the tables about a run.
  */
-export type TableId = "steps" | "phases" | "annotations" | "modules" | "functions" | "operators" | "categories" | "idle" | "shapes" | "collectives" | "ranks" | "memory" | "memory-by-module" | "memory-by-function";
+export type TableId = "steps" | "phases" | "annotations" | "modules" | "functions" | "operators" | "categories" | "idle" | "shapes" | "collectives" | "ranks" | "memory" | "memory-by-module" | "memory-by-function" | "spread";
 
 /**
  * Some rows of the kernel table, ready to draw.

@@ -4,14 +4,16 @@ use std::sync::OnceLock;
 
 use super::distribution::{Distribution, distributions};
 use super::groups::{Groups, Subject};
+use super::run::arrivals::arrivals;
 use super::run::focus::Focus;
 use super::run::ledger::ledger;
 use super::run::places::Places;
 use super::run::segments::{Timeline, timelines};
 use super::run::steps::{self, Steps};
+use super::run::waiting::match_merged_reports;
 use super::usual::Usual;
 use super::{attach, derived, timeline};
-use crate::profile::{Activity, Attachment, Configuration, Id, Ledger, Profile};
+use crate::profile::{Activity, Attachment, Configuration, GpuArrivals, Id, Ledger, Profile};
 use crate::{Error, Result};
 
 /// A profile with the indexes that make questions about it fast. Every analysis starts from one.
@@ -23,6 +25,7 @@ pub(crate) struct IndexedProfile {
     activities: OnceLock<Vec<Activity>>,
     distributions: OnceLock<Vec<Distribution>>,
     timelines: OnceLock<Vec<Timeline>>,
+    arrivals: OnceLock<Vec<GpuArrivals>>,
     steps: OnceLock<Steps>,
     places: OnceLock<Places>,
     ledger: OnceLock<Ledger>,
@@ -42,6 +45,7 @@ impl Deref for IndexedProfile {
 impl IndexedProfile {
     pub fn new(mut profile: Profile) -> Self {
         derived::add_to(&mut profile);
+        match_merged_reports(&mut profile);
         let groups = Groups::of(&profile);
         Self {
             profile,
@@ -49,6 +53,7 @@ impl IndexedProfile {
             activities: OnceLock::new(),
             distributions: OnceLock::new(),
             timelines: OnceLock::new(),
+            arrivals: OnceLock::new(),
             steps: OnceLock::new(),
             places: OnceLock::new(),
             ledger: OnceLock::new(),
@@ -99,6 +104,11 @@ impl IndexedProfile {
 
     pub fn timelines(&self) -> &[Timeline] {
         self.timelines.get_or_init(|| timelines(self))
+    }
+
+    /// The collectives in those timelines.
+    pub fn arrivals(&self) -> &[GpuArrivals] {
+        self.arrivals.get_or_init(|| arrivals(self))
     }
 
     pub fn steps(&self) -> &Steps {

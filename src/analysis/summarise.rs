@@ -5,7 +5,9 @@ use super::statistics::Statistics;
 use super::tallies::{self, COMPUTE_THROUGHPUT, GpuShare, MEMORY_THROUGHPUT};
 use super::{IndexedProfile, distribution};
 use crate::Result;
-use crate::profile::{Adopter, Configuration, Digest, Foreign, Id, Launch, Profile, Provenance, RunSummary};
+use crate::profile::{
+    Adopter, Configuration, Digest, Foreign, GpuArrivals, Id, Launch, Profile, Provenance, RunSummary,
+};
 use crate::section::SectionRegistry;
 
 /// Up to this many GPUs, a report has each one's totals for every configuration. Beyond it they are pooled, so that
@@ -43,10 +45,9 @@ pub(crate) fn summarise(
         kept.kernels = profile.kernels.clone();
         usual = profile.usual();
         summary.usual_step_count = usual.as_ref().map(|usual| usual.step_count);
-        summary
-            .ledger
-            .insert(profile.ledger().clone())
-            .adopt(&mut Adopter::new(&profile.host, &mut kept.host));
+        summary.ledger = Some(profile.ledger().clone());
+        summary.arrivals = arrivals_to_keep(profile);
+        summary.adopt(&mut Adopter::new(&profile.host, &mut kept.host));
     }
     let mut ids: Vec<_> =
         kernels.iter().flat_map(|&id| totals.configurations_of(&profile.groups.all[id])).collect();
@@ -68,6 +69,17 @@ pub(crate) fn summarise(
         .add_partial_report(lacking_kernels, profile.groups.totals.whole.count - kept.launches.count());
     kept.summary = Some(summary);
     Ok(kept)
+}
+
+/// They are needed only to merge the report with those of other ranks.
+fn arrivals_to_keep(profile: &IndexedProfile) -> Option<Vec<GpuArrivals>> {
+    let is_part_of_job = profile.gpus.iter().any(|gpu| gpu.rank.is_some())
+        && (profile.provenance.world_size.is_none() || profile.missing_ranks().is_some());
+    match &profile.summary {
+        _ if !is_part_of_job || profile.gpus.len() > MOST_GPUS_KEPT_APART => None,
+        Some(summary) => summary.arrivals.clone(),
+        None => Some(profile.arrivals().to_vec()),
+    }
 }
 
 /// Gives no digest for a configuration that was never launched.

@@ -1,19 +1,43 @@
 //! From the paths that the user gave to an open profile.
 
-use super::host::{Host, RankReading, RunFile};
+use super::host::{Host, HostCall, Outcome, RankReading, RunFile, wrong_outcome};
 use super::{nsys, refusal};
-use crate::Result;
 use crate::engine::Session;
+use crate::{ErrorCode, Result};
 
 /// A smaller file is read before a thread has started.
 const WORTH_A_THREAD_BYTES: u64 = 4 << 20;
+/// With more files than this, only the summary of each rank is kept, as their launches might not fit in memory.
+const MOST_WHOLE_RANKS: usize = 32;
 
 /// Opens files and folders as one run. `-` is standard input.
 pub(super) async fn open(host: &Host, paths: &[String], device: Option<&str>) -> Result<Session> {
+    match read(host, paths, device, None).await? {
+        Outcome::Profile(session) => Ok(*session),
+        _ => Err(wrong_outcome("a profile")),
+    }
+}
+
+/// Has the launcher read them. Without `summarise`, their number decides.
+pub(super) async fn read(
+    host: &Host,
+    paths: &[String],
+    device: Option<&str>,
+    summarise: Option<bool>,
+) -> Result<Outcome> {
     let files = nsys::export_reports(host, files_at(host, paths).await?).await?;
+    let open =
+        |ranks| host.call(HostCall::Open { files: files.clone(), device: device.map(str::to_owned), ranks });
+    // A pipe could not be read a second time.
+    if summarise.unwrap_or(files.len() > MOST_WHOLE_RANKS && files.iter().all(|file| file.size.is_some())) {
+        match open(RankReading::Summarised).await {
+            // Two traces of one rank still add up, where their summaries do not.
+            Err(error) if error.code == ErrorCode::MixedRuns && summarise.is_none() => {}
+            result => return result,
+        }
+    }
     let large_files = files.iter().filter(|file| file.size > Some(WORTH_A_THREAD_BYTES)).count();
-    let ranks = if large_files > 1 { RankReading::InThreads } else { RankReading::InTurn };
-    host.open(files, device, ranks).await
+    open(if large_files > 1 { RankReading::InThreads } else { RankReading::InTurn }).await
 }
 
 /// A folder stands for all files under it that are not hidden, in the order of their names.

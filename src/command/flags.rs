@@ -16,13 +16,13 @@ const DEFAULT_ROWS: usize = 25;
 #[derive(Args)]
 pub(super) struct Catalogues {
     /// A device, ocloc or rocRoller file with GPUs to add; may be repeated
-    #[arg(long = "catalogue", value_name = "FILE")]
-    paths: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    catalogue: Vec<String>,
 }
 
 impl Catalogues {
     pub async fn load(&self, host: &mut Host) -> Result<()> {
-        for path in &self.paths {
+        for path in &self.catalogue {
             let file = host.read(path).await?;
             host.engine().load_catalogue(&file).map_err(|error| error.in_file(Some(path)))?;
             host.ask::<()>(HostCall::AddCatalogue { file: Bulk(file) }).await?;

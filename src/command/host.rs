@@ -9,7 +9,6 @@ use std::task::{Context, Poll, Waker};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::refusal;
 use crate::engine::{Bulk, Engine, Session};
 use crate::{Error, Result};
 
@@ -66,7 +65,7 @@ pub(crate) struct DiskEntry {
 }
 
 /// One file of a run.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct RunFile {
     /// For messages, and to tell apart files of the same layout.
@@ -86,6 +85,8 @@ pub(crate) enum RankReading {
     InTurn,
     /// Each whole, on all cores.
     InThreads,
+    /// On all cores, and of each only its run summary is kept.
+    Summarised,
 }
 
 #[derive(Deserialize)]
@@ -121,8 +122,7 @@ pub(crate) enum Outcome {
     Value(serde_json::Value),
     Bytes(Vec<u8>),
     Profile(Box<Session>),
-    /// With the launcher's own message.
-    Failed(String),
+    Failed(Error),
 }
 
 #[derive(Default)]
@@ -143,10 +143,10 @@ pub(super) struct Host {
 }
 
 impl Host {
-    async fn call(&self, call: HostCall) -> Result<Outcome> {
+    pub async fn call(&self, call: HostCall) -> Result<Outcome> {
         lock(&self.exchange).call = Some(call);
         match poll_fn(|_| lock(&self.exchange).outcome.take().map_or(Poll::Pending, Poll::Ready)).await {
-            Outcome::Failed(message) => Err(refusal(message)),
+            Outcome::Failed(error) => Err(error),
             outcome => Ok(outcome),
         }
     }
@@ -178,24 +178,12 @@ impl Host {
         }
     }
 
-    pub async fn open(
-        &self,
-        files: Vec<RunFile>,
-        device: Option<&str>,
-        ranks: RankReading,
-    ) -> Result<Session> {
-        match self.call(HostCall::Open { files, device: device.map(str::to_owned), ranks }).await? {
-            Outcome::Profile(session) => Ok(*session),
-            _ => Err(wrong_outcome("a profile")),
-        }
-    }
-
     pub fn engine(&mut self) -> &mut Engine {
         self.engine.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn wrong_outcome(expected: &str) -> Error {
+pub(super) fn wrong_outcome(expected: &str) -> Error {
     Error::invalid("reply", "another kind", expected)
 }
 

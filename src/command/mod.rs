@@ -57,9 +57,9 @@ pub(crate) fn start(args: Vec<String>) -> Task {
 }
 
 /// Starts only the part that turns paths into the files of a run, so that a library can take the same paths as the
-/// command. Its last call is `Open`.
-pub(crate) fn start_opening(paths: Vec<String>) -> Task {
-    Task::new(|host| async move { files::open(&host, &paths, None).await.map(|_| SUCCESS) })
+/// command.
+pub(crate) fn start_opening(paths: Vec<String>, summarise: Option<bool>) -> Task {
+    Task::new(move |host| async move { files::read(&host, &paths, None, summarise).await.map(|_| SUCCESS) })
 }
 
 async fn run(args: &[String], host: &mut Host) -> Result<u8> {
@@ -111,4 +111,15 @@ fn explain(args: &[String], error: &clap::Error) -> Error {
 /// Bad input or usage.
 fn refusal(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::InvalidInput, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An optimised build does not notice two flags with one name.
+    #[test]
+    fn the_flags_are_declared_soundly() {
+        Command::command().debug_assert();
+    }
 }

@@ -39,7 +39,7 @@ pub(super) struct Report {
     #[arg(long, value_name = "PACKAGE")]
     library: Vec<String>,
     /// Only one table, with all its rows: steps, idle, phases, categories, annotations, modules,
-    /// functions, operators, shapes, collectives, ranks or memory
+    /// functions, operators, shapes, collectives, ranks, spread or memory
     #[arg(long, value_name = "NAME", verbatim_doc_comment)]
     table: Option<String>,
     /// One launch in full, in place of the run. Launches count from 0

@@ -3,6 +3,8 @@ use serde::Serialize;
 use super::bulk::Buffers;
 use super::protocol::{ObjectRequest, ObjectResponse, Request, Response};
 use super::state::State;
+#[cfg(feature = "python")]
+use super::{Session, objects::Handle};
 use crate::Failure;
 
 /// Holds what a host has opened, and answers its requests. A binding for a language is a thin layer over this.
@@ -67,5 +69,17 @@ impl Engine {
         use super::requests::reports::ReportResponse::{Chart, Devices, Occupancy};
         let (Occupancy(text) | Chart(text) | Devices(text)) = request.answer(&self.0)?;
         Ok(text)
+    }
+}
+
+/// Python reads each profile in an engine of its own, so that threads do not wait for each other.
+#[cfg(feature = "python")]
+impl Engine {
+    pub(crate) fn release(&mut self, profile: Handle) -> Result<Session, Failure> {
+        self.0.take_session(profile)
+    }
+
+    pub(crate) fn adopt(&mut self, session: Session, registry: Option<Handle>) -> Result<Handle, Failure> {
+        self.0.keep(session, registry)
     }
 }

@@ -12,6 +12,12 @@ use crate::Failure;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Handle(u32);
 
+impl From<u32> for Handle {
+    fn from(number: u32) -> Self {
+        Self(number)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Objects {
     by_handle: FxHashMap<Handle, Box<dyn Any + Send>>,

@@ -25,11 +25,17 @@ impl State {
         registry: Option<Handle>,
         device: Option<&str>,
     ) -> Result<Handle, Failure> {
-        let sections = self.registry(registry)?.clone();
-        let mut session = Session::new(profile, sections.clone());
+        let mut session = Session::new(profile, self.registry(registry)?.clone());
         if let Some(device) = device {
             session.set_device(device)?;
         }
+        self.keep(session, registry)
+    }
+
+    /// From now on, the session shows the sections of `registry`.
+    pub fn keep(&mut self, mut session: Session, registry: Option<Handle>) -> Result<Handle, Failure> {
+        let sections = self.registry(registry)?.clone();
+        session.set_registry(sections.clone());
         Ok(self.objects.add(OpenProfile { session, sections, registry }))
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::Result;
 use crate::analysis::IndexedProfile;
 use crate::analysis::comparison::baseline::Baseline;
 use crate::analysis::groups::Subject;
+use crate::analysis::summarise::summarise;
 use crate::present::comparison::{ChangedNode, changed_tree};
 use crate::present::foreign::rcp;
 use crate::present::report::ReportOptions;
@@ -17,6 +17,7 @@ use crate::present::{
 };
 use crate::profile::{Attachment, OccupancyRecord, Profile};
 use crate::section::{SectionRegistry, SectionView};
+use crate::{Result, import};
 
 /// An open profile, with the user's choices about it: the sections, the GPU, the baseline and the order of the table.
 pub struct Session {
@@ -44,6 +45,21 @@ impl Session {
     /// Gives the profile back, for example to attach it to another.
     pub fn into_profile(self) -> Profile {
         self.profile.into_profile()
+    }
+
+    /// See `import::pack`. Only the summaries of ranks merge, so a trace that names none stays whole.
+    pub(crate) fn pack(self, is_summarised: bool) -> Result<Option<Vec<u8>>> {
+        let Self { profile, registry, .. } = self;
+        if !import::can_be_packed(&profile) {
+            return Ok(None);
+        }
+        let has_rank = profile.gpus.first().is_some_and(|gpu| gpu.rank.is_some());
+        Ok(import::pack(if is_summarised && has_rank {
+            let kernels: Vec<_> = (0..profile.groups.all.len()).collect();
+            summarise(&profile, &registry, &profile.groups.totals, &kernels)?
+        } else {
+            profile.into_profile()
+        }))
     }
 
     /// Shows the profile with other sections and terminologies from now on.

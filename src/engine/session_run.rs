@@ -6,8 +6,9 @@ use super::Session;
 use crate::Result;
 use crate::analysis::run::focus::{Focus, Scope, StepChoice};
 use crate::present::run::{
-    self, Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline,
-    Ranks, RunSteps, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
+    self, Breakdown, BreakdownRow, Caller, CollectiveRow, HeatMap, IdleRow, KernelShare, Memory,
+    OperatorRoofline, RankFigure, Ranks, RunSteps, ShapeRow, Strip, TableId, TextTable, TreeNode,
+    TreeOptions,
 };
 use crate::profile::Ledger;
 
@@ -78,6 +79,11 @@ impl Session {
     /// Which rank the others wait for.
     pub fn ranks(&self, scope: &Scope) -> Result<Ranks> {
         Ok(run::ranks(&self.profile, &*self.ledger(scope)?))
+    }
+
+    /// Ranks by step. `None` without steps, or with one GPU.
+    pub fn heat_map(&self, figure: RankFigure) -> Option<HeatMap> {
+        run::heat_map(&self.profile, figure)
     }
 
     /// `None` where allocations were not recorded.

@@ -53,7 +53,7 @@ use open_file::OpenFile;
 pub use reader::Detail;
 use reader::{ClosedFile, Contents, Format, Source};
 pub use rows::{LaunchRow, LaunchRows};
-pub(crate) use saved_report::pack;
+pub(crate) use saved_report::{can_be_packed, pack};
 use sql::{Answer, Conversation, Query, Step};
 
 /// Every format that we read. The first that recognises a file reads it, so a format with a mark of its own stands
@@ -107,6 +107,7 @@ pub struct Importer {
     /// With the database that it is about.
     conversation: Option<(Conversation, ClosedFile)>,
     files: Vec<run::File>,
+    reports: Vec<run::RankReport>,
     refused: Vec<run::Refused>,
     is_file_refused: bool,
 }
@@ -123,6 +124,7 @@ impl Importer {
             databases: VecDeque::new(),
             conversation: None,
             files: Vec::new(),
+            reports: Vec::new(),
             refused: Vec::new(),
             is_file_refused: false,
         }
@@ -231,7 +233,13 @@ impl Importer {
             }
             (Ok(mut profile), None) => {
                 times::check(&mut profile);
-                self.files.push(run::File { name, profile });
+                let file = run::File { name, profile };
+                // The first file may be the only one.
+                if run::RankReport::fits(&file) && !self.files.is_empty() {
+                    self.reports.push(run::RankReport::of(file));
+                } else {
+                    self.files.push(file);
+                }
             }
         }
     }
@@ -268,7 +276,7 @@ impl Importer {
     /// Ends the last file, and joins all files into one profile.
     pub fn finish(mut self) -> Result<Profile> {
         self.settle()?;
-        run::combine(self.files, self.refused)
+        run::combine(self.files, self.reports, self.refused, &self.catalogue)
     }
 
     fn settle(&mut self) -> Result<()> {

@@ -181,7 +181,9 @@ fn gpu_times(profile: &IndexedProfile) -> Vec<GpuTime> {
             parts: parts.into_iter().filter(|&(_, ns)| ns > 0.0).map(part).collect(),
         }
     };
-    activities.iter().map(gpu_time).collect()
+    let mut times: Vec<_> = activities.iter().map(gpu_time).collect();
+    times.sort_by_key(|it| profile.gpus[it.activity.device].rank);
+    times
 }
 
 /// A gap that no kernel ended was ended by a copy.

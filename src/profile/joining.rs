@@ -8,12 +8,11 @@ impl Profile {
     /// Adds the launches of another file, such as another rank's, after ours.
     pub(crate) fn append(&mut self, mut other: Profile) -> Result<()> {
         if let Some(mut theirs) = other.summary.take() {
-            theirs
-                .ledger
-                .iter_mut()
-                .for_each(|ledger| ledger.adopt(&mut Adopter::new(&other.host, &mut self.host)));
+            theirs.adopt(&mut Adopter::new(&other.host, &mut self.host));
+            let gpus: Vec<_> = other.gpus.iter().map(|gpu| self.add_gpu(gpu.clone())).collect();
             let moved = Renumbering {
-                gpus: other.gpus.iter().map(|gpu| self.add_gpu(gpu.clone())).collect(),
+                models: gpus.iter().map(|&gpu| self.first_of_model(gpu)).collect(),
+                gpus,
                 kernels: other.kernels.iter().map(|kernel| self.kernels.intern(&kernel.raw_name)).collect(),
                 operators: other.operators.iter().map(|name| self.operators.intern(name)).collect(),
                 first_launch: self.launches.len(),

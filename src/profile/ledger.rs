@@ -2,6 +2,9 @@
 //! communication and memory is made from a ledger, and a saved report stores one, so both give the same answers.
 //! Times here count from the profile's first launch.
 
+use std::hash::Hash;
+
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Adopter, Collective, Gpu, Id, Kernel, Origin, Path, Profile, Tally, Workload};
@@ -285,7 +288,8 @@ impl Ledger {
         self.memory.iter_mut().flat_map(|it| &mut it.holders).for_each(|it| it.0 = adopter.path(it.0));
     }
 
-    /// Adds the ledger of other ranks, which `adopt` has been called on. Who waits for whom is no longer known then.
+    /// Adds the ledger of other ranks, which `adopt` has been called on. Who waits for whom must then be worked
+    /// out again, and `add_up_entries` should follow the last merge.
     pub(super) fn merge(&mut self, other: Self, moved: &super::run_summary::Renumbering) {
         let (gpu, kernel) =
             (|id: Id<Gpu>| moved.gpus[id.index()], |id: Id<Kernel>| moved.kernels[id.index()]);
@@ -297,8 +301,11 @@ impl Ledger {
         }));
         self.steps.extend(other.steps.into_iter().map(|it| StepEntry { gpu: it.gpu.map(gpu), ..it }));
         self.idle.extend(other.idle.into_iter().map(|it| IdleEntry { longest: evidence(it.longest), ..it }));
-        let workload =
-            |it: WorkloadEntry| WorkloadEntry { kernel: kernel(it.kernel), model: gpu(it.model), ..it };
+        let workload = |it: WorkloadEntry| WorkloadEntry {
+            kernel: kernel(it.kernel),
+            model: moved.models[it.model.index()],
+            ..it
+        };
         self.workloads.extend(other.workloads.into_iter().map(workload));
         self.collectives.extend(other.collectives);
         self.chains
@@ -307,6 +314,52 @@ impl Ledger {
         self.waiting = None;
         let theirs = other.memory.map(|it| MemoryPeak { gpu: it.gpu.map(gpu), ..it });
         self.memory = self.memory.take().into_iter().chain(theirs).max_by(|a, b| a.bytes.total_cmp(&b.bytes));
+    }
+
+    /// Makes one of the entries that different ranks have for the same thing, and forgets what each knew of waiting.
+    pub fn add_up_entries(&mut self) {
+        let longer = |a: Evidence, b: Evidence| if b.length_ns() > a.length_ns() { b } else { a };
+        add_up(
+            &mut self.work,
+            |it| (it.stretch, it.origin, it.operator, it.kernel),
+            |sum, it| sum.tally += it.tally,
+        );
+        add_up(
+            &mut self.idle,
+            |it| {
+                (it.stretch, it.cause, it.path, it.api, it.is_before_graph, it.is_in_optimizer, it.opens_step)
+            },
+            |sum, it| {
+                sum.tally += it.tally;
+                sum.longest = longer(sum.longest, it.longest);
+            },
+        );
+        add_up(
+            &mut self.workloads,
+            |it| (it.stretch, it.workload, it.origin, it.kernel, it.model),
+            |sum, it| sum.tally += it.tally,
+        );
+        add_up(
+            &mut self.chains,
+            |it| (it.kind, it.origin),
+            |sum, it| {
+                sum.kernels += it.kernels;
+                sum.chains = sum.chains.saturating_add(it.chains);
+                sum.spare_ns += it.spare_ns;
+                sum.example = longer(sum.example, it.example);
+            },
+        );
+        add_up(
+            &mut self.collectives,
+            |it| (it.stretch, it.collective),
+            |sum, it| {
+                sum.tally += it.tally;
+                sum.exposed_ns += it.exposed_ns;
+            },
+        );
+        for it in self.collectives.iter_mut().filter(|_| self.waiting.is_none()) {
+            (it.matched_ns, it.waiting_ns, it.exposed_waiting_ns) = (0.0, 0.0, 0.0);
+        }
     }
 
     /// Whether every id points to something, as it must in a stored profile that may have been edited.
@@ -341,4 +394,12 @@ impl Ledger {
                 .iter()
                 .all(|it| it.gpu.is_none_or(is_gpu) && it.holders.iter().all(|it| host.paths.has_any(it.0)))
     }
+}
+
+fn add_up<T: Copy, K: Hash + Eq>(entries: &mut Vec<T>, key: impl Fn(&T) -> K, add: impl Fn(&mut T, T)) {
+    let mut sums = IndexMap::new();
+    for entry in entries.drain(..) {
+        sums.entry(key(&entry)).and_modify(|sum| add(sum, entry)).or_insert(entry);
+    }
+    *entries = sums.into_values().collect();
 }

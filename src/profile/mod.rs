@@ -2,6 +2,7 @@
 
 mod activity;
 mod adoption;
+mod arrivals;
 mod borrowing;
 mod category;
 mod code;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 
 pub use activity::{Activity, Gaps};
 pub(crate) use adoption::Adopter;
+pub(crate) use arrivals::{Arrival, GpuArrivals, IdleBefore};
 pub use borrowing::{Attachment, Borrowed};
 pub use category::Category;
 pub(crate) use category::is_communication;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Gpu, Id, Kernel, Ledger};
+use super::{Activity, Adopter, Gpu, GpuArrivals, Id, Kernel, Ledger};
 
 /// The figures of a run that cannot be worked out again from its totals per configuration.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub(crate) struct RunSummary {
     pub digests: Vec<Digest>,
     /// `None` in reports of version 1, and in those that were saved with a filter.
     pub ledger: Option<Ledger>,
+    /// Only a report of a few ranks of a larger job has these, and none that an earlier release saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arrivals: Option<Vec<GpuArrivals>>,
     /// The steps that the digests' usual launches are of, counted for each GPU. It is 0 without steps, and `None`
     /// where the usual launches are not known.
     pub usual_step_count: Option<u64>,
@@ -92,16 +95,28 @@ impl WeightedMean {
 /// Where the GPUs, kernels, operators and launches of one profile went when it was added to another.
 pub(super) struct Renumbering {
     pub gpus: Vec<Id<Gpu>>,
+    /// For each GPU, the first one of its model.
+    pub models: Vec<Id<Gpu>>,
     pub kernels: Vec<Id<Kernel>>,
     pub operators: Vec<Id<String>>,
     pub first_launch: usize,
 }
 
 impl RunSummary {
+    /// Points it to the adopter's copies of all that it uses of the host's activity.
+    pub fn adopt(&mut self, adopter: &mut Adopter) {
+        self.ledger.iter_mut().for_each(|ledger| ledger.adopt(adopter));
+        self.arrivals.iter_mut().flatten().for_each(|arrivals| arrivals.adopt(adopter));
+    }
+
     pub(super) fn merge(&mut self, other: Self, moved: &Renumbering) {
         let operator = |id: Id<String>| moved.operators[id.index()];
         self.ledger = self.ledger.take().zip(other.ledger).map(|(mut ours, theirs)| {
             ours.merge(theirs, moved);
+            ours
+        });
+        self.arrivals = self.arrivals.take().zip(other.arrivals).map(|(mut ours, theirs)| {
+            ours.extend(theirs.into_iter().map(|it| GpuArrivals { gpu: moved.gpus[it.gpu.index()], ..it }));
             ours
         });
         let counts = self

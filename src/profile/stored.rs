@@ -10,7 +10,7 @@ use super::{
     Provenance, RunSummary, Specifications, Transfer, Warning,
 };
 use crate::device::{Catalogue, Vendor};
-use crate::limits::{DEVICES, LAUNCHES, NAME_BYTES};
+use crate::limits::{LAUNCHES, MERGED_DEVICES, NAME_BYTES};
 use crate::{Error, ErrorCode, Result};
 
 /// The `schemaVersion` of the reports that we write.
@@ -103,7 +103,7 @@ impl From<Profile> for StoredProfile {
 impl StoredProfile {
     /// The file may have been edited, so every id is checked before anything relies on it.
     pub fn into_profile(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
-        DEVICES.check(self.gpus.len())?;
+        MERGED_DEVICES.check(self.gpus.len())?;
         LAUNCHES.check(self.launches.len().max(self.transfers.len()))?;
         let mut profile = Profile {
             gpus: self.gpus.into_iter().map(|gpu| gpu.into_gpu(&catalogue)).collect(),
@@ -175,6 +175,7 @@ fn check_ids(profile: &Profile) -> Result<()> {
         "totals",
         summary.activities.iter().all(|it| it.device < profile.gpus.len() && it.span_ns > 0.0)
             && summary.ledger.iter().all(|ledger| ledger.is_sound(profile))
+            && summary.arrivals.iter().flatten().all(|arrivals| arrivals.is_sound(profile))
             && summary.gpus.iter().all(|(gpu, _)| is_gpu(gpu))
             && summary.operators.iter().all(|(operator, _)| is_operator(operator))
             && summary.digests.iter().all(|digest| {

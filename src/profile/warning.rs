@@ -94,12 +94,17 @@ impl Warnings {
     /// Those of an attached profile that still matter to the values taken from it.
     pub fn about_damage(mut self) -> Self {
         self.0.retain(|warning| matches!(warning.code, WarningCode::Truncated | WarningCode::Damaged));
-        self.name_file("The attached profile");
+        self.name_files(|_| "The attached profile".into());
         self
     }
 
-    pub fn name_file(&mut self, name: &str) {
-        self.0.iter_mut().for_each(|warning| warning.message.insert_str(0, &format!("{name}: ")));
+    /// Puts before each message the files that `name` gives for it.
+    pub fn name_files(&mut self, name: impl Fn(&str) -> String) {
+        self.0.iter_mut().for_each(|it| it.message = format!("{}: {}", name(&it.message), it.message));
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|warning| warning.message.as_str())
     }
 
     pub fn into_vec(self) -> Vec<Warning> {

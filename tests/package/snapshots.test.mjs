@@ -1,29 +1,9 @@
 // Every fixture, through its importer and into every report. A difference here is a change that users would see:
 // read it, and if it is meant, accept it with `npx vitest run tests/package/snapshots --update`.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compare, comparisonReport, openProfile } from 'warplens';
-import { ROOT } from '../../scripts/process.mjs';
-import { NVVP, RPD } from '../support/databases.mjs';
-import { FILES } from '../support/formats.mjs';
-import { databaseOf, EXPORT, launches } from '../support/nsys.mjs';
-import { ROCPD } from '../support/rocpd.mjs';
+import { FIXTURES } from '../support/fixtures.mjs';
 
-const filesIn = (folder) =>
-  Object.fromEntries(
-    readdirSync(join(ROOT, folder)).map((name) => [name, readFileSync(join(ROOT, folder, name))]),
-  );
-
-const FIXTURES = {
-  ...FILES,
-  ...filesIn('www/public/samples'),
-  ...filesIn('tests/fixtures/stored'),
-  'nsys.sqlite': databaseOf(EXPORT + launches(3, 1000)),
-  'rocpd.db': databaseOf(ROCPD),
-  'nvprof.nvvp': databaseOf(NVVP),
-  'trace.rpd': databaseOf(RPD),
-};
 const LAUNCHES_SHOWN = 12;
 
 const open = (name) => openProfile({ name, data: FIXTURES[name] });

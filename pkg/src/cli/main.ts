@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { fullEngine } from '../api/shared-engine.js';
-import { messageOf } from '../engine/errors.js';
-import type { HostCall, HostReply } from '../model.js';
+import { dataOf, messageOf } from '../engine/errors.js';
+import type { ErrorCode, HostCall, HostReply } from '../model.js';
 import { look } from './disk.js';
 import { addCatalogue, open } from './open.js';
 import { findProgram, removeTemporaryFiles, runProgram, temporaryPath } from './programs.js';
@@ -22,7 +22,7 @@ export async function main(args: string[]): Promise<number> {
       reply = await perform(call, server).catch((error: unknown) => {
         // The command was in the engine, so it cannot report this itself.
         if (engine.isLost) throw error;
-        return { failed: messageOf(error) };
+        return { failed: failureOf(error) };
       });
     }
   } catch (error) {
@@ -54,6 +54,12 @@ function valueOf(call: Exclude<Call, { open: unknown } | { read: unknown }>, ser
   if ('listen' in call) return server.listen(call.listen.address, call.listen.port);
   if ('nextVisit' in call) return server.nextVisit();
   return server.respond(call.respond);
+}
+
+/** Node's own errors have codes too, such as `EACCES`, which mean nothing to the engine. */
+function failureOf(error: unknown): Extract<HostReply, { failed: unknown }>['failed'] {
+  const { code, reason, message } = dataOf(error);
+  return { code: reason === undefined ? null : (code as ErrorCode), message };
 }
 
 function builtFolder(name: string): string | null {

@@ -17,7 +17,10 @@ export async function open(run: Extract<HostCall, { open: unknown }>['open']): P
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
     const files = run.files.map(diskFile);
-    const source = run.ranks === 'inTurn' ? files : await readRanksInThreads(files, catalogues, onProgress);
+    const source =
+      run.ranks === 'inTurn'
+        ? files
+        : await readRanksInThreads(files, { catalogues, summarise: run.ranks === 'summarised' }, onProgress);
     return await readFiles(fullEngine(), source, { device: run.device ?? undefined, onProgress });
   } finally {
     if (onProgress) process.stderr.write('\r\x1b[K');

@@ -7,16 +7,17 @@ import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readFiles } from '../engine/reading.js';
 import { contents, type DiskFile } from './disk.js';
 
+type Packing = { catalogues: Uint8Array[]; summarise: boolean };
 type Job = { name: string; path: string };
 type Message = { progress: Progress } | { packed: Uint8Array | undefined };
 
 export function readRanksInThreads(
   files: DiskFile[],
-  catalogues: Uint8Array[],
+  packing: Packing,
   onProgress: ((progress: Progress) => void) | undefined,
 ): Promise<FileSource[]> {
   const start = (): RankReader<DiskFile> => {
-    const worker = new Worker(process.argv[1] ?? '', { workerData: catalogues });
+    const worker = new Worker(process.argv[1] ?? '', { workerData: packing });
     return {
       read: ({ name, path, size }, tell) =>
         new Promise((resolve, reject) => {
@@ -36,14 +37,15 @@ export function readRanksInThreads(
 
 /** What such a thread does. */
 export function serveRanks(): void {
-  (workerData as Uint8Array[]).forEach(loadCatalogue);
+  const { catalogues, summarise } = workerData as Packing;
+  catalogues.forEach(loadCatalogue);
   const post = (message: Message): void => parentPort?.postMessage(message);
   const onProgress = (progress: Progress): void => post({ progress });
   async function pack({ name, path }: Job): Promise<void> {
     const engine = fullEngine();
     const read = (bytes?: number) =>
       readFiles(engine, { name, data: contents(path, bytes) }, bytes ? {} : { onProgress });
-    post({ packed: await packRank(engine, read) });
+    post({ packed: await packRank(engine, read, summarise) });
   }
   parentPort?.on('message', (job: Job) => void pack(job));
 }

@@ -22,11 +22,12 @@ export interface RankReader<File> {
 export async function packRank(
   engine: Caller,
   read: (bytes?: number) => Promise<Handle>,
+  summarise = false,
 ): Promise<Uint8Array | undefined> {
   const pack = async (bytes?: number): Promise<Uint8Array | undefined> => {
     const profile = await read(bytes).catch(() => undefined);
     if (profile === undefined) return undefined;
-    return (await engine.call('profiles', 'pack', { profile })) ?? undefined;
+    return (await engine.call('profiles', 'pack', { profile, summarise })) ?? undefined;
   };
   return (await pack(HEAD_BYTES)) && pack();
 }

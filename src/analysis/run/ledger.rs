@@ -29,7 +29,9 @@ pub(crate) fn ledger(profile: &IndexedProfile, focus: &Focus) -> Ledger {
     let launches: Vec<_> = (0..profile.launches.len())
         .filter(|&at| focus.has_launch(profile, profile.groups.origin_ns, at))
         .collect();
-    let (waiting, waited_ns) = match_collectives(profile, focus);
+    let arrivals = if profile.gpus.len() > 1 { profile.arrivals() } else { &[] };
+    let (waiting, waits) = match_collectives(profile, arrivals, focus);
+    let waited_ns = waits.into_iter().filter_map(|(it, ns)| Some((it.launch? as usize, ns as i64))).collect();
     let is_shown = |entry: &StepEntry| {
         focus.has_any_gpu(entry.gpu)
             && focus.step.is_none_or(|name| name == entry.name)

@@ -1,5 +1,6 @@
 //! Why a run is slow, and where in its code: steps, idle time, operators' rates, communication and memory.
 
+pub(crate) mod arrivals;
 pub(crate) mod call_tree;
 mod chains;
 pub(crate) mod focus;
@@ -9,6 +10,7 @@ mod memory;
 pub(crate) mod places;
 pub(crate) mod rates;
 pub(crate) mod segments;
+pub(crate) mod spread;
 pub(crate) mod steady;
 pub(crate) mod steps;
-mod waiting;
+pub(crate) mod waiting;

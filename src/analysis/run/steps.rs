@@ -74,7 +74,7 @@ pub(crate) struct Steps {
     position_of_name: rustc_hash::FxHashMap<Id<String>, usize>,
 }
 
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
     values.get(values.len().checked_sub(1)? / 2).copied()

@@ -2,20 +2,21 @@
 
 use serde::Deserialize;
 
-use crate::Failure;
 use crate::command::host::{HostCall, Outcome, Task};
 use crate::command::{start, start_opening};
 use crate::engine::bulk::{Attached, Buffers};
 use crate::engine::objects::Handle;
 use crate::engine::state::State;
+use crate::{Error, ErrorCode, Failure};
 
 requests! {
     CommandRequest -> CommandResponse;
 
     /// `args` are those after the command's name.
     Start { args: Vec<String> } -> Handle;
-    /// Starts only the part that turns paths into the files of a run. Its last call is `open`.
-    StartOpening { paths: Vec<String> } -> Handle;
+    /// Starts only the part that turns paths into the files of a run. The reply to `open` is `null`, as the
+    /// launcher keeps the profile. `summarise` overrules the choice of how to read ranks.
+    StartOpening { paths: Vec<String>, summarise: Option<bool> } -> Handle;
     /// Takes the reply to the last call, if there was one, and returns the next call.
     Resume { command: Handle, reply: Option<HostReply> } -> HostCall;
 }
@@ -29,8 +30,11 @@ pub(crate) enum HostReply {
     Bytes(Attached),
     /// The command takes it over, and its handle is freed.
     Profile(Handle),
-    /// The message of an error.
-    Failed(String),
+    /// An error, with its code if it is one of the engine's.
+    Failed {
+        code: Option<ErrorCode>,
+        message: String,
+    },
 }
 
 impl CommandRequest {
@@ -42,7 +46,9 @@ impl CommandRequest {
         use CommandResponse as Response;
         Ok(match self {
             Self::Start { args } => Response::Start(state.objects.add(start(args))),
-            Self::StartOpening { paths } => Response::StartOpening(state.objects.add(start_opening(paths))),
+            Self::StartOpening { paths, summarise } => {
+                Response::StartOpening(state.objects.add(start_opening(paths, summarise)))
+            }
             Self::Resume { command, reply } => {
                 let outcome = reply.map(|reply| reply.into_outcome(state, buffers)).transpose()?;
                 Response::Resume(state.objects.get_mut::<Task>(command)?.resume(outcome)?)
@@ -57,7 +63,9 @@ impl HostReply {
             Self::Value(value) => Outcome::Value(value),
             Self::Bytes(bytes) => Outcome::Bytes(buffers.bytes(bytes)?.to_vec()),
             Self::Profile(profile) => Outcome::Profile(Box::new(state.take_session(profile)?)),
-            Self::Failed(message) => Outcome::Failed(message),
+            Self::Failed { code, message } => {
+                Outcome::Failed(Error::new(code.unwrap_or(ErrorCode::InvalidInput), message))
+            }
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::present::{CompareOptions, Comparison, KernelComparison, KernelPairOpt
 use crate::present::{DeviceEntry, list_devices};
 use crate::profile::Attachment;
 use crate::section::SectionRegistry;
-use crate::{Failure, import, json};
+use crate::{Failure, json};
 
 requests! {
     ProfileRequest -> ProfileResponse;
@@ -32,8 +32,8 @@ requests! {
     CompareKernels { base: Handle, next: Handle, options: KernelPairOptions } -> KernelComparison;
     KernelComparisonReport { base: Handle, next: Handle, options: KernelPairOptions, format: ComparisonFormat } -> String;
     /// Frees the profile, and returns it as bytes that another engine reads as one rank of a run. There are none if
-    /// that engine must read the file itself.
-    Pack { profile: Handle } -> Option<Bulk<u8>>;
+    /// that engine must read the file itself. With `summarise`, the bytes hold only what a saved report does.
+    Pack { profile: Handle, summarise: Option<bool> } -> Option<Bulk<u8>>;
 }
 
 /// What the views show and offer around an open profile.
@@ -88,8 +88,8 @@ impl ProfileRequest {
                 let pair = next.compare_kernels(base, &options)?;
                 Response::KernelComparisonReport(kernel_comparison_report(&pair, &format))
             }
-            Self::Pack { profile } => {
-                Response::Pack(import::pack(state.take_session(profile)?.into_profile()).map(Bulk))
+            Self::Pack { profile, summarise } => {
+                Response::Pack(state.take_session(profile)?.pack(summarise == Some(true))?.map(Bulk))
             }
         })
     }

@@ -6,8 +6,8 @@ use crate::engine::session_launch::SuppliedSource;
 use crate::present::comparison::ChangedNode;
 use crate::present::report::{ComparisonFormat, ReportOptions, comparison_report};
 use crate::present::run::{
-    Breakdown, BreakdownRow, Caller, CollectiveRow, IdleRow, KernelShare, Memory, OperatorRoofline, Ranks,
-    RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
+    Breakdown, BreakdownRow, Caller, CollectiveRow, HeatMap, IdleRow, KernelShare, Memory, OperatorRoofline,
+    RankFigure, Ranks, RunSteps, Scope, ShapeRow, Strip, TableId, TextTable, TreeNode, TreeOptions,
 };
 use crate::present::source::{InstructionList, SourceChoice, SourcePage};
 use crate::present::{
@@ -56,6 +56,7 @@ requests! {
     OperatorRoofline { scope: Scope } -> Option<OperatorRoofline>;
     Collectives { scope: Scope } -> Vec<CollectiveRow>;
     Ranks { scope: Scope } -> Ranks;
+    HeatMap { figure: RankFigure } -> Option<HeatMap>;
     Memory { scope: Scope } -> Option<Memory>;
     Strip { scope: Scope } -> Option<Strip>;
     TextTable { table: TableId, scope: Scope } -> TextTable;
@@ -121,6 +122,7 @@ impl Question {
             Self::OperatorRoofline { scope } => Answer::OperatorRoofline(session.operator_roofline(&scope)?),
             Self::Collectives { scope } => Answer::Collectives(session.collectives(&scope)?),
             Self::Ranks { scope } => Answer::Ranks(session.ranks(&scope)?),
+            Self::HeatMap { figure } => Answer::HeatMap(session.heat_map(figure)),
             Self::Memory { scope } => Answer::Memory(session.memory(&scope)?),
             Self::Strip { scope } => Answer::Strip(session.strip(&scope)?),
             Self::TextTable { table, scope } => Answer::TextTable(session.text_table(table, &scope)?),

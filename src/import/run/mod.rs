@@ -3,33 +3,47 @@
 mod devices;
 mod file;
 mod merging;
+mod reports;
 
-use foldhash::HashSet;
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+
+use crate::device::Catalogue;
 use crate::import::binary;
 use crate::import::rocprof::{self, provenance::WORKLOAD};
 use crate::import::xla::provenance as xla;
 use crate::profile::{Profile, WarningCode, Warnings};
-use crate::text::{counted, listed};
+use crate::text::{counted, grouped, listed_up_to};
 use crate::{Error, ErrorCode, Result};
 use file::mixed_runs;
 pub(super) use file::{File, Refused};
+pub(super) use reports::RankReport;
 
 const NAMES_IN_A_MESSAGE: usize = 4;
+/// Among reports, a file that is skipped is probably a rank, which the user must be able to find.
+const RANKS_IN_A_MESSAGE: usize = 64;
 
-pub(super) fn combine(mut files: Vec<File>, mut refused: Vec<Refused>) -> Result<Profile> {
+pub(super) fn combine(
+    mut files: Vec<File>,
+    reports: Vec<RankReport>,
+    mut refused: Vec<Refused>,
+    catalogue: &Arc<Catalogue>,
+) -> Result<Profile> {
     drop_converted_traces(&mut files);
-    if files.len() > 1 {
-        for File { name, profile } in &mut files {
-            name.iter().for_each(|name| profile.warnings.name_file(name));
-        }
-    }
-    binary::join_build(&mut files, &mut refused)?;
-    if files.len() > 1 && files.iter().any(File::is_report) {
-        let mut whole = join_reports(files)?;
-        warn_of_skipped(&mut whole.warnings, refused.iter().map(Refused::label).collect());
+    if !reports.is_empty() || (files.len() > 1 && files.iter().any(File::is_report)) {
+        let mut whole = reports::join(files, reports, catalogue)?.profile;
+        warn_of_skipped(
+            &mut whole.warnings,
+            refused.iter().map(Refused::label).collect(),
+            RANKS_IN_A_MESSAGE,
+        );
         return Ok(whole);
     }
+    if files.len() > 1 {
+        name_warnings(files.iter_mut().map(|file| (file.name.as_deref(), &mut file.profile.warnings)));
+    }
+    binary::join_build(&mut files, &mut refused)?;
     let (lists, files): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|file| file.profile.part.is_device_list);
     let (mut files, empty): (Vec<_>, Vec<_>) =
@@ -57,10 +71,10 @@ pub(super) fn combine(mut files: Vec<File>, mut refused: Vec<Refused>) -> Result
     let files = merging::merge_all(files, merging::same_execution)?;
     let files = merging::merge_all(files, merging::repeated_execution)?;
     let mut whole = if files.is_empty() {
-        add_up(merging::merge_all(summaries, merging::repeated_execution)?)?
+        add_up(merging::merge_all(summaries, merging::repeated_execution)?.into_iter().map(Ok))?
     } else {
         let sizes: Vec<_> = files.iter().map(|file| totals(&file.profile)).collect();
-        let mut whole = add_up(files)?;
+        let mut whole = add_up(files.into_iter().map(Ok))?;
         summaries.into_iter().try_for_each(|summary| take_summary(&mut whole, &sizes, summary))?;
         whole
     }
@@ -82,7 +96,7 @@ pub(super) fn combine(mut files: Vec<File>, mut refused: Vec<Refused>) -> Result
     }
 
     rocprof::csv::warn_of_static_lds(&mut whole);
-    warn_of_skipped(&mut warnings, skipped);
+    warn_of_skipped(&mut warnings, skipped, NAMES_IN_A_MESSAGE);
     whole.warnings.append(warnings);
     whole.share_configurations();
     Ok(whole)
@@ -99,39 +113,31 @@ fn drop_converted_traces(files: &mut Vec<File>) {
     });
 }
 
-fn warn_of_skipped(warnings: &mut Warnings, skipped: Vec<String>) {
-    let more = skipped.len().saturating_sub(NAMES_IN_A_MESSAGE);
-    let names =
-        skipped.iter().take(NAMES_IN_A_MESSAGE).cloned().chain((more > 0).then(|| format!("{more} more")));
+fn warn_of_skipped(warnings: &mut Warnings, skipped: Vec<String>, most_names: usize) {
     let count = skipped.len() as u64;
     let message = format!(
         "Skipped {} with no kernels to read: {}.",
         counted(count, "file", "files"),
-        listed(names, "and")
+        listed_up_to(most_names, skipped)
     );
     warnings.add(WarningCode::Unused, message, count);
 }
 
-/// The saved reports of different ranks add up. Any other report stands for a whole run, and joins nothing.
-fn join_reports(files: Vec<File>) -> Result<Profile> {
-    let mut ranks = HashSet::default();
-    let mut has_new_ranks = |file: &File| {
-        let own: HashSet<_> = file.profile.gpus.iter().map(|gpu| gpu.rank).collect();
-        !own.is_empty() && own.into_iter().all(|rank| rank.is_some() && ranks.insert(rank))
-    };
-    let Some(odd) = files.iter().position(|file| !(file.profile.summary.is_some() && has_new_ranks(file)))
-    else {
-        return Ok(add_up(files)?.profile);
-    };
-    let report = files.iter().position(File::is_report).unwrap_or(0);
-    let other = if odd == report { usize::from(report == 0) } else { odd };
-    let message = format!(
-        "{} is a report, which cannot be joined with {}: only the reports of different ranks can. \
-         Open one of them, and compare it with the other.",
-        files[report].label(),
-        files[other].label()
-    );
-    Err(Error::new(ErrorCode::MixedRuns, message))
+/// Puts each file's name before its warnings. A warning that many files have is given once, for all of them.
+fn name_warnings<'a>(files: impl Iterator<Item = (Option<&'a str>, &'a mut Warnings)>) {
+    let files: Vec<_> = files.filter_map(|(name, warnings)| Some((name?, warnings))).collect();
+    let mut sharing = HashMap::<String, (&str, usize)>::default();
+    for (name, warnings) in &files {
+        warnings.messages().for_each(|message| sharing.entry(message.to_owned()).or_insert((name, 0)).1 += 1);
+    }
+    for (name, warnings) in files {
+        warnings.name_files(|message| match sharing[message] {
+            (first, count) if count > NAMES_IN_A_MESSAGE => {
+                format!("{first} and {} other files", grouped(count as u64 - 1))
+            }
+            _ => name.to_owned(),
+        });
+    }
 }
 
 fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
@@ -150,11 +156,11 @@ fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
 }
 
 /// Files of different launches: the ranks or processes of one job, if they belong together at all.
-fn add_up(files: Vec<File>) -> Result<File> {
-    let mut files = files.into_iter();
-    let mut whole = files.next().ok_or_else(|| Error::invalid("source", "no file", "at least one"))?;
+fn add_up(mut files: impl Iterator<Item = Result<File>>) -> Result<File> {
+    let mut whole = files.next().ok_or_else(|| Error::invalid("source", "no file", "at least one"))??;
     let mut ranks = HashSet::from_iter([whole.rank()]);
     for file in files {
+        let file = file?;
         let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
         let objection = if whole.profile.part.holds_all_passes {
             Some("a workload holds all launches of its run, and these are others")

@@ -3,11 +3,17 @@
 
 mod version1;
 
+use std::io::{Read, read_to_string};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::bufread::{GzDecoder, GzEncoder};
 use serde::{Deserialize, Serialize};
 
 use super::kineto;
 use super::reader::Format;
 use super::whole_json::{self, WholeJson};
+use crate::device::Catalogue;
 use crate::limits::check_report;
 use crate::profile::{Execution, Profile, Provenance, STORED_VERSION, StoredProfile};
 use crate::{Error, ErrorCode, Result};
@@ -54,11 +60,42 @@ impl WholeJson for SavedReport {
     }
 }
 
-/// A PyTorch trace as bytes that are quick to read again. It is `None` for a trace that is too large for that, and
-/// for any other format, whose files may need each other. Whoever joins the run then reads the file itself.
+/// Only a PyTorch trace can. The files of any other format may need each other.
+pub(crate) fn can_be_packed(profile: &Profile) -> bool {
+    profile.provenance.format == kineto::PROVENANCE.format
+}
+
+/// A rank or its summary, as bytes that are quick to read again. It is `None` for one that is too large for that.
+/// Whoever joins the run then reads the file itself.
 pub(crate) fn pack(profile: Profile) -> Option<Vec<u8>> {
-    let run = (profile.provenance.format == kineto::PROVENANCE.format).then(|| profile.into())?;
-    let bytes =
-        serde_json::to_vec(&Envelope { schema_version: STORED_VERSION, is_whole_rank: true, run }).ok()?;
-    check_report(&bytes).is_ok().then_some(bytes)
+    let is_whole_rank = profile.summary.is_none();
+    let envelope = Envelope { schema_version: STORED_VERSION, is_whole_rank, run: profile.into() };
+    let json = serde_json::to_vec(&envelope).ok().filter(|json| check_report(json).is_ok())?;
+    // A host holds the summaries of all ranks at once.
+    Some(if is_whole_rank { json } else { gzip(&json) })
+}
+
+/// A saved report that was read, and put aside in a tenth of the memory.
+pub(super) struct Shelved(Vec<u8>);
+
+impl Shelved {
+    pub fn of(profile: Profile) -> Self {
+        Self(gzip(
+            &serde_json::to_vec(&StoredProfile::from(profile)).expect("the stored form has only text keys"),
+        ))
+    }
+
+    pub fn open(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
+        let json = read_to_string(GzDecoder::new(&*self.0)).expect("we compressed this text ourselves");
+        let mut profile = SavedReport::parse::<StoredProfile>(&json)?.into_profile(catalogue)?;
+        profile.provenance.format = SavedReport::PROVENANCE.format;
+        Ok(profile)
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    GzEncoder::new(bytes, Compression::new(2)).read_to_end(&mut packed).expect("memory can always be read");
+    packed.shrink_to_fit();
+    packed
 }

@@ -19,11 +19,15 @@ use crate::present::{
     Column, ColumnHeader, Context, Details, KernelQuery, KernelTotals, Overview, SectionOptions, Summary,
     TablePage, TableQuery, TableRow, table,
 };
-use crate::profile::{STORED_VERSION, StaticEstimate, StoredProfile};
+use crate::profile::{STORED_VERSION, StaticEstimate, StoredProfile, Warning};
 use crate::text::{counted, duration, grouped, percent, sizes};
 use crate::{Error, Result};
 
 const FINDINGS_SHOWN: usize = 10;
+/// A larger job has only its spread, and a line for the GPU that lags.
+const GPUS_LISTED: usize = 16;
+/// Each of a thousand ranks may have a warning of its own, and GitHub takes 65,536 characters.
+const WARNINGS_OF_A_KIND_IN_MARKDOWN: usize = 8;
 const ROOFLINES_SHOWN: usize = 6;
 
 /// How to write the report on a profile.
@@ -144,15 +148,18 @@ fn json(context: Context, query: &KernelQuery) -> Result<String> {
 
 fn blocks(
     summary: &Summary,
-    overview: Overview,
+    mut overview: Overview,
     page: &TablePage,
     mut run: Vec<Block>,
     format: ReportFormat,
 ) -> Vec<Block> {
     let mut blocks = vec![Block::Verdict(summary.headline.clone())];
-    blocks.extend(summary.warnings.iter().map(|warning| Block::Warning(warning.message.clone())));
+    blocks.extend(warnings(summary, format));
     if summary.kernel_count == 0 {
         return blocks;
+    }
+    if overview.gpus.len() > GPUS_LISTED {
+        overview.gpus.retain(|gpu| gpu.is_lagging);
     }
     blocks.extend([Block::Paragraph(overview.sentence), Block::Timeline(overview.gpus)]);
     blocks.extend(overview.steps.sentence.map(Block::Paragraph));
@@ -194,6 +201,22 @@ fn blocks(
         blocks.extend([Block::Heading("What to record next".into()), Block::List(hints)]);
     }
     blocks
+}
+
+fn warnings(summary: &Summary, format: ReportFormat) -> impl Iterator<Item = Block> {
+    let mut shown: Vec<&Warning> = Vec::new();
+    for warning in &summary.warnings {
+        let of_its_kind = || shown.iter().filter(|it| it.code == warning.code).count();
+        if format != ReportFormat::Markdown || of_its_kind() < WARNINGS_OF_A_KIND_IN_MARKDOWN {
+            shown.push(warning);
+        }
+    }
+    let rest = more(
+        summary.warnings.len() - shown.len(),
+        "more warning, in the other formats",
+        "more warnings, in the other formats",
+    );
+    shown.into_iter().map(|warning| Block::Warning(warning.message.clone())).chain(rest)
 }
 
 pub(super) fn more(count: usize, one: &str, many: &str) -> Option<Block> {

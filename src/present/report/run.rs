@@ -3,7 +3,7 @@
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::profile::more;
-use crate::analysis::IndexedProfile;
+use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::run::{TableId, TextTable, text_table};
 
 const ROWS_SHOWN: usize = 8;
@@ -13,12 +13,35 @@ pub(super) fn run_blocks(profile: &IndexedProfile, is_for_terminal: bool) -> Vec
     use TableId::*;
     let ledger = profile.ledger();
     let has_calls = ledger.has_calls();
-    let ids = [Steps, Idle, Categories, Annotations, Modules, Functions, Shapes, Collectives, Ranks, Memory];
-    let tables = ids.into_iter().filter(|&id| has_calls || matches!(id, Collectives | Ranks | Memory));
+    let ids = [
+        Steps,
+        Idle,
+        Categories,
+        Annotations,
+        Modules,
+        Functions,
+        Shapes,
+        Collectives,
+        Spread,
+        Ranks,
+        Memory,
+    ];
+    let tables =
+        ids.into_iter().filter(|&id| has_calls || matches!(id, Collectives | Spread | Ranks | Memory));
     // A row for the remainder has its name in round brackets.
     let tells_something = |table: &TextTable| table.rows.iter().any(|row| !row[0].text.starts_with('('));
-    let tables = tables.map(|id| text_table(profile, ledger, id)).filter(tells_something);
+    let tables =
+        tables.map(|id| (id, text_table(profile, ledger, id))).filter(|(_, table)| tells_something(table));
+    let tables = tables.map(|(id, table)| if id == Ranks { with_largest_first(table) } else { table });
     tables.flat_map(|table| table_blocks(table, is_for_terminal, ROWS_SHOWN)).collect()
+}
+
+/// Moves the largest rows to where they are shown, and keeps their order among themselves.
+fn with_largest_first(mut table: TextTable) -> TextTable {
+    let mut order = heaviest_first(0..table.rows.len(), |&row| table.bars[row]);
+    order[..table.rows.len().min(ROWS_SHOWN)].sort_unstable();
+    table.rows = order.into_iter().map(|row| std::mem::take(&mut table.rows[row])).collect();
+    table
 }
 
 pub(super) fn table_blocks(

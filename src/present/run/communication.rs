@@ -5,12 +5,15 @@ use serde::Serialize;
 use super::idle::culprit_label;
 use super::names::{cause_words, code_place};
 use crate::analysis::run::ledger::Sums;
+use crate::analysis::run::spread::{Spread, spreads};
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::gpu::place;
 use crate::profile::{
     Collective, CollectiveEntry, CollectiveKind, Delay, GpuWaiting, IdleCause, Ledger, Profile, Stretch,
 };
-use crate::text::{capitalised, counted, duration, grouped, share};
+use crate::text::{capitalised, counted, duration, grouped, listed_up_to, share};
+
+const MISSING_RANKS_NAMED: usize = 32;
 
 /// All collectives of one kind and size, added up over the GPUs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -56,6 +59,8 @@ pub struct Ranks {
     pub matched_collectives: u64,
     /// In order of rank. It is empty where no collective was matched.
     pub ranks: Vec<RankRow>,
+    /// How each part of the time is spread over the GPUs. It is empty with fewer than four.
+    pub spread: Vec<Spread>,
     /// The straggler, and what it was doing, in words.
     pub sentence: Option<String>,
     /// Set where ranks of the job are missing, so that the true straggler may be one of them.
@@ -163,6 +168,7 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
         straggler_device: straggler.map(|it| it.gpu.index()),
         matched_collectives: ledger.waiting.as_ref().map_or(0, |waiting| waiting.matched_collectives),
         ranks,
+        spread: spreads(profile, ledger),
         sentence,
         warning: missing_ranks_warning(profile).filter(|_| communicates),
     }
@@ -191,9 +197,19 @@ fn delay_phrase(profile: &IndexedProfile, Delay { cause, excess_ns, path }: Dela
 pub(in crate::present) fn missing_ranks_warning(profile: &Profile) -> Option<String> {
     let (open, size) = profile.missing_ranks()?;
     Some(format!(
-        "Only {} of the job’s {} ranks {} open. Waiting for the others counts as transfer, and the straggler may be among them.",
+        "Only {} of the job’s {} ranks {} open. Waiting for the others counts as transfer, and the straggler may be among them.{}",
         grouped(open),
         grouped(size),
-        if open == 1 { "is" } else { "are" }
+        if open == 1 { "is" } else { "are" },
+        // With most of a job open, the rest were probably meant to be.
+        if open > size / 2 { missing_ranks_by_number(profile, size) } else { String::new() }
     ))
+}
+
+fn missing_ranks_by_number(profile: &Profile, size: u32) -> String {
+    let open: foldhash::HashSet<_> = profile.gpus.iter().filter_map(|gpu| gpu.rank).collect();
+    match (0..size).filter(|rank| !open.contains(rank)).map(|rank| rank.to_string()).collect::<Vec<_>>()[..] {
+        [ref only] => format!(" Rank {only} is missing."),
+        ref several => format!(" Ranks {} are missing.", listed_up_to(MISSING_RANKS_NAMED, several.to_vec())),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod breakdown;
 mod communication;
+mod heat_map;
 mod hints;
 mod idle;
 mod memory;
@@ -19,6 +20,8 @@ pub(crate) use breakdown::{breakdown, kernels_of_all, kernels_of_row};
 pub(in crate::present) use communication::missing_ranks_warning;
 pub use communication::{CollectiveRow, RankRow, Ranks};
 pub(crate) use communication::{collectives, ranks};
+pub(crate) use heat_map::heat_map;
+pub use heat_map::{HeatCell, HeatMap};
 pub(crate) use hints::hints;
 pub use hints::{Hint, Topic};
 pub(crate) use idle::idle;
@@ -44,6 +47,7 @@ pub(crate) use tree::{call_tree, callers, kernels_of_node};
 use crate::analysis::IndexedProfile;
 pub use crate::analysis::run::call_tree::NodeKind;
 pub use crate::analysis::run::focus::{Scope, StepChoice};
+pub use crate::analysis::run::spread::{Outlier, RankFigure, Spread};
 pub use crate::analysis::run::steps::StepFlag;
 use crate::profile::Ledger;
 

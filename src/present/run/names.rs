@@ -2,6 +2,7 @@
 
 use crate::analysis::IndexedProfile;
 use crate::analysis::run::places::{Place, without_installation};
+use crate::analysis::run::spread::RankFigure;
 use crate::profile::{Category, IdleCause, Phase};
 
 pub(super) const BEFORE_RECORDING: &str = "(launched before recording)";
@@ -53,5 +54,14 @@ pub(in crate::present) fn code_place(profile: &IndexedProfile, place: Place) -> 
     match (name(place.function), name(place.module)) {
         (Some(function), Some(module)) => Some(format!("{function}, in {module}")),
         (function, module) => function.or(module).or(name(place.annotation)).map(str::to_owned),
+    }
+}
+
+pub(super) fn figure_label(figure: RankFigure) -> &'static str {
+    match figure {
+        RankFigure::Total => "Whole time",
+        RankFigure::Compute => "Compute and copies",
+        RankFigure::Communication => "Communication",
+        RankFigure::Idle => "Idle",
     }
 }

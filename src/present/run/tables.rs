@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::communication::kind_name;
+use super::names::figure_label;
 use super::shapes::type_name;
 use super::steps::flag_text;
 use super::{
@@ -10,9 +11,12 @@ use super::{
     shapes_text, steps,
 };
 use crate::analysis::IndexedProfile;
+use crate::analysis::run::spread::{Outlier, spreads};
 use crate::present::gpu::place;
 use crate::profile::Ledger;
-use crate::text::{capitalised, duration, percent, prefixed, size, trimmed};
+use crate::text::{capitalised, duration, listed_up_to, percent, prefixed, size, trimmed};
+
+const OUTLIERS_NAMED: usize = 8;
 
 /// One of the tables about a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -48,6 +52,8 @@ pub enum TableId {
     MemoryByModule,
     /// The same by Python function.
     MemoryByFunction,
+    /// The `spread` of `ranks()`.
+    Spread,
 }
 
 /// A table that is ready to draw. Its rows are those of the call that it is made from, in the same order.
@@ -181,6 +187,7 @@ pub(crate) fn text_table(profile: &IndexedProfile, ledger: &Ledger, id: TableId)
         TableId::Shapes => shape_table(profile, ledger),
         TableId::Collectives => collective_table(profile, ledger),
         TableId::Ranks => rank_table(profile, ledger),
+        TableId::Spread => spread_table(profile, ledger),
         TableId::Memory => holders("Operator", |memory| memory.held_by),
         TableId::MemoryByModule => holders("Module", |memory| memory.held_by_module),
         TableId::MemoryByFunction => holders("Function", |memory| memory.held_by_function),
@@ -201,7 +208,7 @@ fn note_on_sources(profile: &IndexedProfile, ledger: &Ledger, id: TableId) -> Op
     };
     let hint = hints(profile)
         .into_iter()
-        .find(|hint| hint.topic == topic && !matches!(id, Categories | Collectives | Ranks));
+        .find(|hint| hint.topic == topic && !matches!(id, Categories | Collectives | Ranks | Spread));
     let has_backward =
         || ledger.work.iter().filter_map(|it| it.origin).any(|id| profile.host.origins[id].forward.is_some());
     let lacks_convolutions = || {
@@ -327,6 +334,37 @@ fn rank_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
         .number("causedWaitNs", "Others wait for it", duration, |row| Some(row.caused_wait_ns))
         .number("waitedNs", "It waits", duration, |row| Some(row.waited_ns))
         .notes([ranks.sentence.clone(), ranks.warning.clone()])
+}
+
+fn spread_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
+    let rows = spreads(profile, ledger);
+    // Where a rank has one GPU, its number says all.
+    let ranks: foldhash::HashSet<_> = profile.gpus.iter().filter_map(|gpu| gpu.rank).collect();
+    let outlier = |it: &Outlier| match it.rank.filter(|_| ranks.len() == profile.gpus.len()) {
+        Some(rank) => format!("rank {rank} ({})", duration(it.ns)),
+        None => format!("{} ({})", place(&profile.gpus[it.device]), duration(it.ns)),
+    };
+    let outliers = |row: &super::Spread| {
+        let distance = |it: &Outlier| (it.ns - row.median_ns).abs();
+        let mut all: Vec<_> = row.outliers.iter().collect();
+        all.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+        all[..row.outliers.len().min(OUTLIERS_NAMED)].sort_by_key(|it| (it.rank, it.device));
+        if all.is_empty() {
+            "none".into()
+        } else {
+            listed_up_to(OUTLIERS_NAMED, all.into_iter().map(outlier).collect())
+        }
+    };
+    Builder::new("Spread over the GPUs", &rows, |row| row.median_ns)
+        .text("figure", "Time", |row| figure_label(row.figure).into())
+        .number("lowestNs", "Lowest", duration, |row| Some(row.lowest_ns))
+        .number("medianNs", "Median", duration, |row| Some(row.median_ns))
+        .number("highestNs", "Highest", duration, |row| Some(row.highest_ns))
+        .text("outliers", "Outliers", outliers)
+        .notes([rows.first().map(|row| match row.is_per_step {
+            true => "Each GPU’s figure is its mean for one step.",
+            false => "Each GPU’s figure is that of the whole recording.",
+        })])
 }
 
 fn holder_table(label: &'static str, memory: Option<Memory>, rows: fn(Memory) -> Vec<Holder>) -> TextTable {

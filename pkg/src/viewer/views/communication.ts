@@ -1,6 +1,7 @@
 import m from 'mithril';
 import type { Workspace } from '../workspace.js';
 import { gpusCard } from './gpus.js';
+import { HeatMapCard } from './heat-map.js';
 import { card, WIDE } from './parts.js';
 import { tableCard, tableOf, tableView } from './text-table.js';
 
@@ -12,6 +13,8 @@ export function communicationView(workspace: Workspace): m.Children {
     ranks?.sentence && m('p.pf-wl-lede', ranks.sentence),
     ranks?.warning && m('p.pf-wl-hint', ranks.warning),
     collectives?.rows.length === 0 && m('p.pf-wl-hint', 'No collective ran in this part of the run.'),
+    m(HeatMapCard, { workspace }),
+    tableCard(tableOf(workspace, 'spread'), WIDE),
     tableCard(collectives, WIDE),
     // Its notes are the sentences above.
     waiting &&

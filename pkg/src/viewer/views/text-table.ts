@@ -7,7 +7,7 @@ import { barView, card, linkButton } from './parts.js';
 const FIRST_ROWS = 12;
 const GROWTH = 10;
 /** The bar stands after the figure that it draws, which is the last of these. */
-const WITH_BAR = ['bytes', 'durationNs', 'totalDurationNs', 'causedWaitNs'];
+const WITH_BAR = ['bytes', 'durationNs', 'totalDurationNs', 'causedWaitNs', 'medianNs'];
 
 interface Options {
   /** Makes the first cell of each row a button. */

@@ -1,0 +1,95 @@
+//! Merges the saved reports of a job's ranks. The result is the same in whatever order they came.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::file::File;
+use super::{add_up, name_warnings};
+use crate::device::Catalogue;
+use crate::import::saved_report::Shelved;
+use crate::profile::{Profile, Warnings};
+use crate::{Error, ErrorCode, Result};
+
+/// A report that waits for the others. There may be thousands, so it waits compressed.
+pub(in crate::import) struct RankReport {
+    name: Option<String>,
+    label: String,
+    /// Ascending.
+    ranks: Vec<u32>,
+    warnings: Warnings,
+    profile: Shelved,
+}
+
+impl RankReport {
+    /// Whether the file is a report that says which ranks it is of.
+    pub fn fits(File { profile, .. }: &File) -> bool {
+        profile.summary.is_some()
+            && !profile.gpus.is_empty()
+            && profile.gpus.iter().all(|gpu| gpu.rank.is_some())
+    }
+
+    pub fn of(file: File) -> Self {
+        let (label, File { name, mut profile }) = (file.label(), file);
+        let mut ranks: Vec<_> = profile.gpus.iter().filter_map(|gpu| gpu.rank).collect();
+        ranks.sort_unstable();
+        ranks.dedup();
+        Self {
+            name,
+            label,
+            ranks,
+            warnings: std::mem::take(&mut profile.warnings),
+            profile: Shelved::of(profile),
+        }
+    }
+}
+
+/// The saved reports of different ranks add up. Any other report stands for a whole run, and joins nothing.
+pub(super) fn join(
+    files: Vec<File>,
+    mut reports: Vec<RankReport>,
+    catalogue: &Arc<Catalogue>,
+) -> Result<File> {
+    let (of_ranks, others): (Vec<_>, Vec<_>) = files.into_iter().partition(RankReport::fits);
+    reports.extend(of_ranks.into_iter().map(RankReport::of));
+    reports.sort_by(|a, b| a.ranks.cmp(&b.ranks));
+    // A rank that ran no kernel has only a warning to add.
+    let (mut empty, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|file| !reports.is_empty() && file.profile.configurations.len() == 0);
+    check_they_join(&reports, &others)?;
+
+    let of_reports = reports.iter_mut().map(|it| (it.name.as_deref(), &mut it.warnings));
+    name_warnings(
+        of_reports.chain(empty.iter_mut().map(|it| (it.name.as_deref(), &mut it.profile.warnings))),
+    );
+    let mut whole = add_up(reports.into_iter().map(|RankReport { name, warnings, profile, .. }| {
+        Ok(File { name, profile: Profile { warnings, ..profile.open(catalogue.clone())? } })
+    }))?;
+    empty.into_iter().for_each(|file| whole.profile.warnings.append(file.profile.warnings));
+    whole.profile.summary.iter_mut().flat_map(|it| &mut it.ledger).for_each(|ledger| ledger.add_up_entries());
+    Ok(whole)
+}
+
+fn check_they_join(reports: &[RankReport], others: &[File]) -> Result<()> {
+    let mixed = |message| Err(Error::new(ErrorCode::MixedRuns, message));
+    let (odd_reports, traces): (Vec<_>, Vec<_>) = others.iter().partition(|file| file.is_report());
+    let mut labels = (reports.iter().take(1).map(|it| it.label.clone()))
+        .chain(odd_reports.into_iter().chain(traces).map(File::label));
+    if let Some((report, other)) = labels.next().zip(labels.next()) {
+        return mixed(format!(
+            "{report} is a report, which cannot be joined with {other}: only the reports of different ranks can. \
+             Open one of them, and compare it with the other."
+        ));
+    }
+    let mut seen = HashSet::default();
+    for report in reports {
+        let Some(rank) = report.ranks.iter().find(|&&rank| !seen.insert(rank)) else { continue };
+        let first = reports.iter().find(|it| it.ranks.contains(rank)).unwrap_or(report);
+        return mixed(format!(
+            "{} and {} both hold rank {rank}, and only the reports of different ranks can be joined. \
+             Open one of them, and compare it with the other.",
+            first.label, report.label
+        ));
+    }
+    Ok(())
+}
