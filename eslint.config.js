@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const ONLY_EXPORTS = 'The page uses only what the package exports, such as warplens/viewer.';
 
 export default defineConfig(
-  globalIgnores(['pkg/dist', 'pkg/generated', 'www/dist', '**/target']),
+  globalIgnores(['pkg/dist', 'pkg/generated', 'www/dist', 'python', '**/target']),
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'smart'], 'prefer-const': 'error' } },
   { files: ['**/*.{js,mjs}'], languageOptions: { globals: globals.node } },

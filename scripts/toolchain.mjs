@@ -21,9 +21,14 @@ let toolchainEnv;
 
 /** Runs cargo. The options, the result and the errors are those of `run`; `options.env` adds variables. */
 export function cargo(args, options = {}) {
+  return run('cargo', args, { ...options, env: { ...toolchainEnvironment(), ...options.env } });
+}
+
+/** The variables for any program that runs cargo. */
+export function toolchainEnvironment() {
   toolchainEnv ??= findToolchain() ?? addTargetWithRustup() ?? installWithConda();
   if (!toolchainEnv) throw new Error(HOW_TO_INSTALL);
-  return run('cargo', args, { ...options, env: { ...toolchainEnv, ...options.env } });
+  return toolchainEnv;
 }
 
 /** The environment in which `cargo` and `rustc` have the target, or `undefined`. */

@@ -41,6 +41,8 @@ pub mod present;
 #[cfg(feature = "profiles")]
 pub mod profile;
 
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "profiles")]
 mod released;
 pub mod section;

@@ -33,7 +33,7 @@ describe.each(pages)('%s', (page) => {
   test.each(blocksOf(page))('$language: $firstLine', async ({ language, fileName, text }) => {
     expect(Object.keys(RUNNERS)).toContain(language);
     if (fileName) folder.write(fileName, text);
-    else folder.provideFilesNamedIn(text);
-    await RUNNERS[language](text, folder);
+    if (!fileName || language === 'python') folder.provideFilesNamedIn(text);
+    await RUNNERS[language](text, folder, fileName);
   });
 });

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { loadCatalogue, SectionRegistry } from 'warplens';
 import { ROOT } from '../../scripts/process.mjs';
+import { programIn } from '../../scripts/python-environment.mjs';
 import { launchChromium } from '../browser/support/chromium.mjs';
 import { serveStatic } from '../browser/support/static-site.mjs';
 import { CLI, scratch } from '../support/command.mjs';
@@ -87,6 +88,9 @@ export const RUNNERS = {
     expect(steps).not.toEqual([]);
     return RUNNERS.sh(steps.join('\n'), folder);
   },
-  // Recording needs a GPU, so only the syntax is checked.
-  python: (text, folder) => expectExit(0, 'python3', ['-m', 'ast', folder.write('example.py', text)], folder),
+  python(text, folder, fileName) {
+    // Recording needs a GPU, so of a block without a name only the syntax is checked.
+    const args = fileName ? [fileName] : ['-m', 'ast', folder.write('unnamed.py', text)];
+    expectExit(0, programIn('python'), args, folder);
+  },
 };

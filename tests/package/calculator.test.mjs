@@ -2,12 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/process.mjs';
 import { CUSTOM, CUSTOM_SECTION } from '../support/compute-trace.mjs';
 import { FILES } from '../support/formats.mjs';
 
-const instantiate = vi.spyOn(WebAssembly, 'instantiate');
+const compiledSizes = [];
+WebAssembly.Module = new Proxy(WebAssembly.Module, {
+  construct: (Module, [bytes]) => (compiledSizes.push(bytes.byteLength), new Module(bytes)),
+});
 const calculator = await import('warplens/calculator');
 const MODULE = readFileSync(join(ROOT, 'pkg/dist/warplens-calculator.wasm'));
 const CONFIG = { device: 'H100 PCIe', blockSize: 256, registersPerThread: 88 };
@@ -23,8 +26,7 @@ function answersOf({ describeDevice, findInstructions, occupancyBatch, SectionRe
 }
 
 test('it loads the small module alone', () => {
-  // Node instantiates a module of its own too, which it has already compiled.
-  expect(instantiate.mock.calls.flatMap(([bytes]) => bytes.byteLength ?? [])).toEqual([MODULE.length]);
+  expect(compiledSizes).toEqual([MODULE.length]);
   expect(calculator.occupancy(CONFIG)).toMatchObject({ activeBlocks: 2, limiters: ['registers'] });
 });
 

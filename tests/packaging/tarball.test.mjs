@@ -52,6 +52,13 @@ async function expectAppToWork(site) {
 
 test('from Node and npx', () => expectNodeAndCommandToWork(project));
 
+test('from require', async () => {
+  const script = `const small = require('warplens/calculator'), { openProfile } = require('warplens');
+    const { activeBlocks } = small.occupancy({ arch: 'sm_90', blockSize: 1024 });
+    openProfile(require('node:fs').readFileSync('trace.json')).then((it) => console.log(activeBlocks + it.kernels()[0].name));`;
+  expect(await project.run('node', [project.write('old.cjs', script)])).toMatch(/^2.*gemm/);
+});
+
 test('from a plain module script', async () => expectAppToWork(await serveStatic(project.folder)));
 
 const VITE = { root: project.folder, configFile: false, logLevel: 'error' };

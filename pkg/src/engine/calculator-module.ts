@@ -7,3 +7,10 @@ export async function initializeCalculator(source: () => URL | Promise<BufferSou
   await init({ module_or_path: await source() });
   useModule(glue, { isFull: false });
 }
+
+/** The same for Node, whose `require` cannot load a module that awaits. */
+export function initializeCalculatorNow(source: () => BufferSource): void {
+  if (loadedModule() !== 'none') return;
+  glue.initSync({ module: source() });
+  useModule(glue, { isFull: false });
+}

@@ -7,6 +7,12 @@ export type WasmSource = BufferSource | string | URL | Response | WebAssembly.Mo
 /** A second load beside the first would replace the instance under the engines that live in it. */
 let loading: Promise<unknown> | undefined;
 
+/** @internal For Node, whose `require` cannot load a module that awaits. */
+export function initializeNow(module: BufferSource): void {
+  glue.initSync({ module });
+  useModule(glue, { isFull: true });
+}
+
 /** Loads the WebAssembly module. Only users of `warplens/slim` call this. */
 export async function initialize(source: WasmSource | Promise<WasmSource>): Promise<void> {
   const module = await source;

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { initializeCalculator } from '../engine/calculator-module.js';
+import { readFileSync } from 'node:fs';
+import { initializeCalculatorNow } from '../engine/calculator-module.js';
 
-await initializeCalculator(() => readFile(new URL('./warplens-calculator.wasm', import.meta.url)));
+initializeCalculatorNow(() => readFileSync(new URL('./warplens-calculator.wasm', import.meta.url)));
 
 export * from '../api/calculator.js';

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { initialize } from '../engine/full-module.js';
+import { readFileSync } from 'node:fs';
+import { initializeNow } from '../engine/full-module.js';
 
-await initialize(readFile(new URL('./warplens.wasm', import.meta.url)));
+initializeNow(readFileSync(new URL('./warplens.wasm', import.meta.url)));
 
 export * from '../api/index.js';

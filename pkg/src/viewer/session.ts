@@ -24,6 +24,8 @@ import type { Watch } from './loads.js';
 export type Input =
   | { files: Source }
   | { rows: LaunchRows }
+  /** One that the engine holds already, as in a notebook. */
+  | { profile: Handle }
   | { perfettoFile: Blob | undefined; runQuery: RunQuery; startNs: bigint };
 
 /** What the host has added to the built-in sections and devices. */
@@ -68,7 +70,9 @@ export class Session implements Caller {
   async open(input: Input, knowledge: Knowledge, onProgress: OnProgress): Promise<void> {
     await this.#learn(knowledge);
     const registry = this.#registry;
-    if ('rows' in input) {
+    if ('profile' in input) {
+      this.#profile = input.profile;
+    } else if ('rows' in input) {
       this.#profile = await this.call('reading', 'openRows', { rows: input.rows, registry });
     } else if ('files' in input) {
       const files = filesOf(input.files);

@@ -201,7 +201,7 @@ export class Viewer {
       if ('startNs' in source)
         workspace.zeroNs = await session.ask('relativeNs', { timestampNs: String(source.startNs) });
       const errors = await this.#furnish(workspace, state, isSameRun ? this.workspace : undefined, watch);
-      workspace.firstTab = firstTabOf(workspace, input !== undefined);
+      workspace.firstTab = firstTabOf(workspace, input !== undefined && !('profile' in input));
       await workspace.kernels.table.load();
       await workspace.arriveAt(state.place ?? {});
       watch.signal.throwIfAborted();
