@@ -8,6 +8,8 @@ const PARTS = [
   'trace',
   'page',
   'huge',
+  'counters',
+  'python',
   'database',
   'library',
   'scaling',

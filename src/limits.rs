@@ -8,6 +8,8 @@ pub(crate) struct Limit {
     unit: Unit,
     /// What follows the amount in a message.
     what: &'static str,
+    /// What the user can do about it, as a sentence.
+    advice: Option<&'static str>,
 }
 
 enum Unit {
@@ -15,12 +17,15 @@ enum Unit {
     Bytes,
 }
 
+const LIGHTER: &str = "Its kernels alone may fit: read it with the detail `kernels`.";
+
 pub(crate) const RECORD_BYTES: Limit = Limit::bytes(64 << 20, "in one record");
 pub(crate) const NAME_BYTES: Limit = Limit::bytes(256 << 10, "in one name");
 pub(crate) const LAUNCHES: Limit = Limit::count(10_000_000, "launches");
-pub(crate) const HOST_SPANS: Limit = Limit::count(60_000_000, "operators, annotations and Python frames");
+pub(crate) const HOST_SPANS: Limit =
+    Limit::count(60_000_000, "operators, annotations and Python frames").with_advice(LIGHTER);
 pub(crate) const HOST_CALLS: Limit =
-    Limit::count(20_000_000, "runtime calls, backward arrows or allocations");
+    Limit::count(20_000_000, "runtime calls, backward arrows or allocations").with_advice(LIGHTER);
 pub(crate) const THREADS: Limit = Limit::count(1_000_000, "host threads");
 /// Past these two, spans are left out with a warning.
 pub(crate) const CALL_DEPTH: Limit = Limit::count(1024, "spans inside each other");
@@ -74,11 +79,15 @@ pub(crate) fn check_report(json: &[u8]) -> Result<()> {
 
 impl Limit {
     const fn count(most: usize, what: &'static str) -> Self {
-        Self { most, unit: Unit::Count, what }
+        Self { most, unit: Unit::Count, what, advice: None }
     }
 
     const fn bytes(most: usize, what: &'static str) -> Self {
-        Self { most, unit: Unit::Bytes, what }
+        Self { most, unit: Unit::Bytes, what, advice: None }
+    }
+
+    const fn with_advice(self, advice: &'static str) -> Self {
+        Self { advice: Some(advice), ..self }
     }
 
     #[inline]
@@ -94,7 +103,8 @@ impl Limit {
             Unit::Bytes if most >= 1 << 20 => format!("{} MiB", grouped(most >> 20)),
             Unit::Bytes => format!("{} KiB", most >> 10),
         };
-        let message = format!("more than {amount} {}, which is the limit", self.what);
+        let advice = self.advice.map(|advice| format!(". {advice}")).unwrap_or_default();
+        let message = format!("more than {amount} {}, which is the limit{advice}", self.what);
         Err(Error::new(ErrorCode::TooLarge, message))
     }
 }

@@ -29,18 +29,22 @@ pub(super) fn distributions(profile: &IndexedProfile) -> Vec<Distribution> {
     }
 }
 
+/// Each rank is selected, which is several times as fast as sorting a million launches.
 pub(super) fn of_launches(launches: &Launches, indexes: &[u32]) -> Distribution {
-    let mut sorted: Vec<_> =
-        indexes.iter().map(|&index| (launches.durations_ns[index as usize], index as usize)).collect();
-    sorted.sort_unstable();
-    let median = sorted.len().checked_sub(1).map(|last| sorted[last / 2]);
-    sorted.retain(|&(ns, index)| ns.is_some() && launches.count_of(index) == 1);
-    let last = (sorted.len() >= FEWEST_FOR_QUARTILES).then(|| sorted.len() - 1);
+    let mut all: Vec<_> =
+        indexes.iter().map(|&index| (launches.durations_ns[index as usize], index)).collect();
+    let median = all.len().checked_sub(1).map(|last| *all.select_nth_unstable(last / 2).1);
+    let mut single: Vec<_> = all
+        .into_iter()
+        .filter_map(|(ns, index)| ns.filter(|_| launches.count_of(index as usize) == 1))
+        .collect();
+    let last = (single.len() >= FEWEST_FOR_QUARTILES).then(|| single.len() - 1);
     Distribution {
-        median_launch: median.map(|(_, index)| index),
+        median_launch: median.map(|(_, index)| index as usize),
         median_ns: median.and_then(|(ns, _)| Some(ns? as f64)),
-        quartiles_ns: last
-            .map(|last| [last / 4, last / 2, last - last / 4].map(|at| sorted[at].0.unwrap_or(0) as f64)),
+        quartiles_ns: last.map(|last| {
+            [last / 4, last / 2, last - last / 4].map(|at| *single.select_nth_unstable(at).1 as f64)
+        }),
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::heaviest_first;
+use super::latest::Latest;
 use super::run::focus::Focus;
 use super::short_names::{ShortName, shorten};
 use super::statistics::Statistics;
@@ -38,6 +39,7 @@ pub(crate) struct Groups {
     /// Times are shown from the first launch on.
     pub origin_ns: i64,
     pub totals: Arc<Totals>,
+    totals_in_part: Latest<Totals>,
     groups_of_kernels: Vec<Option<usize>>,
     /// For a saved report, the positions of each configuration's digests.
     digests_of_configuration: Vec<Vec<usize>>,
@@ -77,6 +79,7 @@ impl Groups {
             group_of_configuration,
             origin_ns: profile.launches.starts_ns.iter().flatten().min().copied().unwrap_or(0),
             totals: Arc::default(),
+            totals_in_part: Latest::default(),
             groups_of_kernels,
             digests_of_configuration: vec![Vec::new(); profile.configurations.len()],
         };
@@ -99,7 +102,11 @@ impl Groups {
     }
 
     pub fn totals_in(&self, profile: &Profile, focus: &Focus) -> Arc<Totals> {
-        if focus.is_everything() { self.totals.clone() } else { Arc::new(self.add_up(profile, focus)) }
+        if focus.is_everything() {
+            self.totals.clone()
+        } else {
+            self.totals_in_part.get_or(focus, || self.add_up(profile, focus))
+        }
     }
 
     /// `None` for a kernel without a configuration, as in an edited report.

@@ -1,10 +1,10 @@
-use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
 use super::distribution::{Distribution, distributions};
 use super::groups::{Groups, Subject};
 use super::run::arrivals::arrivals;
+use super::latest::Latest;
 use super::run::focus::Focus;
 use super::run::ledger::ledger;
 use super::run::places::Places;
@@ -29,6 +29,7 @@ pub(crate) struct IndexedProfile {
     steps: OnceLock<Steps>,
     places: OnceLock<Places>,
     ledger: OnceLock<Ledger>,
+    ledger_in_part: Latest<Ledger>,
     usual: OnceLock<Option<Usual>>,
     /// Packages that the user has said are not their own code.
     libraries: Vec<String>,
@@ -57,6 +58,7 @@ impl IndexedProfile {
             steps: OnceLock::new(),
             places: OnceLock::new(),
             ledger: OnceLock::new(),
+            ledger_in_part: Latest::default(),
             usual: OnceLock::new(),
             libraries: Vec::new(),
         }
@@ -77,7 +79,8 @@ impl IndexedProfile {
     fn change<T>(&mut self, change: impl FnOnce(&mut Profile) -> Result<T>) -> Result<T> {
         let result = change(&mut self.profile)?;
         self.groups = Groups::of(&self.profile);
-        (self.activities, self.distributions, self.ledger, self.usual) = Default::default();
+        (self.activities, self.distributions, self.ledger, self.ledger_in_part, self.usual) =
+            Default::default();
         Ok(result)
     }
 
@@ -94,14 +97,15 @@ impl IndexedProfile {
     }
 
     pub fn set_libraries(&mut self, libraries: Vec<String>) {
-        (self.libraries, self.places, self.ledger) = (libraries, OnceLock::new(), OnceLock::new());
+        self.libraries = libraries;
+        (self.places, self.ledger, self.ledger_in_part) = Default::default();
     }
 
-    /// One for each GPU. They are empty in a saved report.
     pub fn supply_source(&mut self, path: &str, text: &str) -> Result<()> {
         self.profile.inspections.supply(path, text)
     }
 
+    /// One for each GPU. They are empty in a saved report.
     pub fn timelines(&self) -> &[Timeline] {
         self.timelines.get_or_init(|| timelines(self))
     }
@@ -145,15 +149,15 @@ impl IndexedProfile {
         self.provenance.host_recorder == Some(crate::profile::HostRecorder::PyTorch)
     }
 
-    pub fn ledger_in(&self, focus: &Focus) -> Result<Cow<'_, Ledger>> {
+    pub fn ledger_in(&self, focus: &Focus) -> Result<Box<dyn Deref<Target = Ledger> + '_>> {
         match &self.summary {
-            _ if focus.is_everything() => Ok(Cow::Borrowed(self.ledger())),
+            _ if focus.is_everything() => Ok(Box::new(self.ledger())),
             Some(_) => Err(Error::invalid(
                 "scope",
                 "a step, rank or range",
                 "none, as a saved report has only the totals of the whole run",
             )),
-            None => Ok(Cow::Owned(ledger(self, focus))),
+            None => Ok(Box::new(self.ledger_in_part.get_or(focus, || ledger(self, focus)))),
         }
     }
 

@@ -12,6 +12,7 @@ pub(crate) mod distribution;
 pub(crate) mod groups;
 mod indexed;
 pub(crate) mod kind;
+mod latest;
 pub(crate) mod occupancy;
 pub(crate) mod run;
 pub(crate) mod saving;

@@ -1,6 +1,6 @@
 //! The questions about why a run is slow and where in its code. Each takes a scope, which may be empty.
 
-use std::borrow::Cow;
+use std::ops::Deref;
 
 use super::Session;
 use crate::Result;
@@ -13,7 +13,7 @@ use crate::present::run::{
 use crate::profile::Ledger;
 
 impl Session {
-    fn ledger(&self, scope: &Scope) -> Result<Cow<'_, Ledger>> {
+    fn ledger(&self, scope: &Scope) -> Result<Box<dyn Deref<Target = Ledger> + '_>> {
         self.profile.ledger_in(&Focus::of(&self.profile, scope)?)
     }
 

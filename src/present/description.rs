@@ -110,11 +110,13 @@ impl Described<'_> {
         let of_model = configurations
             .iter()
             .filter(|&&other| profile.configuration(other).model == profile.configuration(id).model);
+        // Only a comparison of several GPUs needs their times.
+        let launches_to_ask = if profile.gpus.len() == 1 { 1 } else { usize::MAX };
         let mut shares = match self.subject {
             Subject::Launch(index) => split_by_gpu(&profile.launches, [index as u32]),
             _ => split_by_gpu(
                 &profile.launches,
-                of_model.flat_map(|&id| &totals.launches_of_configuration[id]).copied(),
+                of_model.flat_map(|&id| &totals.launches_of_configuration[id]).copied().take(launches_to_ask),
             ),
         };
         shares.sort_by(|a, b| {

@@ -142,7 +142,7 @@ impl Details {
         let selection = Selection::of_subject(profile, checked(profile, subject)?);
         let focus = query.focus(profile);
         let totals = groups.totals_in(profile, &focus);
-        let narrowed = selection.narrowed(&totals).filter(|_| !focus.is_everything());
+        let narrowed = if focus.is_everything() { None } else { selection.narrowed(&totals) };
         let part = narrowed.is_some().then_some(&*totals);
         let (statistics, facts) = narrowed.unwrap_or_else(|| (selection.statistics(), selection.facts()));
         let shown = &facts;

@@ -122,7 +122,12 @@ impl Metrics {
     }
 
     pub fn get(&self, launch: usize, id: &str) -> Option<MetricValue> {
-        let (values, id) = (self.by_launch.get(launch)?, self.ids.find(id)?);
+        self.by_launch.get(launch)?;
+        self.get_interned(launch, self.ids.find(id)?)
+    }
+
+    pub fn get_interned(&self, launch: usize, id: Id<String>) -> Option<MetricValue> {
+        let values = self.by_launch.get(launch)?;
         let at = values.binary_search_by_key(&id.index(), |(id, _)| id.index()).ok()?;
         Some(self.value(values[at].1))
     }

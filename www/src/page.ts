@@ -79,6 +79,10 @@ addEventListener('dragover', (event) => {
   document.body.classList.add('dragging');
   if (tools.shown !== 'devices') viewer.prepare();
 });
+// A user who leaves the first screen for another window has most likely gone to find a file.
+addEventListener('blur', () => {
+  if (!tools.shown && !viewer.summary()) viewer.prepare();
+});
 for (const type of ['dragleave', 'drop'])
   addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });
 addEventListener('drop', (event) => {

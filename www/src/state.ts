@@ -18,6 +18,7 @@ interface Entry {
   attachments?: string[];
   title?: string;
   device?: string;
+  detail?: ViewerState['detail'];
   /** For when the address names a tool. */
   place?: Place;
   /** The inputs of both tools, for a reload while another page is shown. */
@@ -80,13 +81,14 @@ function filesOf(href: string, { files, baseline, attachments = [] }: Entry): st
   return JSON.stringify([query.getAll('url'), query.getAll('baseline'), files, baseline, attachments]);
 }
 
-function searchOf({ files, baseline = [], device }: ViewerState): string {
+function searchOf({ files, baseline = [], device, detail }: ViewerState): string {
   const query = new URLSearchParams();
   const add = (key: string, list: readonly ViewerFile[]): void =>
     list.forEach((file) => file instanceof URL && query.append(key, spellings.get(file) ?? file.href));
   add('url', files);
   if (query.size === 0) return '';
   if (device) query.set('device', device);
+  if (detail) query.set('detail', detail);
   add('baseline', baseline);
   return `?${query}`;
 }
@@ -101,13 +103,14 @@ export function record({ isStep = true, wanted }: { isStep?: boolean; wanted?: E
     location.pathname + searchOf(state) + (fragment === '#' ? '' : fragment),
     location.href,
   );
-  const [before, earlier, { title, device, place }] = [stage, entry, state];
+  const [before, earlier, { title, device, detail, place }] = [stage, entry, state];
   entry = {
     files: keyIfFromDisk(state.files),
     baseline: keyIfFromDisk(state.baseline),
     attachments: state.attachments?.map(keyOf),
     title,
     device,
+    detail,
     place,
     queries: { calculator: String(queries.calculator), devices: String(queries.devices) },
   };
@@ -146,6 +149,7 @@ function stateOfAddress(): ViewerState {
       filesByKey.has(key) ? [filesByKey.get(key) as AttachedFiles] : [],
     ),
     device: query.get('device') ?? entry.device,
+    detail: query.get('detail') === 'kernels' ? 'kernels' : entry.detail,
     place: isTool(page) ? entry.place : placeOf(page, placeQuery),
   };
 }

@@ -11,7 +11,10 @@ export interface Connection {
    * Opens files in that engine. A Worker reads them itself, off this thread. Any other connection can hand this to
    * `readFiles` of reading.ts, which sends their bytes as requests.
    */
-  readFiles(source: Source, options: Pick<ReadOptions, 'registry' | 'onProgress'>): Promise<Handle>;
+  readFiles(
+    source: Source,
+    options: Pick<ReadOptions, 'registry' | 'detail' | 'onProgress'>,
+  ): Promise<Handle>;
   /** Rejects if the other end cannot start, or dies. */
   failure?: Promise<never>;
   /** Frees all that the engine holds. Requests that are under way may never be answered. */

@@ -45,9 +45,9 @@ export function requestsTo(endpoint: Endpoint<Reply, Message>): Pick<Connection,
 
   return {
     send: (request) => post<EngineResponse>({ request }, []),
-    readFiles(files, { registry, onProgress }) {
+    readFiles(files, { registry, detail, onProgress }) {
       const streams = filesOf(files).flatMap(({ data }) => (data instanceof ReadableStream ? [data] : []));
-      return post<Handle>({ files, registry }, streams, onProgress);
+      return post<Handle>({ files, registry, detail }, streams, onProgress);
     },
   };
 }

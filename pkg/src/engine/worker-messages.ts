@@ -1,9 +1,10 @@
 // What passes between a page and its Worker. A reply has the id of the message that it answers.
-import type { EngineRequest, EngineResponse, Handle } from '../model.js';
+import type { Detail, EngineRequest, EngineResponse, Handle } from '../model.js';
 import type { ErrorData } from './errors.js';
 import type { Progress, Source } from './source.js';
 
-export type Job = { request: EngineRequest } | { files: Source; registry: Handle | undefined };
+export type Job =
+  { request: EngineRequest } | { files: Source; registry: Handle | undefined; detail: Detail | undefined };
 
 export type Message = Job & { id: number };
 

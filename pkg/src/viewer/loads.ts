@@ -19,6 +19,8 @@ export interface Load {
   /** Such as "the baseline before.json". */
   what: string;
   progress?: Progress;
+  /** Starts again with the kernels alone. It is offered once the reading has proved to be a long one. */
+  lighten?: () => void;
   cancel(): void;
 }
 
@@ -29,12 +31,16 @@ const OVERTAKES: Record<LoadKind, LoadKind[]> = {
   attachment: [],
 };
 
+const LONG_READING_MS = 3000;
+
 const describe = (kind: LoadKind, name: string | undefined): string => `the ${kind}${name ? ` ${name}` : ''}`;
 
 export class Loads {
   readonly running = new Set<Load>();
   /** Why the latest requests failed. */
   errors: string[] = [];
+  /** Set if they failed because a profile did not fit. It reads the kernels alone. */
+  lighten: (() => void) | undefined;
   readonly #onChange: () => void;
   #profileRead: Promise<void> | undefined;
 
@@ -51,6 +57,7 @@ export class Loads {
     kind: LoadKind,
     name: string | undefined,
     job: (watch: Watch) => Promise<void>,
+    lighten?: () => void,
   ): Promise<boolean> {
     const controller = new AbortController();
     const { signal } = controller;
@@ -62,8 +69,10 @@ export class Loads {
         controller.abort();
       },
     };
+    const longFrom = performance.now() + LONG_READING_MS;
     const onProgress = (progress: Progress): void => {
       load.progress = progress;
+      if (performance.now() > longFrom) load.lighten = lighten;
       m.redraw();
     };
     const onNext: Watch['onNext'] = (...file) => {
@@ -75,7 +84,7 @@ export class Loads {
     // What is chosen while a profile is being read is meant for that profile, so it waits its turn.
     const turn = this.isReadingProfile ? this.#profileRead : undefined;
     this.running.add(load);
-    this.errors = [];
+    [this.errors, this.lighten] = [[], undefined];
     m.redraw();
     const work = unlessAborted(async () => {
       if (turn) await turn;
@@ -88,6 +97,8 @@ export class Loads {
       return true;
     } catch (error) {
       if (!signal.aborted) this.errors.push(messageOf(error));
+      const { code = '' } = (error ?? {}) as { code?: string };
+      if (!signal.aborted && ['too-large', 'crashed'].includes(code)) this.lighten = lighten;
       // This ends any download that is still going.
       controller.abort();
       return false;

@@ -17,12 +17,12 @@ import {
 import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readPerfetto, unlessAborted } from '../engine/reading.js';
 import { bytesOfText, filesOf, type NamedFile, type Progress, type Source } from '../engine/source.js';
-import type { Attachment, Handle, LaunchRows, Outline, Summary } from '../model.js';
+import type { Attachment, Detail, Handle, LaunchRows, Outline, Summary } from '../model.js';
 import type { Watch } from './loads.js';
 
 /** Where a profile comes from. */
 export type Input =
-  | { files: Source }
+  | { files: Source; detail?: Detail }
   | { rows: LaunchRows }
   /** One that the engine holds already, as in a notebook. */
   | { profile: Handle }
@@ -51,6 +51,8 @@ export class Session implements Caller {
   readonly #helpers: Session[] = [];
   #registry: Handle | undefined;
   #profile: Handle | undefined;
+  /** It holds for the baseline too, so that like is compared with like. */
+  #detail: Detail | undefined;
 
   constructor(connect: Connect) {
     this.#connect = connect;
@@ -75,6 +77,7 @@ export class Session implements Caller {
     } else if ('rows' in input) {
       this.#profile = await this.call('reading', 'openRows', { rows: input.rows, registry });
     } else if ('files' in input) {
+      this.#detail = input.detail;
       const files = filesOf(input.files);
       const source = files.length > 1 ? await this.#readRanks(files, knowledge, onProgress) : input.files;
       this.#profile = await this.#read(source, onProgress);
@@ -138,7 +141,7 @@ export class Session implements Caller {
 
   #read(files: Source, onProgress?: OnProgress): Promise<Handle> {
     return this.#unlessEnded(() =>
-      this.#connection.readFiles(files, { registry: this.#registry, onProgress }),
+      this.#connection.readFiles(files, { registry: this.#registry, detail: this.#detail, onProgress }),
     );
   }
 
@@ -168,6 +171,7 @@ export class Session implements Caller {
     const start = (): RankReader<BlobFile> => {
       const helper = new Session(this.#connect);
       this.#helpers.push(helper);
+      helper.#detail = this.#detail;
       const ready = helper.#learn({ catalogues, registryState: undefined });
       return {
         async read({ name, data }, tell) {

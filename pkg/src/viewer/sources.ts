@@ -14,6 +14,11 @@ export function areSame(one: readonly ViewerFile[], other: readonly ViewerFile[]
   return one.length === other.length && one.every((file, at) => identity(file) === identity(other[at]));
 }
 
+/** @internal */
+export function canBeReadAgain(file: ViewerFile): boolean {
+  return ![file, (file as { data?: Bytes } | undefined)?.data].some((it) => it instanceof ReadableStream);
+}
+
 function nameOf(file: ViewerFile): string | undefined {
   if (!(file instanceof URL)) return (file as { name?: string } | undefined)?.name;
   const name = file.pathname.split('/').at(-1) || file.host;

@@ -7,7 +7,7 @@ import { Loads, type LoadKind, type Watch } from './loads.js';
 import type { Theme, ViewerOptions } from './options.js';
 import type { Place, Tab } from './place.js';
 import { noKernelsError, Session, type Input } from './session.js';
-import { areSame, fetched, titleOf, type AttachedFiles, type ViewerFile } from './sources.js';
+import { areSame, canBeReadAgain, fetched, titleOf, type AttachedFiles, type ViewerFile } from './sources.js';
 import { areaView, rootView, statusView } from './views/root.js';
 import { adoptStyles } from './views/styles.js';
 import { Workspace } from './workspace.js';
@@ -21,6 +21,8 @@ export interface ViewerState {
   attachments?: readonly AttachedFiles[];
   /** The GPU that was chosen for a profile that does not name its own. */
   device?: string;
+  /** Leaves out the host's events and memory, for a trace that is too large or too slow to read whole. */
+  detail?: 'kernels';
   place?: Place;
 }
 
@@ -80,12 +82,13 @@ export class Viewer {
   /** What is shown now. A profile that is still being read is no part of it. */
   state(): ViewerState & { title?: string } {
     if (!this.workspace) return { files: [] };
-    const { files, baseline, attachments, chosenDevice, place } = this.workspace;
+    const { files, baseline, attachments, chosenDevice, detail, place } = this.workspace;
     return {
       files,
       baseline: baseline.files,
       attachments: attachments.map((attachment) => attachment.files),
       device: chosenDevice || undefined,
+      detail,
       place,
       title: titleOf(files),
     };
@@ -106,7 +109,8 @@ export class Viewer {
         attachments.flat(),
         workspace.attachments.flatMap((attachment) => attachment.files),
       ) &&
-      (device ?? '') === workspace.chosenDevice;
+      (device ?? '') === workspace.chosenDevice &&
+      state.detail === workspace.detail;
     if (files.length === 0) this.#replaceWith(undefined);
     else if (!isOpen) return this.load(state);
     else if (areSame(baseline, workspace.baseline.files))
@@ -122,6 +126,11 @@ export class Viewer {
   /** Reads the open files again and keeps the user's place, so that `catalogues` added since then apply. */
   async reload(): Promise<void> {
     if (this.workspace?.files.length) await this.#readAgain(this.state());
+  }
+
+  /** @internal */
+  readEverything(): void {
+    void this.#readAgain({ ...this.state(), detail: undefined });
   }
 
   /** Shows a launch, by its index. `onPickLaunch` is not called. */
@@ -151,6 +160,7 @@ export class Viewer {
   /** Shows an error of the host's own. Without a message, it removes those shown. */
   showError(message: string | undefined): void {
     this.loads.errors = message === undefined ? [] : [message];
+    this.loads.lighten = undefined;
     m.redraw();
   }
 
@@ -183,13 +193,15 @@ export class Viewer {
     state: ViewerState,
     { input, isSameRun }: { input?: Input; isSameRun?: boolean } = {},
   ): Promise<boolean> {
-    return this.loads.run('profile', titleOf(state.files), async (watch) => {
+    const canBeLighter = !input && !state.detail && state.files.every(canBeReadAgain);
+    const lighten = (): void => void this.load({ ...state, detail: 'kernels' });
+    const read = async (watch: Watch): Promise<void> => {
       const session = this.#spare?.hasEnded === false ? this.#spare : new Session(this.#connect);
       this.#spare = undefined;
       const close = (): void => session.close();
       watch.signal.addEventListener('abort', close);
       const { registry, catalogues = [] } = this.options;
-      const source = input ?? { files: await fetched(state.files, watch.signal) };
+      const source = input ?? { files: await fetched(state.files, watch.signal), detail: state.detail };
       await session.open(source, { registryState: registry?.state(), catalogues }, watch.onProgress);
       const outline = await session.outline();
       const { summary } = outline;
@@ -197,7 +209,7 @@ export class Viewer {
         throw noKernelsError(summary, titleOf(state.files));
 
       const workspace = new Workspace(session, outline, this.#settings, this.options);
-      [workspace.files, workspace.input] = [state.files, input];
+      [workspace.files, workspace.input, workspace.detail] = [state.files, input, state.detail];
       if ('startNs' in source)
         workspace.zeroNs = await session.ask('relativeNs', { timestampNs: String(source.startNs) });
       const errors = await this.#furnish(workspace, state, isSameRun ? this.workspace : undefined, watch);
@@ -208,7 +220,8 @@ export class Viewer {
       watch.signal.removeEventListener('abort', close);
       this.loads.errors = errors;
       this.#replaceWith(workspace);
-    });
+    };
+    return this.loads.run('profile', titleOf(state.files), read, canBeLighter ? lighten : undefined);
   }
 
   /** @internal `area` is the table and the details of the host's selected area alone. */

@@ -49,6 +49,7 @@ export class Workspace implements Context {
   zeroNs: number | undefined;
   pinned: { subject: Subject; launch: number; name: string; rows: Subject[] } | undefined;
   chosenDevice = '';
+  detail: 'kernels' | undefined;
   /** Python packages that are not the user's own code. */
   libraries: string[] = [];
   error: string | undefined;

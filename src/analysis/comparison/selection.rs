@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::basis::Part;
 use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::distribution::of_launches;
 use crate::analysis::groups::{Subject, Totals};
 use crate::analysis::statistics::Statistics;
 use crate::analysis::usual::Durations;
@@ -116,9 +117,9 @@ impl<'a> Selection<'a> {
             .copied()
             .filter(|&id| self.launch.is_none() && totals.by_configuration[id].count > 0);
         let present = heaviest_first(present, time);
-        let mut launches = totals.launches_of_configuration[*present.first()?].clone();
-        launches.sort_by_key(|&index| self.profile.launches.durations_ns[index as usize]);
-        let median = *launches.get(launches.len().saturating_sub(1) / 2)? as usize;
+        let median =
+            of_launches(&self.profile.launches, &totals.launches_of_configuration[*present.first()?])
+                .median_launch?;
         let statistics = Statistics::sum(present.iter().map(|&id| totals.by_configuration[id]));
         Some((statistics, ConfigurationFacts::of(self.profile, present[0], Some(median))))
     }

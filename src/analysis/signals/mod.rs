@@ -145,9 +145,10 @@ fn ratio(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
 
 /// The level whose load is the memory throughput, which is that of the busiest.
 fn level_at(memory: Option<f64>, levels: &[(Level, Option<f64>)]) -> Option<Level> {
-    const PRINTED_PRECISION: f64 = 0.001;
+    /// The two are counted in different passes.
+    const JITTER: f64 = 0.01;
     let memory = memory?;
-    levels.iter().find(|(_, load)| load.is_some_and(|load| load > memory - PRINTED_PRECISION)).map(|it| it.0)
+    levels.iter().find(|(_, load)| load.is_some_and(|load| load > memory - JITTER)).map(|it| it.0)
 }
 
 impl Signals {

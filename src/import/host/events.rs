@@ -6,7 +6,7 @@ use super::blocks::Blocks;
 use super::inputs::{Inputs, RawInputs};
 use super::labels::{Api, Label, Role, SpanKind};
 use crate::Result;
-use crate::import::trace_json::{RawTexts, text};
+use crate::import::trace_json::{RawTexts, is_same, text};
 use crate::limits::{HOST_CALLS, HOST_SPANS, NAME_BYTES, THREADS};
 use crate::profile::{Collective, Id, Interner, MemoryEvent, Thread};
 
@@ -121,7 +121,7 @@ impl HostEvents {
     /// Ids are compared as text, since one file may write them as numbers and as strings.
     pub fn thread(&mut self, process: &[u8], thread: &[u8]) -> Result<Thread> {
         if let Some((_, _, id)) =
-            self.last_thread.as_ref().filter(|last| last.1 == thread && last.0 == process)
+            self.last_thread.as_ref().filter(|last| is_same(&last.1, thread) && is_same(&last.0, process))
         {
             return Ok(*id);
         }

@@ -23,11 +23,15 @@ pub(super) fn add_span(host: &mut HostEvents, kind: SpanKind, event: &Event) -> 
 
 fn detail_of(host: &mut HostEvents, event: &Event) -> OperatorDetail {
     let (mut detail, mut inputs) = (OperatorDetail::default(), RawInputs::blank());
-    for (key, value) in event.args() {
+    let external_id = |value| unsigned::<u64>(value).map_or(0, |id| id ^ id_scope(event));
+    // Most operators have only these three, in this order, and expecting a key is cheaper than searching for one.
+    let mut fields = event.args();
+    detail.external_id = fields.number_of(b"\"External id\":").map_or(0, external_id);
+    fields.number_of(b"\"Record function id\":");
+    fields.number_of(b"\"Ev Idx\":");
+    for (key, value) in fields {
         match key {
-            b"External id" | b"external id" => {
-                detail.external_id = unsigned::<u64>(value).map_or(0, |id| id ^ id_scope(event));
-            }
+            b"External id" | b"external id" => detail.external_id = external_id(value),
             b"Sequence number" => detail.sequence_number = unsigned::<u64>(value).map(|number| number as u32),
             b"Fwd thread id" => detail.is_on_behalf_of_another_thread = value != b"0",
             b"Collective name" => {

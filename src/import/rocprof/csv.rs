@@ -20,6 +20,10 @@ struct DispatchTable {
     dispatches: Dispatches,
     columns: [Option<usize>; TITLES.len()],
     counters: Vec<(usize, Id<String>)>,
+    /// In a table with a row for each counter: the columns of the dispatch that follow the counter's name.
+    columns_after_counter: Vec<usize>,
+    /// The last row's launch, and its cells in those columns.
+    last: Option<(usize, Vec<Option<String>>)>,
     unreadable_values: u64,
     /// rocprofv3's own CSV has the LDS of the kernel's symbol, without what the launch added.
     has_static_lds: bool,
@@ -33,6 +37,8 @@ impl DispatchTable {
             dispatches,
             columns: [None; TITLES.len()],
             counters: Vec::new(),
+            columns_after_counter: Vec::new(),
+            last: None,
             unreadable_values: 0,
             has_static_lds: false,
         }
@@ -40,6 +46,21 @@ impl DispatchTable {
 
     fn column(&self, field: Field) -> Option<usize> {
         self.columns[field as usize]
+    }
+
+    /// The launch of the row before, if this row only gives it another counter.
+    fn repeated_launch(&self, row: &Row) -> Option<usize> {
+        let (launch, later_cells) =
+            self.last.as_ref().filter(|_| Some(row.repeated_cells) >= self.column(Field::CounterName))?;
+        let mut pairs = self.columns_after_counter.iter().zip(later_cells);
+        pairs.all(|(&column, before)| row.text(column) == before.as_deref()).then_some(*launch)
+    }
+
+    fn count(&mut self, launch: usize, row: &Row) -> Result<()> {
+        let counter =
+            row.text(self.column(Field::CounterName)).zip(row.number(self.column(Field::CounterValue))?);
+        self.unreadable_values += u64::from(counter.is_none());
+        counter.map_or(Ok(()), |(name, value)| self.dispatches.count(launch, name, value))
     }
 }
 
@@ -61,6 +82,9 @@ impl TableFormat for DispatchTable {
                 "This table of dispatches lacks the column Kernel_Name.",
             ));
         }
+        let [name, value] = [Field::CounterName, Field::CounterValue].map(|field| self.column(field));
+        let later = self.columns.into_iter().filter(|&column| column > name && column != value);
+        (self.columns_after_counter, self.last) = (later.flatten().collect(), None);
         let known = TITLES.iter().copied().flatten().chain(BOOKKEEPING);
         let known: HashSet<_> = known.filter_map(|title| header.column(title)).collect();
         // Joining passes leaves copies such as `obj_1`; but `SQC_DCACHE_REQ_READ_1` is a counter.
@@ -97,6 +121,10 @@ impl TableFormat for DispatchTable {
     }
 
     fn row(&mut self, row: &Row) -> Result<()> {
+        if let Some(launch) = self.repeated_launch(row) {
+            return self.count(launch, row);
+        }
+        self.last = None;
         let Some(name) = row.text(self.column(Field::Name)) else {
             self.dispatches.unreadable += 1;
             return Ok(());
@@ -109,11 +137,13 @@ impl TableFormat for DispatchTable {
         let agent = row.text(self.column(Field::Gpu)).and_then(|agent| agent.get(..3));
         self.dispatches.profile.part.numbers_gpus_only |=
             agent.is_some_and(|kind| kind.eq_ignore_ascii_case("gpu"));
-        if let Some(column) = self.column(Field::CounterName) {
+        if self.column(Field::CounterName).is_some() {
+            let has_id = dispatch.id.is_some();
             let launch = self.dispatches.find_or_add(dispatch)?;
-            let counter = row.text(column).zip(row.number(self.column(Field::CounterValue))?);
-            self.unreadable_values += u64::from(counter.is_none());
-            return counter.map_or(Ok(()), |(name, value)| self.dispatches.count(launch, name, value));
+            let later_cells =
+                self.columns_after_counter.iter().map(|&column| row.text(column).map(str::to_owned));
+            self.last = has_id.then(|| (launch, later_cells.collect()));
+            return self.count(launch, row);
         }
         let launch = self.dispatches.add(dispatch)?;
         for &(column, id) in &self.counters {

@@ -147,7 +147,8 @@ impl Dispatches {
     /// dispatch with new timestamps for each pass, and a counter is taken from the first pass that has it.
     pub fn count(&mut self, launch: usize, counter: &str, value: f64) -> Result<()> {
         let metrics = &mut self.profile.metrics;
-        let (id, so_far) = (metrics.intern(counter), metrics.number(launch, counter));
+        let id = metrics.intern(counter);
+        let so_far = metrics.get_interned(launch, id).and_then(|value| value.number());
         if so_far.is_none() {
             self.replayed.extend(self.replay_ns.map(|ns| ((launch, id), ns)));
         } else if self.replayed.get(&(launch, id)).copied() != self.replay_ns {

@@ -27,6 +27,10 @@ pub(in crate::import) fn lines_of(head: &[u8]) -> impl Iterator<Item = Cow<'_, s
 
 /// Text that was copied from a web page has no-break spaces. Between digits they separate thousands, and stay.
 fn as_plain_text(line: &[u8]) -> Cow<'_, str> {
+    // Nearly every line needs nothing done, and this check is several times as fast as what follows.
+    if let (Ok(text), None) = (str::from_utf8(line), memchr::memchr2(0x1b, 0xa0, line)) {
+        return text.into();
+    }
     let text = without_colours(line);
     if !text.contains('\u{a0}') {
         return text;

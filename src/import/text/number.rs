@@ -15,6 +15,15 @@ pub(in crate::import) struct Number {
 
 impl Number {
     pub fn parse(text: &str) -> Option<Self> {
+        // Programs mostly print digits alone, or a point that no thousands could follow.
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        if (1..100).contains(&whole.len())
+            && fraction.len() != 3
+            && [whole, fraction].iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
+        {
+            let value = text.parse().ok();
+            return Some(Self { with_point: value, with_comma: value.filter(|_| whole.len() == text.len()) });
+        }
         let value = |mark| plain(text, mark)?.parse().ok().filter(|value: &f64| value.is_finite());
         let with_point = value('.');
         let with_comma = if text.contains(['.', ',']) { value(',') } else { with_point };
@@ -80,7 +89,8 @@ pub(in crate::import) fn integer<T: TryFrom<i128>>(text: &str) -> Option<T> {
         let is_group = fraction.len() == 3 && Number::parse(text)?.certain().is_none();
         (!is_group && fraction.bytes().all(|digit| digit == b'0')).then(|| whole.parse().ok())?
     };
-    let value: i128 = text.parse().ok().or_else(|| whole('.')).or_else(|| whole(','))?;
+    let value: i128 =
+        text.parse::<i64>().ok().map(i128::from).or_else(|| whole('.')).or_else(|| whole(','))?;
     value.try_into().ok()
 }
 

@@ -1,8 +1,9 @@
 //! Serves a `TableFormat` with cells that another reader has split, from columns of text or from JSON.
 
+use super::cells::Cells;
 use super::lines::{warn_cut_off, warn_of_open_row};
 use super::number::Notation;
-use super::table::{Cells, Header, Row, TableFormat};
+use super::table::{Header, Row, TableFormat};
 use crate::Result;
 use crate::limits::COLUMNS;
 use crate::profile::{Profile, WarningCode};
@@ -83,7 +84,7 @@ impl<F: TableFormat> SplitTable<F> {
         self.is_last_row_open = !is_ended;
         let Some(header) = &self.header else { return Ok(()) };
         self.cells.fill(cells);
-        self.format.row(&Row { cells: &self.cells, header, notation: self.notation })
+        self.format.row(&Row { cells: &self.cells, header, notation: self.notation, repeated_cells: 0 })
     }
 
     pub fn finish(self) -> Result<Profile> {

@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use csv_core::{ReadRecordResult, ReaderBuilder};
 use foldhash::HashMap;
 
+use super::cells::Cells;
 use super::lines::{Line, LineFormat, LineReader, lines_of, warn_cut_off, warn_of_open_row};
 use super::number::{Notation, Number, integer, printed_fraction, printed_integer};
 use crate::limits::{COLUMNS, QUOTED_LINES, RECORD_BYTES};
@@ -75,6 +75,8 @@ pub(in crate::import) struct Row<'a> {
     pub(super) header: &'a Header,
     /// `None` in a table that a tool printed, where the kind of a column tells what its marks mean.
     pub(super) notation: Option<Notation>,
+    /// How many of its first cells are surely those of the last row that the format was given.
+    pub repeated_cells: usize,
 }
 
 impl Row<'_> {
@@ -94,74 +96,6 @@ impl Row<'_> {
         let title =
             column.and_then(|column| self.header.titles.get(column)).map_or("A value", String::as_str);
         self.text(column).and_then(Number::parse).map(|number| notation.resolve(number, title)).transpose()
-    }
-}
-
-/// The cells of one record, split at one separator.
-pub(in crate::import) struct Cells {
-    separator: u8,
-    parser: csv_core::Reader,
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl Cells {
-    pub fn new(separator: u8) -> Self {
-        let parser = ReaderBuilder::new().delimiter(separator).build();
-        Self { separator, parser, text: String::new(), ends: Vec::new() }
-    }
-
-    /// Takes cells that are already apart.
-    pub fn fill(&mut self, cells: &[impl AsRef<str>]) {
-        self.text.clear();
-        self.ends.clear();
-        for cell in cells {
-            self.text.push_str(cell.as_ref());
-            self.ends.push(self.text.len());
-        }
-    }
-
-    /// Returns false if the record stops inside quotes.
-    pub fn split(&mut self, record: &str) -> bool {
-        let mut bytes = mem::take(&mut self.text).into_bytes();
-        bytes.resize(record.len() + 2, 0);
-        self.ends.resize(memchr::memchr_iter(self.separator, record.as_bytes()).count() + 2, 0);
-        self.parser.reset();
-        let (mut written, mut count, mut is_closed) = (0, 0, false);
-        // Some writers put a space between a separator and the opening quote.
-        let spaced = [self.separator, b' ', b'"'].map(char::from);
-        let tight = (!record.starts_with('"')
-            || record.contains(&format!("\"{}", String::from_iter(spaced))))
-        .then(|| record.replace(&String::from_iter(spaced), &String::from_iter([spaced[0], spaced[2]])));
-        for input in [tight.as_deref().unwrap_or(record).as_bytes(), b"\n"] {
-            let (result, _, more, ended) =
-                self.parser.read_record(input, &mut bytes[written..], &mut self.ends[count..]);
-            (written, count) = (written + more, count + ended);
-            is_closed = result != ReadRecordResult::InputEmpty;
-        }
-        bytes.truncate(written);
-        self.ends.truncate(count);
-        self.text = String::from_utf8(bytes).unwrap_or_default();
-        is_closed
-    }
-
-    fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    fn get(&self, column: usize) -> Option<&str> {
-        let end = *self.ends.get(column)?;
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.text.get(start..end).map(str::trim)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len()).filter_map(|column| self.get(column))
-    }
-
-    /// The rows of every format have a number or an empty cell among their first few.
-    fn are_titles(&self) -> bool {
-        self.len() > 3 && self.iter().all(|cell| cell.starts_with(char::is_alphabetic))
     }
 }
 
@@ -208,6 +142,8 @@ pub(in crate::import) struct TableReader<F> {
     quoted_lines: usize,
     notation: Notation,
     rows: u64,
+    /// Whether the last record went to the format.
+    was_row: bool,
     damaged_rows: u64,
     is_last_cell_empty: bool,
     is_cut_off: bool,
@@ -225,6 +161,7 @@ impl<F: TableFormat> TableReader<F> {
             quoted_lines: 0,
             notation: Notation::default(),
             rows: 0,
+            was_row: false,
             damaged_rows: 0,
             is_last_cell_empty: false,
             is_cut_off: false,
@@ -244,7 +181,7 @@ impl<F: TableFormat> TableReader<F> {
     fn take_record(&mut self, record: &str, is_ended: bool) -> Result<()> {
         let Some(Table { header, cells, fewest_cells, side_table }) = &mut self.table else { return Ok(()) };
         let is_closed = cells.split(record.trim_start_matches(' '));
-
+        let repeated_cells = if mem::take(&mut self.was_row) { cells.repeated } else { 0 };
         let starts_like_a_row = record.starts_with(|c: char| c == '"' || c.is_ascii_digit());
         if !is_ended && (!is_closed || cells.len() < *fewest_cells) {
             self.is_cut_off = true;
@@ -260,7 +197,7 @@ impl<F: TableFormat> TableReader<F> {
         } else if !is_closed || 2 * cells.len() <= *fewest_cells {
             // Most such lines are the program's own output.
             self.damaged_rows += u64::from(starts_like_a_row && cells.len() > 3);
-        } else if cells.iter().skip(header.titles.len()).any(|cell| !cell.is_empty()) {
+        } else if (header.titles.len()..cells.len()).any(|column| cells.get(column) != Some("")) {
             self.damaged_rows += 1;
         } else {
             (*fewest_cells, *side_table) = (cells.len().min(*fewest_cells), None);
@@ -268,13 +205,13 @@ impl<F: TableFormat> TableReader<F> {
                 mem::replace(&mut self.is_last_cell_empty, record.ends_with(char::from(cells.separator)));
             self.may_be_cut_off =
                 !(is_ended || record.ends_with('"') || (was_last_cell_empty && self.is_last_cell_empty));
-            self.rows += 1;
+            (self.rows, self.was_row) = (self.rows + 1, true);
             if self.rows <= ROWS_OF_EVIDENCE {
                 let marked = cells.iter().filter(|cell| cell.contains(['.', ',']));
                 marked.filter_map(Number::parse).for_each(|number| self.notation.observe(number));
             }
             let notation = if cells.separator == b',' { self.notation.or_point() } else { self.notation };
-            self.format.row(&Row { cells, header, notation: Some(notation) })?;
+            self.format.row(&Row { cells, header, notation: Some(notation), repeated_cells })?;
         }
         Ok(())
     }

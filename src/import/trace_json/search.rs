@@ -1,7 +1,6 @@
 //! Looks for bytes sixteen at a time.
 //!
-//! The WebAssembly module is built for size, so the compiler inlines little by itself. Whatever runs for every event
-//! is therefore marked `inline(always)`, and keeps to loops and `get` rather than iterators, closures and `[a..b]`.
+//! Whatever runs for every event is marked `inline(always)`, as most tokens are shorter than the cost of a call.
 
 use wide::u8x16;
 

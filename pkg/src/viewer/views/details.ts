@@ -9,7 +9,7 @@ import { comparisonView } from './comparison.js';
 import { findingsView, toolAdviceView } from './findings.js';
 import { memoryChartView } from './memory-chart.js';
 import { occupancyView } from './occupancy.js';
-import { briefName, linkButton, withCode } from './parts.js';
+import { briefName, nameParts, withCode } from './parts.js';
 import { RooflineView } from './roofline.js';
 import { sectionView } from './section.js';
 import { sourceView } from './source.js';
@@ -183,7 +183,11 @@ function hottestView({ hottestLines }: Details, onLine: (line: CostlyLine) => vo
       m(
         '.pf-wl-list',
         hottestLines.map((line) => [
-          linkButton(line.place, () => onLine(line)),
+          m(
+            'button.pf-wl-link.pf-wl-name',
+            { title: line.file, 'aria-label': line.place, onclick: () => onLine(line) },
+            nameParts(line.place, `:${line.line}`),
+          ),
           m('span.pf-wl-minor', line.text),
         ]),
       ),

@@ -19,6 +19,7 @@ interface Viewer extends Actions {
   readonly workspace: Workspace | undefined;
   readonly loads: Loads;
   showError(message: string | undefined): void;
+  readEverything(): void;
 }
 
 const PANELS: Record<Tab, (workspace: Workspace) => m.Children> = {
@@ -78,12 +79,19 @@ function panelView(workspace: Workspace): m.Children {
   return [m('.pf-wl-panel', attrs, PANELS[tab](workspace))];
 }
 
-function noticesView(workspace: Workspace, actions: Actions): m.Children {
+function noticesView(workspace: Workspace, actions: Viewer): m.Children {
   const { outline } = workspace;
   return m(
     '.pf-wl-warnings',
     baselineBar(workspace, actions),
     attachmentsBar(workspace, actions),
+    workspace.detail &&
+      m(
+        '.pf-wl-notice.pf-wl-notice--info',
+        { role: 'status' },
+        m('span', 'Only the kernels were read, so there are no steps, operators, stacks or memory.'),
+        m('button', { onclick: () => actions.readEverything() }, 'Read everything'),
+      ),
     outline.summary.warnings.map(({ message }) => m('p.pf-wl-notice', { role: 'note' }, message)),
   );
 }
@@ -120,9 +128,15 @@ function statusViews(viewer: Viewer): m.Children {
           'div',
           errors.map((error) => m('p', error)),
         ),
+        lightenButton(loads.lighten),
         m('button', { onclick: dismiss }, 'Dismiss'),
       ),
   ];
+}
+
+function lightenButton(onclick: (() => void) | undefined): m.Children {
+  const title = 'Leaves out steps, operators, stacks and memory, which take most of the time and space';
+  return onclick && m('button', { onclick, title }, 'Read only the kernels');
 }
 
 function loadView(load: Load): m.Children {
@@ -133,6 +147,7 @@ function loadView(load: Load): m.Children {
     { role: 'status' },
     m('span', `Reading ${what}…`),
     m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
+    lightenButton(load.lighten),
     m('button', { onclick: () => load.cancel() }, 'Cancel'),
   );
 }
