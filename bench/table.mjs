@@ -27,6 +27,7 @@ async function actionsOn(kernelCount) {
     profile.ask('table', { query: { rows: { limit: PAGE_ROWS, ...rows }, expanded, ...more } });
   const details = (subject) => profile.ask('details', { subject, options: {} });
   const last = { kind: 'launch', id: LAUNCHES - 1 };
+  let ranges = 0;
   const actions = {
     'sort by time': () => table({ sortBy: 'total' }),
     scroll: () => table({ sortBy: 'total', offset: LAUNCHES / 2 }),
@@ -34,7 +35,7 @@ async function actionsOn(kernelCount) {
     'select a kernel': () => details(expanded[0]),
     'sort by name': () => table({ sortBy: 'name' }),
     filter: () => table({ filter: 'made_up kernel' }),
-    'select half the time': () => table({ rangeNs: [0, LAUNCHES * STEP_US * 500] }),
+    'select half the time': () => table({ rangeNs: [0, LAUNCHES * STEP_US * 500 + ranges++] }),
   };
   const times = await race(Object.values(actions), 7);
   profile.free();

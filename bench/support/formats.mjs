@@ -64,6 +64,11 @@ export const READERS = {
   XLA: [8000, repeated('xla.json', /.+regs:16.+\n/)],
   Perfetto: [3000, perfetto],
   'ncu report': [3000, (count) => ncuReport(times(count, kernelName))],
+  'ncu report of 1,000 metrics': [
+    500,
+    (count) => ncuReport(times(count, kernelName), { ids: times(1000, (id) => `made_up_${id}.sum`) }),
+  ],
+  'ncu source page': [500, repeated('ncu-source.csv', /[^]+/)],
   'ncu CSV': [500, repeated('ncu-details.csv', /(^"0".+\n)+/m, { vary: numbered(/(?<=^")0/gm) })],
   'ncu text': [500, repeated('ncu-details.txt', /^ {2}scale[^]+?(?=^ {2}\S)/m)],
   'nsys CSV': [8000, repeated('nsys-gpu-trace.csv', /^2000,.+\n/m)],

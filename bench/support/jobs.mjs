@@ -48,6 +48,16 @@ const JOBS = {
       return recordCount || kernelCount;
     }),
 
+  analyse: (path) =>
+    cost(async () => {
+      const profile = await open(path);
+      profile.report({ format: 'json' });
+      profile.callTree();
+      const { recordCount } = profile.summary();
+      profile.free();
+      return recordCount;
+    }),
+
   async compare(path) {
     const [base, next] = [await open(path), await open(path)];
     return cost(() => compare(base, next).unchanged.length);

@@ -1818,7 +1818,7 @@ export type HostCall = { "print": { text: string, } }
   | { "look": { path: string, } }
   | { "read": { path: string, } }
   | { "addCatalogue": { file: Uint8Array, } }
-  | { "open": { files: Array<RunFile>, device: string | null, ranks: RankReading, } }
+  | { "open": { files: Array<RunFile>, device: string | null, detail: Detail | null, ranks: RankReading, } }
   | { "findProgram": { name: string, } }
   | { "runProgram": { path: string, args: Array<string>, } }
   | { "temporaryPath": { name: string, } }

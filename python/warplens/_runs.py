@@ -37,7 +37,8 @@ class RunReader:
             loaded = min(loaded + size, total or loaded + size)
             on_progress(loaded, total)
 
-        packing = Packing(shared.catalogues, self.detail, summarise=call["ranks"] == "summarised")
+        detail = self.detail or call["detail"]
+        packing = Packing(shared.catalogues, detail, summarise=call["ranks"] == "summarised")
         if self.executor is not None:
             files = pack_with(self.executor, packing, files, count)
         elif call["ranks"] != "inTurn":
@@ -48,5 +49,5 @@ class RunReader:
             state = shared.send({"registry": {"state": {"registry": self.registry}}})["registry"]["state"]
             registry = engine.call("profiles", "restore_registry", state=json.dumps(state))
         device = self.device or call["device"]
-        profile = read_files(engine, files, count, registry=registry, detail=self.detail, device=device)
+        profile = read_files(engine, files, count, registry=registry, detail=detail, device=device)
         return shared.adopt(engine, profile, self.registry)

@@ -3,8 +3,8 @@ use std::sync::OnceLock;
 
 use super::distribution::{Distribution, distributions};
 use super::groups::{Groups, Subject};
-use super::run::arrivals::arrivals;
 use super::latest::Latest;
+use super::run::arrivals::arrivals;
 use super::run::focus::Focus;
 use super::run::ledger::ledger;
 use super::run::places::Places;

@@ -43,6 +43,9 @@ pub(super) struct Compare {
     /// The GPU, if the profiles name none. Of compiled files, only its code is read
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
+    /// Read only the kernels, which is faster and takes less memory, but leaves out steps, operators and allocations
+    #[arg(long, value_name = "kernels")]
+    detail: Option<String>,
     #[command(flatten)]
     catalogues: Catalogues,
     #[command(flatten)]
@@ -74,12 +77,16 @@ impl Compare {
             ));
         }
         let format = ComparisonFormat { format: Some(self.output.format()?), limit: self.output.limit() };
-        let (device, terminology) = (self.device.as_deref(), self.output.terminology);
+        let terminology = self.output.terminology;
+        let reading = files::Reading {
+            device: self.device.as_deref(),
+            detail: named("detail", self.detail.as_deref())?,
+        };
         self.catalogues.load(host).await?;
-        let base = files::open(host, &self.paths[..1], device).await?;
+        let base = files::open(host, &self.paths[..1], reading).await?;
         let next = match &self.paths[1..] {
             [] => None,
-            path => Some(files::open(host, path, device).await?),
+            path => Some(files::open(host, path, reading).await?),
         };
 
         if !self.kernel.is_empty() {

@@ -3,6 +3,7 @@
 use super::host::{Host, HostCall, Outcome, RankReading, RunFile, wrong_outcome};
 use super::{nsys, refusal};
 use crate::engine::Session;
+use crate::import::Detail;
 use crate::{ErrorCode, Result};
 
 /// A smaller file is read before a thread has started.
@@ -10,9 +11,16 @@ const WORTH_A_THREAD_BYTES: u64 = 4 << 20;
 /// With more files than this, only the summary of each rank is kept, as their launches might not fit in memory.
 const MOST_WHOLE_RANKS: usize = 32;
 
+/// What the user has said of the files, beyond their paths.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading<'a> {
+    pub device: Option<&'a str>,
+    pub detail: Option<Detail>,
+}
+
 /// Opens files and folders as one run. `-` is standard input.
-pub(super) async fn open(host: &Host, paths: &[String], device: Option<&str>) -> Result<Session> {
-    match read(host, paths, device, None).await? {
+pub(super) async fn open(host: &Host, paths: &[String], reading: Reading<'_>) -> Result<Session> {
+    match read(host, paths, reading, None).await? {
         Outcome::Profile(session) => Ok(*session),
         _ => Err(wrong_outcome("a profile")),
     }
@@ -22,12 +30,13 @@ pub(super) async fn open(host: &Host, paths: &[String], device: Option<&str>) ->
 pub(super) async fn read(
     host: &Host,
     paths: &[String],
-    device: Option<&str>,
+    Reading { device, detail }: Reading<'_>,
     summarise: Option<bool>,
 ) -> Result<Outcome> {
     let files = nsys::export_reports(host, files_at(host, paths).await?).await?;
-    let open =
-        |ranks| host.call(HostCall::Open { files: files.clone(), device: device.map(str::to_owned), ranks });
+    let open = |ranks| {
+        host.call(HostCall::Open { files: files.clone(), device: device.map(str::to_owned), detail, ranks })
+    };
     // A pipe could not be read a second time.
     if summarise.unwrap_or(files.len() > MOST_WHOLE_RANKS && files.iter().all(|file| file.size.is_some())) {
         match open(RankReading::Summarised).await {

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Bulk, Engine, Session};
+use crate::import::Detail;
 use crate::{Error, Result};
 
 /// Something for the launcher to do. Its result is `null` unless the comment names one.
@@ -30,7 +31,7 @@ pub(crate) enum HostCall {
     /// Adds GPUs to those that every later `Open` knows.
     AddCatalogue { file: Bulk<u8> },
     /// Reads the files of one run, with progress if standard error is a terminal, and gives the profile.
-    Open { files: Vec<RunFile>, device: Option<String>, ranks: RankReading },
+    Open { files: Vec<RunFile>, device: Option<String>, detail: Option<Detail>, ranks: RankReading },
     /// Gives a program's path, or `null`. It never comes from a relative entry of the PATH, since a downloaded folder
     /// of profiles could then bring its own.
     FindProgram { name: &'static str },

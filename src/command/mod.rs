@@ -59,7 +59,9 @@ pub(crate) fn start(args: Vec<String>) -> Task {
 /// Starts only the part that turns paths into the files of a run, so that a library can take the same paths as the
 /// command.
 pub(crate) fn start_opening(paths: Vec<String>, summarise: Option<bool>) -> Task {
-    Task::new(move |host| async move { files::read(&host, &paths, None, summarise).await.map(|_| SUCCESS) })
+    Task::new(move |host| async move {
+        files::read(&host, &paths, files::Reading::default(), summarise).await.map(|_| SUCCESS)
+    })
 }
 
 async fn run(args: &[String], host: &mut Host) -> Result<u8> {

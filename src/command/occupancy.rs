@@ -112,7 +112,12 @@ impl Occupancy {
 
     /// The name and the inputs of the launch that the user chose.
     async fn launch(&self, host: &Host) -> Result<(Option<String>, OccupancyConfig)> {
-        let profile = files::open(host, &self.paths, self.device.as_deref().or(self.arch.as_deref())).await?;
+        let profile = files::open(
+            host,
+            &self.paths,
+            files::Reading { device: self.device.as_deref().or(self.arch.as_deref()), detail: None },
+        )
+        .await?;
         if profile.summary().launch_count == 0 {
             return Err(refusal(
                 "there are no launches. For the kernels of a compiled file or a compiler’s log, use warplens report",

@@ -27,6 +27,9 @@ pub(super) struct Report {
     /// A counter profile, compiled file or compiler log that supplies what the profile lacks; may be repeated
     #[arg(long, value_name = "FILE")]
     attach: Vec<String>,
+    /// Read only the kernels, which is faster and takes less memory, but leaves out steps, operators and allocations
+    #[arg(long, value_name = "kernels")]
+    detail: Option<String>,
     #[command(flatten)]
     catalogues: Catalogues,
     /// Only kernels with all these words in their name or operator
@@ -78,10 +81,14 @@ impl Report {
             terminology: self.output.terminology,
         };
         self.catalogues.load(host).await?;
-        let mut profile = files::open(host, &self.paths, self.device.as_deref()).await?;
+        let reading = files::Reading {
+            device: self.device.as_deref(),
+            detail: named("detail", self.detail.as_deref())?,
+        };
+        let mut profile = files::open(host, &self.paths, reading).await?;
         profile.set_libraries(self.library);
         for path in &self.attach {
-            let other = files::open(host, slice::from_ref(path), None).await?;
+            let other = files::open(host, slice::from_ref(path), files::Reading::default()).await?;
             let attachment = profile.attach(other.into_profile())?;
             host.warn(format!("{path}: {}", attachment.message)).await?;
         }

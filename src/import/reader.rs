@@ -14,7 +14,7 @@ pub(super) const RECORDING_IN_PYTORCH: &str = "To record one in PyTorch, run the
     torch.profiler.profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) and call export_chrome_trace().";
 
 /// How much of a profile to read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]

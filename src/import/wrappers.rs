@@ -1,5 +1,8 @@
 //! Compression and text encodings, undone on the way to the reader inside.
 
+use std::sync::mpsc;
+use std::thread;
+
 use encoding_rs::{Decoder, Encoding};
 use flate2::{Decompress, FlushDecompress, Status};
 
@@ -12,22 +15,28 @@ const PIECE_BYTES: usize = 256 << 10;
 
 const WINDOW_BITS: u8 = 15;
 
+/// With less input at a time, starting a thread would cost more than it saves.
+const WORTH_A_THREAD_BYTES: usize = 32 << 10;
+const PIECES_AHEAD: usize = 4;
+
 pub(super) struct Gunzip {
+    inflater: Inflater,
+    inner: Box<dyn Reader>,
+}
+
+struct Inflater {
     /// `None` between the members of a file.
     member: Option<Decompress>,
     piece: Vec<u8>,
-    inner: Box<dyn Reader>,
     is_broken: bool,
 }
 
-impl Gunzip {
-    pub fn new(inner: Box<dyn Reader>) -> Self {
-        Self { member: None, piece: vec![0; PIECE_BYTES], inner, is_broken: false }
-    }
-}
-
-impl Reader for Gunzip {
-    fn feed(&mut self, mut bytes: &[u8]) -> Result<()> {
+impl Inflater {
+    fn inflate<E>(
+        &mut self,
+        mut bytes: &[u8],
+        mut take: impl FnMut(&[u8]) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
         let mut has_more_output = false;
         // Each turn inflates one piece, so memory stays flat whatever the ratio.
         while (has_more_output || !bytes.is_empty()) && !self.is_broken {
@@ -43,13 +52,35 @@ impl Reader for Gunzip {
             }
             bytes = &bytes[used..];
             has_more_output = made == PIECE_BYTES && self.member.is_some();
-            self.inner.feed(&self.piece[..made])?;
+            take(&self.piece[..made])?;
         }
         Ok(())
     }
+}
+
+impl Gunzip {
+    pub fn new(inner: Box<dyn Reader>) -> Self {
+        Self { inflater: Inflater { member: None, piece: vec![0; PIECE_BYTES], is_broken: false }, inner }
+    }
+}
+
+impl Reader for Gunzip {
+    fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        let Self { inflater, inner } = self;
+        if cfg!(target_family = "wasm") || bytes.len() < WORTH_A_THREAD_BYTES {
+            return inflater.inflate(bytes, |piece| inner.feed(piece));
+        }
+        // Another thread inflates the next pieces while this one reads. The reader gets the same pieces either way.
+        thread::scope(|scope| {
+            let (sender, pieces) = mpsc::sync_channel(PIECES_AHEAD);
+            scope.spawn(move || inflater.inflate(bytes, |piece| sender.send(piece.to_vec())));
+            pieces.into_iter().try_for_each(|piece| inner.feed(&piece))
+        })
+    }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        finish_inner(self.inner, "gzip", self.member.is_none() && !self.is_broken)
+        let Inflater { member, is_broken, .. } = self.inflater;
+        finish_inner(self.inner, "gzip", member.is_none() && !is_broken)
     }
 }
 
@@ -98,5 +129,36 @@ impl Reader for Decode {
 
     fn finish(self: Box<Self>) -> Result<Profile> {
         self.inner.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use flate2::Compression;
+    use flate2::write::GzEncoder;
+
+    use crate::device::Catalogue;
+    use crate::import::Importer;
+
+    #[test]
+    fn inflating_on_another_thread_reads_the_same_kernels_also_from_a_file_that_is_cut_off() {
+        let kernel = |id: u64| {
+            format!(r#"{{"ph":"X","cat":"kernel","name":"k","ts":{id},"dur":{}}},"#, id * id % 9973)
+        };
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+        write!(gzip, "[{}{{}}]", (0..30_000).map(kernel).collect::<String>()).unwrap();
+        let gzip = gzip.finish().unwrap();
+        let read = |bytes: &[u8], chunk_bytes: usize| {
+            let mut importer = Importer::new(Catalogue::builtin());
+            importer.begin_file(None).unwrap();
+            bytes.chunks(chunk_bytes).for_each(|chunk| _ = importer.feed(chunk).unwrap());
+            importer.finish().unwrap().launches.durations_ns
+        };
+        assert!(gzip.len() > 4 * super::WORTH_A_THREAD_BYTES && read(&gzip, usize::MAX).len() == 30_000);
+        for bytes in [&gzip[..], &gzip[..gzip.len() * 3 / 4]] {
+            assert_eq!(read(bytes, usize::MAX), read(bytes, 1000));
+        }
     }
 }

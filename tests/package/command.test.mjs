@@ -1,5 +1,7 @@
 import { get } from 'node:http';
+import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../../scripts/process.mjs';
 import { scratch, serve, warplens } from '../support/command.mjs';
 import { THREE_KERNELS, trace } from '../support/pytorch.mjs';
 
@@ -12,6 +14,13 @@ test('report prints a table, with escape codes made harmless', () => {
   expect([status, stderr]).toEqual([0, '']);
   expect(stdout).toMatch(/60% +600 µs +2 +300 µs +±47% +4320 +256 +64 +64 KiB +25% +shared memory +gemm\n/);
   expect(stdout).not.toContain('\x1b');
+});
+
+test('--detail kernels leaves out what the host did', () => {
+  const sample = join(ROOT, 'www/public/samples/made-up-training-rank0.pt.trace.json.gz');
+  const hasOperators = (...flags) =>
+    warplens('report', sample, ...flags).stdout.includes('Costliest operators');
+  expect([hasOperators(), hasOperators('--detail', 'kernels')]).toEqual([true, false]);
 });
 
 test('--json has a schema version', () => {

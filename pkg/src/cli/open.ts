@@ -16,12 +16,17 @@ export function addCatalogue(file: Uint8Array): void {
 export async function open(run: Extract<HostCall, { open: unknown }>['open']): Promise<Handle> {
   const onProgress = process.stderr.isTTY ? showProgress : undefined;
   try {
+    const detail = run.detail ?? undefined;
     const files = run.files.map(diskFile);
     const source =
       run.ranks === 'inTurn'
         ? files
-        : await readRanksInThreads(files, { catalogues, summarise: run.ranks === 'summarised' }, onProgress);
-    return await readFiles(fullEngine(), source, { device: run.device ?? undefined, onProgress });
+        : await readRanksInThreads(
+            files,
+            { catalogues, detail, summarise: run.ranks === 'summarised' },
+            onProgress,
+          );
+    return await readFiles(fullEngine(), source, { device: run.device ?? undefined, detail, onProgress });
   } finally {
     if (onProgress) process.stderr.write('\r\x1b[K');
   }

@@ -1,13 +1,13 @@
 // Threads for the ranks of one job. Each runs the command's own script.
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
-import { loadCatalogue, type FileSource, type Progress } from '../api/index.js';
+import { loadCatalogue, type Detail, type FileSource, type Progress } from '../api/index.js';
 import { fullEngine } from '../api/shared-engine.js';
 import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readFiles } from '../engine/reading.js';
 import { contents, type DiskFile } from './disk.js';
 
-type Packing = { catalogues: Uint8Array[]; summarise: boolean };
+type Packing = { catalogues: Uint8Array[]; detail: Detail | undefined; summarise: boolean };
 type Job = { name: string; path: string };
 type Message = { progress: Progress } | { packed: Uint8Array | undefined };
 
@@ -37,14 +37,14 @@ export function readRanksInThreads(
 
 /** What such a thread does. */
 export function serveRanks(): void {
-  const { catalogues, summarise } = workerData as Packing;
+  const { catalogues, detail, summarise } = workerData as Packing;
   catalogues.forEach(loadCatalogue);
   const post = (message: Message): void => parentPort?.postMessage(message);
   const onProgress = (progress: Progress): void => post({ progress });
   async function pack({ name, path }: Job): Promise<void> {
     const engine = fullEngine();
     const read = (bytes?: number) =>
-      readFiles(engine, { name, data: contents(path, bytes) }, bytes ? {} : { onProgress });
+      readFiles(engine, { name, data: contents(path, bytes) }, bytes ? {} : { detail, onProgress });
     post({ packed: await packRank(engine, read, summarise) });
   }
   parentPort?.on('message', (job: Job) => void pack(job));
