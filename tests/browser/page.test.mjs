@@ -174,7 +174,7 @@ test('a pasted log is attached to the open trace', async () => {
   });
   await expectText(page.getByRole('status'), 'Matched 1 of 4 launches');
   await row(page, 'copy').click();
-  await expectText(page.locator('.pf-wl-details'), 'Borrowed from a compiler’s log');
+  await expectText(page.locator('.pf-wl-details'), 'Borrowed from the compiler’s output');
 });
 
 test('the example of another viewer feeds rows and follows picks', async () => {
