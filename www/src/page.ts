@@ -1,7 +1,7 @@
 // The frame around the three pages: navigation, theme, and what is dropped or pasted.
 import m from 'mithril';
 import { droppedFiles, mountMenu, type Theme } from 'warplens/viewer';
-import { open, openPasted, openPicked, openSample, profilePage } from './profiles.js';
+import { open, openPasted, openPicked, openSample, prepare, profilePage } from './profiles.js';
 import { linkTo, placeLink } from './route.js';
 import { SAMPLES } from './samples.js';
 import { follow, start, status, tools, viewer } from './state.js';
@@ -77,11 +77,11 @@ addEventListener('popstate', () => follow(history.state === null ? 'link' : 'his
 addEventListener('dragover', (event) => {
   event.preventDefault();
   document.body.classList.add('dragging');
-  if (tools.shown !== 'devices') viewer.prepare();
+  if (tools.shown !== 'devices') prepare();
 });
 // A user who leaves the first screen for another window has most likely gone to find a file.
 addEventListener('blur', () => {
-  if (!tools.shown && !viewer.summary()) viewer.prepare();
+  if (!tools.shown && !viewer.summary()) prepare();
 });
 for (const type of ['dragleave', 'drop'])
   addEventListener(type, () => document.body.classList.remove('dragging'), { capture: true });

@@ -14,9 +14,13 @@ export function openSample({ files, device, baseline, place }: Sample): void {
   void showOnceRead(() => viewer.restore({ files: urls(files), device, baseline: urls(baseline), place }));
 }
 
+/** The large module loads while the user is choosing, and not before: a visitor may only want the calculator. */
+export function prepare(): void {
+  viewer.prepare(urlOf('samples/made-up-training-rank0.pt.trace.json.gz'));
+}
+
 export function openPicked(): void {
-  // The large module loads while the user is choosing, and not before: a visitor may only want the calculator.
-  viewer.prepare();
+  prepare();
   void pickFiles().then((files) => files.length > 0 && open(files));
 }
 

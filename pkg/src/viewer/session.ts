@@ -34,6 +34,8 @@ export interface Knowledge {
   catalogues: readonly (string | Uint8Array)[];
 }
 
+const PRACTICE_ROUNDS = 60;
+
 type OnProgress = (progress: Progress) => void;
 type BlobFile = NamedFile & { data: Blob };
 
@@ -49,6 +51,7 @@ export class Session implements Caller {
   readonly #ending = new AbortController();
   /** Those that read the ranks of a run. */
   readonly #helpers: Session[] = [];
+  #hasWork = false;
   #registry: Handle | undefined;
   #profile: Handle | undefined;
   /** It holds for the baseline too, so that like is compared with like. */
@@ -70,6 +73,7 @@ export class Session implements Caller {
   }
 
   async open(input: Input, knowledge: Knowledge, onProgress: OnProgress): Promise<void> {
+    this.#hasWork = true;
     await this.#learn(knowledge);
     const registry = this.#registry;
     if ('profile' in input) {
@@ -86,6 +90,18 @@ export class Session implements Caller {
       const { perfettoFile, runQuery } = input;
       const fromFile = perfettoFile && (await this.#read(perfettoFile, onProgress).catch(() => undefined));
       this.#profile = await readPerfetto(this, runQuery, { fromFile, registry });
+    }
+  }
+
+  /**
+   * Reads a small trace over and over until there is real work. A browser optimises only code that has run for a while,
+   * and never in the middle of a call, so without this a large trace is mostly analysed by the slow version.
+   */
+  async practise(trace: Blob): Promise<void> {
+    for (let round = 0; round < PRACTICE_ROUNDS && !this.#hasWork; round++) {
+      const profile = await this.#read(trace);
+      await this.call('profiles', 'ask', { profile, question: questionOf('overview', { terminology: undefined }) });
+      await this.call('objects', 'free', { handle: profile });
     }
   }
 

@@ -164,9 +164,18 @@ export class Viewer {
     m.redraw();
   }
 
-  /** Starts the next profile's Worker ahead of time. Call it while the user is still choosing a file. */
-  prepare(): void {
-    this.#spare ??= new Session(this.#connect);
+  /**
+   * Starts the next profile's Worker ahead of time. Call it while the user is still choosing a file. Given the address
+   * of a small trace, the Worker practises on it meanwhile, and then reads a large one faster.
+   */
+  prepare(practice?: URL): void {
+    if (this.#spare) return;
+    const spare = (this.#spare = new Session(this.#connect));
+    // If this fails, the profile only takes longer.
+    if (practice)
+      fetch(practice)
+        .then(async (response) => spare.practise(await response.blob()))
+        .catch(() => {});
   }
 
   setTheme(theme: Theme): void {
