@@ -6,6 +6,7 @@ mod bound;
 pub(crate) mod comparison;
 #[cfg(feature = "profiles")]
 mod compiled;
+#[cfg(feature = "profiles")]
 mod context;
 #[cfg(feature = "profiles")]
 mod corrections;
