@@ -16,9 +16,11 @@ const FULL = { profile: 'release', features: ['--features', 'wasm'], wasmOpt: ['
 const CALCULATOR = {
   profile: 'small',
   features: ['--no-default-features', '--features', 'wasm'],
-  // Inlining gives fewer bytes that compress to more. The second round works on simplified control flow.
+  // Inlining and the two skipped passes give fewer bytes that compress to more. The second round works on simplified control flow.
   wasmOpt: [
     '--no-inline=*',
+    '--skip-pass=merge-similar-functions',
+    '--skip-pass=local-cse',
     '-Oz',
     '--flatten',
     '--rereloop',
@@ -27,6 +29,7 @@ const CALCULATOR = {
     '-Oz',
     '--zero-filled-memory',
     '--strip-producers',
+    '--strip-target-features',
   ],
 };
 

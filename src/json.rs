@@ -1,7 +1,7 @@
 //! JSON in and out, with errors in words that a user of JavaScript or Python can follow.
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{Error, ErrorCode, Result};
 
@@ -31,7 +31,7 @@ pub(crate) fn reason_in(text: &str, error: &serde_json::Error) -> Option<String>
         return Some(cause_of(error));
     }
     // serde_json calls it a syntax error when something else stands in the place of an enum.
-    serde_json::from_slice::<serde_json::Value>(text.as_bytes()).ok().map(|_| "expected a name".into())
+    serde_json::from_slice::<IgnoredAny>(text.as_bytes()).ok().map(|_| "expected a name".into())
 }
 
 /// What is wrong, without the line and column.

@@ -100,7 +100,10 @@ export class Session implements Caller {
   async practise(trace: Blob): Promise<void> {
     for (let round = 0; round < PRACTICE_ROUNDS && !this.#hasWork; round++) {
       const profile = await this.#read(trace);
-      await this.call('profiles', 'ask', { profile, question: questionOf('overview', { terminology: undefined }) });
+      await this.call('profiles', 'ask', {
+        profile,
+        question: questionOf('overview', { terminology: undefined }),
+      });
       await this.call('objects', 'free', { handle: profile });
     }
   }
