@@ -14,7 +14,13 @@ use crate::{Error, ErrorCode, Result};
 /// With and without one of these, a name means two different GPUs.
 const MODEL_SUFFIXES: [&str; 7] = ["ti", "super", "xt", "xtx", "ada", "laptop", "d"];
 /// Other names for a product, as their model words joined.
-const PRODUCT_ALIASES: [(&str, &str); 2] = [("dgxspark", "NVIDIA GB10"), ("mi300xvf", "AMD Instinct MI300X")];
+const PRODUCT_ALIASES: [(&str, &str); 5] = [
+    ("dgxspark", "NVIDIA GB10"),
+    ("mi300xvf", "AMD Instinct MI300X"),
+    ("h100sxm", "NVIDIA H100 80GB HBM3"),
+    ("h100sxm5", "NVIDIA H100 80GB HBM3"),
+    ("h200sxm", "NVIDIA H200"),
+];
 /// Names that several boards share. They tell the architecture, but not the number of SMs or the bandwidth.
 /// Every Jetson module with one chip reports that chip's name.
 const FAMILIES: [(&[&str], &str); 7] = [

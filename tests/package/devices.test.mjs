@@ -20,6 +20,8 @@ test.each([
   ['NVIDIA A10G', 'sm_86', 80],
   ['NVIDIA GB200', 'sm_100', 152],
   ['DGX Spark', 'sm_121', 48],
+  ['H100 SXM', 'sm_90', 132],
+  ['NVIDIA H100-SXM5', 'sm_90', 132],
   ['4090', 'sm_89', 128],
   ['4090 laptop', 'sm_89', 76],
   ['Orin', 'sm_87'],
