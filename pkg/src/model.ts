@@ -2158,7 +2158,11 @@ new?: KernelChoice,
 /**
  * An id such as `hip`. Default: that of the new profile's vendor.
  */
-terminology?: string, };
+terminology?: string,
+/**
+ * What to call the base and the new profile in a report, such as the names of their files.
+ */
+names?: [string, string], };
 
 /**
  * Which kernels to list, and in what order.
@@ -2249,7 +2253,11 @@ shortName: string,
 /**
  * The launch whose sizes and counters are compared.
  */
-launch: number | null, };
+launch: number | null,
+/**
+ * What the option `names` calls its profile.
+ */
+profileName?: string, };
 
 /**
  * A launch's figures for each source line and each instruction.

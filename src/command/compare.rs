@@ -83,6 +83,7 @@ impl Compare {
             detail: named("detail", self.detail.as_deref())?,
         };
         self.catalogues.load(host).await?;
+        let names = <[String; 2]>::try_from(self.paths.clone()).ok();
         let base = files::open(host, &self.paths[..1], reading).await?;
         let next = match &self.paths[1..] {
             [] => None,
@@ -91,13 +92,15 @@ impl Compare {
 
         if !self.kernel.is_empty() {
             let mut kernels = self.kernel.into_iter().map(kernel_choice);
-            let choice = KernelPairOptions { base: kernels.next(), new: kernels.next(), terminology };
+            let choice = KernelPairOptions { base: kernels.next(), new: kernels.next(), terminology, names };
             let pair = next.as_ref().unwrap_or(&base).compare_kernels(&base, &choice)?;
             host.print(kernel_comparison_report(&pair, &ComparisonFormat { limit: None, ..format })).await?;
             return Ok(SUCCESS);
         }
-        let comparison =
-            next.as_ref().unwrap_or(&base).compare(&base, &CompareOptions { terminology, ..options })?;
+        let comparison = next
+            .as_ref()
+            .unwrap_or(&base)
+            .compare(&base, &CompareOptions { terminology, names, ..options })?;
         host.print(comparison_report(&comparison, &format)).await?;
         let Some(gate) = comparison.gate else { return Ok(SUCCESS) };
         // A job's log should say why it failed, or that it checked only a part, even when the report goes to a file.

@@ -27,7 +27,7 @@ impl Bottleneck {
                     .main_stall()
                     .map(|(stall, _)| format!(", and its {{warp.plural}} wait most on {}", stall.cause()));
                 format!(
-                    "it is limited by latency: no unit passes {load} of its peak{}",
+                    "it is limited by latency: neither compute nor memory passes {load} of its peak{}",
                     stall.unwrap_or_default()
                 )
             }

@@ -37,6 +37,13 @@ impl Described<'_> {
         }
         // Counters show what did limit it, and occupancy only what might have.
         let mut clause = match (verdict(profile, shown.id), bottleneck(shown)) {
+            (Verdict::Full, None) => match shown.signals.achieved_occupancy {
+                Some(achieved) => terms.render(&format!(
+                    "it has room to fill every {{warp}} slot, and achieves an occupancy of {}",
+                    percent(100.0 * achieved)
+                )),
+                None => Verdict::Full.clause(terms),
+            },
             (verdict @ (Verdict::Communication | Verdict::Impossible(_)), _) | (verdict, None) => {
                 verdict.clause(terms)
             }

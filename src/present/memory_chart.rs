@@ -6,6 +6,9 @@ use crate::analysis::signals::{Link, Machine, MemoryUnit};
 use crate::device::{Terminology, Vendor};
 use crate::text::{capitalised, prefixed, share, size};
 
+/// Two loads that are further apart than this disagree by more than their passes do.
+const DISAGREEMENT: f64 = 0.1;
+
 /// How much data a launch moved between the levels of memory.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -52,8 +55,10 @@ pub struct MemoryLink {
 impl MemoryChart {
     /// `None` without counters of traffic.
     pub(crate) fn of(machine: &Machine, vendor: Option<Vendor>, terms: &Terminology) -> Option<Self> {
-        let is_unused =
-            |link: &Link| link.to == MemoryUnit::Shared && link.load.or(link.instructions[0]) == Some(0.0);
+        let is_unused = |link: &Link| {
+            link.to == MemoryUnit::Shared
+                && link.load.or(link.instructions[0]).or(link.bytes_per_second) == Some(0.0)
+        };
         let is_known = |link: &&Link| link.has_traffic() || link.load.or(link.hits).is_some();
         let known: Vec<_> = machine.links.iter().filter(is_known).filter(|link| !is_unused(link)).collect();
         let has_traffic = known.iter().any(|link| link.has_traffic());
@@ -74,14 +79,24 @@ impl MemoryChart {
             },
         );
         let is_nvidia = vendor != Some(Vendor::Amd);
+        let disagreement =
+            busiest.zip(machine.memory_load).filter(|((_, load), all)| load - all > DISAGREEMENT);
+        let disagreement = disagreement.map(|((to, _), all)| {
+            format!(
+                "Nsight rates {0} higher than memory as a whole, which it puts at {1}. The findings go by the whole, so {0} may limit this kernel more than they say.",
+                name(to),
+                share(all)
+            )
+        });
         let notes = [
+            disagreement.as_deref(),
             (!has_traffic)
                 .then_some("The profile has the loads of these units, but does not count their bytes."),
             (is_nvidia && known.iter().any(|link| link.to == MemoryUnit::Shared)).then_some(
                 "L1 and {sharedMem} are one unit, so the load of L1 includes that of {sharedMem}.",
             ),
             (!is_nvidia).then_some(
-                "The traffic of the caches is an estimate, in which each request counts as a whole line.",
+                "The traffic of the caches is an estimate, in which each request counts as a whole line. So it can exceed the peak.",
             ),
         ];
         let link = |link: &&Link| MemoryLink::of(link, busiest.is_some_and(|(to, _)| to == link.to), terms);

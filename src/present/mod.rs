@@ -46,6 +46,8 @@ mod summary;
 #[cfg(feature = "profiles")]
 pub(crate) mod table;
 #[cfg(feature = "profiles")]
+mod text_table;
+#[cfg(feature = "profiles")]
 pub(crate) mod tool_advice;
 #[cfg(feature = "profiles")]
 mod verdict;

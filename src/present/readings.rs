@@ -56,7 +56,10 @@ pub(super) fn is_meaningful(id: &str) -> bool {
         "memory_access_type", "memory_access_size_type", "pmsampling:", "profiler__pmsampler_ctxsw",
     ];
     const ENDS: &[&str] = &["_nway", "_evict_type", "_mask", "_masks"];
-    !STARTS.iter().any(|start| id.starts_with(start)) && !ENDS.iter().any(|end| id.ends_with(end))
+    let is_sampled_rate = id.contains("Triage") && id.contains(".per_cycle_");
+    !is_sampled_rate
+        && !STARTS.iter().any(|start| id.starts_with(start))
+        && !ENDS.iter().any(|end| id.ends_with(end))
 }
 
 pub(super) fn readings(

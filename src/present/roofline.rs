@@ -11,7 +11,7 @@ const LEAST_SHARE: f64 = 0.01;
 /// It is shown all the same from this share of its own peak on.
 const BUSY: f64 = 0.1;
 pub(super) const HOW_TO_RECORD: &str =
-    "A report of `ncu --set full` or `rocprof-compute profile` has the counters.";
+    "A report of `ncu --set full` or, from the MI200 on, of `rocprof-compute profile` has the counters.";
 
 /// A kernel's arithmetic rate against the most that its memory traffic and the GPU allow.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -283,7 +283,11 @@ fn reason_for_none(signals: &Signals, machine: &Machine, has_no_work: bool) -> S
         _ if signals.lacks_memory_peak => {
             "This vendor’s counters give neither the operations nor the peak of memory.".into()
         }
-        _ if has_no_work && !signals.arithmetic.is_empty() => {
+        _ if has_no_work && machine.vector_flops_per_second > Some(0.0) => {
+            "The peak of this {gpu}’s arithmetic is not known. Choose the {gpu}, or add it in a device file."
+                .into()
+        }
+        _ if has_no_work && (!signals.arithmetic.is_empty() || machine.vector_flops_per_second.is_some()) => {
             "This kernel does no floating-point or {tensor} arithmetic.".into()
         }
         _ if has_no_work => format!("The profile counts no arithmetic for this launch. {HOW_TO_RECORD}"),

@@ -119,6 +119,9 @@ pub(super) fn headline(profile: &IndexedProfile) -> String {
 /// The file's own, and those that depend on which GPU is chosen.
 fn warnings(profile: &IndexedProfile) -> Vec<Warning> {
     let mut warnings = profile.warnings.clone();
+    let has_sizes =
+        profile.is_compiled_only() || profile.configurations.iter().any(|it| it.shape.block_size().is_some());
+    let remedy = if has_sizes { " Choose the GPU to see occupancy." } else { "" };
     // No GPU would give virtual registers an occupancy.
     for gpu in profile.gpus.iter().filter(|_| profile.provenance.execution != Execution::NotCompiled) {
         if gpu.architecture.is_none() {
@@ -126,7 +129,7 @@ fn warnings(profile: &IndexedProfile) -> Vec<Warning> {
                 Some(name) => format!("The architecture of {name:?} is not known"),
                 None => "The profile does not say which GPU ran it".into(),
             };
-            warnings.add(WarningCode::UnknownDevice, format!("{cause}. Choose the GPU to see occupancy."), 1);
+            warnings.add(WarningCode::UnknownDevice, format!("{cause}.{remedy}"), 1);
         } else if gpu.origin == GpuOrigin::Assumed {
             let message =
                 format!("The GPU is taken to be {}, the only model that the profile lists.", model_name(gpu));

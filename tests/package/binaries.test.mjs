@@ -208,6 +208,13 @@ describe('two builds', () => {
       expect((await gated(...pair)).gate).toMatchObject({ hasFailed: false, isPartial: false });
   });
 
+  test('builds that differ only in what their files record say so', async () => {
+    const saved = (await openProfile(WORSE)).report({ format: 'json' });
+    const older = saved.replaceAll(/"spillInstructions": ?[1-9]\d*/g, '"spillInstructions": null');
+    const { resources } = await gated(Buffer.from(older), WORSE);
+    expect(resources[0].explanation).toMatch(/^spills not recorded → \d+ instructions$/);
+  });
+
   test('a saved report serves as the base', async () => {
     const saved = Buffer.from((await openProfile(FATBIN)).report({ format: 'json' }));
     expect((await gated(saved, FATBIN)).resources).toEqual([]);

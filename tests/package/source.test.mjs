@@ -66,6 +66,16 @@ describe('figures by line', () => {
     expect(profile.source(0).notes.join()).toContain('If it has changed since it was compiled');
   });
 
+  test('a note says so if the compiler named no caller for the toolkit’s code', async () => {
+    const notesOf = async (cubin) => (await open({ cubin })).source(0).notes.join();
+    // With the folders exchanged, the kernel's own lines are the toolkit's, and nothing calls them.
+    const exchanged = CUBIN.toString('latin1')
+      .replaceAll('/usr/local/cuda/include', '/made-up/helpers/inline')
+      .replaceAll('transpose.cu', 'opt/cuda/a.h');
+    expect(await notesOf(Buffer.from(exchanged, 'latin1'))).toContain('use the toolkit’s code in a.h');
+    expect(await notesOf(CUBIN)).not.toContain('use the toolkit’s code');
+  });
+
   test('an exported page opens alone, and lends a report its assembly', async () => {
     const page = FILES['ncu-source.csv'];
     const alone = (await openProfile(page)).source(0);
@@ -80,7 +90,77 @@ describe('figures by line', () => {
   });
 });
 
+describe('an exported page', () => {
+  const page = FILES['ncu-source.csv'].toString();
+  const linesOf = async (text) => (await openProfile(Buffer.from(text))).source(0).lines;
+
+  test.each([
+    ['an empty last column', page.replaceAll('"\n', '",""\n')],
+    ['titles in words', page.replaceAll('stall_', 'Stall ')],
+  ])('gives the same figures with %s', async (_, text) => {
+    expect(text).not.toBe(page);
+    expect(await linesOf(text)).toEqual(await linesOf(page));
+  });
+
+  test('promises no occupancy, as it has no launch sizes', async () => {
+    const { warnings } = (await openProfile(Buffer.from(page))).summary();
+    expect(warnings.find(({ code }) => code === 'unknown-device').message).toBe(
+      'The profile does not say which GPU ran it.',
+    );
+  });
+});
+
+describe('a workload of rocprofiler-compute', () => {
+  const INSTRUCTIONS = ['F16', 'F32', 'F64'].flatMap((type) =>
+    ['ADD', 'MUL', 'TRANS', 'FMA'].map((kind) => [`SQ_INSTS_VALU_${kind}_${type}`, 0]),
+  );
+  async function detailsWith(counters, system) {
+    const row = {
+      Dispatch_ID: 0,
+      Kernel_Name: 'k',
+      Grid_Size: 1 << 20,
+      Workgroup_Size: 256,
+      LDS_Per_Workgroup: 0,
+      Arch_VGPR: 8,
+      Accum_VGPR: 0,
+      SGPR: 16,
+      Start_Timestamp: 1000,
+      End_Timestamp: 101_000,
+      SQ_WAVES: 16_384,
+      ...Object.fromEntries(INSTRUCTIONS),
+      ...counters,
+    };
+    const gpu = { gpu_model: 'Made-up GPU', gpu_arch: 'gfx942', cu_per_gpu: 4, ...system };
+    const table = (name, cells) => ({
+      name: `run/${name}`,
+      data: Buffer.from(`${Object.keys(cells)}\n${Object.values(cells)}\n`),
+    });
+    const profile = await openProfile([table('pmc_perf.csv', row), table('sysinfo.csv', gpu)]);
+    return profile.report({ launch: 0 });
+  }
+
+  test('without a roofline says why, and asks for no counters that it has', async () => {
+    expect(await detailsWith({})).toContain('This kernel does no floating-point');
+    expect(await detailsWith({ SQ_INSTS_VALU_ADD_F32: 1000 })).toContain('arithmetic is not known');
+  });
+
+  test('does not acquit an occupancy that the counters show to be low', async () => {
+    const text = await detailsWith({ MeanOccupancyPerCU: 8 });
+    expect(text).toContain('room to fill every wavefront slot, and achieves an occupancy of 25%');
+  });
+});
+
 describe('advice', () => {
+  test('a collective gets none about its registers', async () => {
+    const metrics = { launch__registers_per_thread: 136, [elapsed('gpu__compute_memory_throughput')]: 30 };
+    const [plain, collective] = [
+      await open({ ways: 1, metrics }),
+      await open({ ways: 1, metrics, name: 'ncclDevKernel_AllReduce_Sum_f32_RING_LL' }),
+    ].map((profile) => profile.findings({ launch: 0 }));
+    expect(JSON.stringify(plain)).toMatch(/fewer registers/);
+    expect(collective).toEqual([]);
+  });
+
   test('a finding names the line that causes most of it', async () => {
     const profile = await open();
     expect(findingOf(profile, 'bank-conflicts').line).toMatchObject({ file: FILE, line: 29, sharePct: 100 });
@@ -144,13 +224,16 @@ describe('advice', () => {
   });
 
   test('totals that mean nothing are not listed', async () => {
-    const profile = await open({ metrics: { derived__avg_thread_executed: 37_378, made_up_count: 1 } });
+    const sampled = 'TriageAC.tpc__warps_active_realtime.avg.per_cycle_active';
+    const profile = await open({
+      metrics: { derived__avg_thread_executed: 37_378, [sampled]: 26_000, made_up_count: 1 },
+    });
     const ids = profile
       .sections(0)
       .at(-1)
       .tables[0].rows.map(({ id }) => id);
     expect(ids).toContain('made_up_count');
-    for (const id of ['derived__avg_thread_executed', 'launch__function_pcs', 'memory_type'])
+    for (const id of ['derived__avg_thread_executed', 'launch__function_pcs', 'memory_type', sampled])
       expect(ids).not.toContain(id);
   });
 });
@@ -209,6 +292,18 @@ describe('the whole machine', () => {
     expect([busiest(chart), busiest((await open({ ways: 1 })).memoryChart(0))]).toEqual([['l1'], ['dram']]);
   });
 
+  test('the chart says so if Nsight rates one unit far above all of memory', async () => {
+    const reportWith = async (all) => {
+      const metrics = {
+        [elapsed('gpu__compute_memory_throughput')]: all,
+        [elapsed('l1tex__throughput')]: 92,
+      };
+      return (await open({ metrics })).report({ launch: 0 });
+    };
+    expect(await reportWith(46)).toContain('rates L1 higher than memory as a whole, which it puts at 46%');
+    expect(await reportWith(92)).not.toContain('as a whole');
+  });
+
   test('a launch without a plot says why', async () => {
     const text = (await openProfile(FILES['ncu-details.csv'])).report({ launch: 0 });
     expect(text).toMatch(/There is no roofline\. The profile counts no arithmetic/);
@@ -230,6 +325,23 @@ describe('two reports', () => {
     );
     expect(lines.rows.reduce((sum, row) => sum + row[1].value, 0)).toBeCloseTo(241_500 - 288_000);
     expect(kernelComparisonReport(base, next)).toContain('Line by line');
+  });
+
+  test('lines that sampling alone could have moved share one row', async () => {
+    const [base, next] = [await open({ ways: 32 }), await open({ ways: 31 })];
+    const { lines } = compareKernels(base, next);
+    expect(column(lines, 'line')).toEqual(['transpose.cu:29', '(lines within noise)']);
+    expect(lines.rows.reduce((sum, row) => sum + row[1].value, 0)).toBeCloseTo(-1_500);
+  });
+
+  test('the command names their files', () => {
+    const files = scratch();
+    const paths = ['before.ncu-rep', 'after.ncu-rep'].map((name) => files.write(name, sourceReport()));
+    for (const flags of [[], ['--kernel', '0']]) {
+      const { stdout } = warplens('compare', ...paths, ...flags);
+      expect(stdout).toContain(`Base: ${paths[0]} · `);
+      expect(stdout).toContain(`New: ${paths[1]} · `);
+    }
   });
 });
 

@@ -77,6 +77,7 @@ pub(super) fn machine(metric: Metric, nonzero: &[&str], seconds: Option<f64>) ->
     let caches = [(Level::L2, "l2_bytes"), (Level::L1, "l1_bytes")].into_iter();
     Machine {
         work: nonzero.iter().filter_map(matrix).collect(),
+        vector_flops_per_second: derived(metric, "valu_flops_per_second"),
         caches: caches.filter_map(|(level, name)| Some((level, rate(metric, name)?))).collect(),
         links: vec![
             link(MemoryUnit::L1, "l1"),
@@ -84,5 +85,6 @@ pub(super) fn machine(metric: Metric, nonzero: &[&str], seconds: Option<f64>) ->
             link(MemoryUnit::L2, "l2"),
             link(MemoryUnit::Dram, "memory"),
         ],
+        memory_load: None,
     }
 }

@@ -7,9 +7,13 @@ use super::{Level, Rate};
 pub(crate) struct Machine {
     /// The arithmetic that `Signals::arithmetic` leaves out.
     pub work: Vec<Work>,
+    /// AMD's vector arithmetic, which is known even where it is 0 or has no peak, and so gives no rate.
+    pub vector_flops_per_second: Option<f64>,
     /// The bytes that each cache delivers.
     pub caches: Vec<(Level, Rate)>,
     pub links: Vec<Link>,
+    /// Nsight's load of all memory, from 0 to 1. On Turing, its load of L1 alone can be twice that.
+    pub memory_load: Option<f64>,
 }
 
 #[derive(Clone, Debug)]

@@ -15,7 +15,9 @@ pub(super) fn machine(metric: Metric, nonzero: &[&str], seconds: Option<f64>) ->
         work.extend(tensor_instructions(metric, nonzero, seconds));
     }
     work.extend(half_precision(metric));
-    Machine { work, caches: caches(metric), links: links(metric, seconds) }
+    let memory_load =
+        metric("gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed").map(|pct| pct / 100.0);
+    Machine { work, caches: caches(metric), links: links(metric, seconds), memory_load, ..Machine::default() }
 }
 
 /// A counter of tensor operations, such as `op_hgmma_src_bf16_dst_fp32_sparsity_off`.

@@ -41,6 +41,8 @@ struct Layout {
     separator: u8,
     /// As `key` gives them.
     titles: Vec<String>,
+    /// How many cells a row of quoted cells has, with the empty ones that a spreadsheet adds at its end.
+    width: usize,
     /// The instruction's text follows it.
     address: Option<usize>,
     stalls: Vec<(usize, String)>,
@@ -54,18 +56,24 @@ impl Layout {
             .map(|it| (it, split(line, it)))
             .find(|(_, cells)| cells.get(1).is_some_and(|title| key(title) == "source"))?;
         let stall = |(column, title): (usize, &String)| {
-            let short =
-                title.to_lowercase().strip_prefix("stall_").filter(|it| !it.contains('('))?.to_owned();
+            let short = title
+                .to_lowercase()
+                .replace(' ', "_")
+                .strip_prefix("stall_")
+                .filter(|it| !it.contains('('))?
+                .to_owned();
             let name =
                 STALL_NAMES.iter().find(|(it, _)| *it == short).map_or(short, |(_, name)| (*name).into());
             is_stall(&name).then_some((column, name))
         };
         let titles: Vec<_> = cells.iter().map(|title| key(title)).collect();
+        let titled = titles.iter().rposition(|title| !title.is_empty())? + 1;
         Some(Self {
             separator,
+            width: if line.trim_end().ends_with('"') { titles.len() } else { titled },
             address: titles.iter().position(|title| title == "address"),
             stalls: cells.iter().enumerate().filter_map(stall).collect(),
-            titles: titles[..=titles.iter().rposition(|title| !title.is_empty())?].to_vec(),
+            titles: titles[..titled].to_vec(),
         })
     }
 
@@ -81,7 +89,7 @@ impl Layout {
             Some(rest) => rest.trim_end().strip_suffix('"')?.split(&between).map(str::to_owned).collect(),
             None => return Some(split(row, self.separator)),
         };
-        let text_end = 2 + cells.len().checked_sub(self.titles.len())?;
+        let text_end = 2 + cells.len().checked_sub(self.width)?;
         let text = cells[1..text_end].join(&between);
         cells.splice(1..text_end, [text]);
         Some(cells)

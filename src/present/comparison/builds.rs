@@ -8,7 +8,7 @@ use crate::analysis::comparison::builds::{BuildDifference, ResourceDifference, R
 use crate::analysis::comparison::runs::RunDifference;
 use crate::present::Context;
 use crate::present::compiled::{spills_text, target_label};
-use crate::present::run::{TableBuilder, TextTable};
+use crate::present::text_table::{TableBuilder, TextTable};
 use crate::profile::Shape;
 use crate::text::{bytes, counted, grouped, listed};
 
@@ -73,7 +73,16 @@ impl ResourceChange {
             _ => None,
         };
         let parts = RESOURCES.into_iter().filter_map(text).chain(room.and_then(room_text));
-        let explanation = parts.collect::<Vec<_>>().join("; ");
+        let mut parts: Vec<_> = parts.collect();
+        // Then they differ only in what their files record, as those of two toolkits do.
+        if let (true, Some(before), Some(after)) = (parts.is_empty(), before, after) {
+            parts.extend(RESOURCES.into_iter().filter_map(|(name, describe)| {
+                let [from, to] =
+                    [before, after].map(|it| describe(&it.shape).unwrap_or("not recorded".into()));
+                (from != to).then(|| format!("{name} {from} → {to}"))
+            }));
+        }
+        let explanation = parts.join("; ");
         let target = after.map(|it| target_label(sides[1], it)).or(before.map(|it| target_label(base, it)));
         Self {
             label: label(sides, &run.kernels[change.kernel]),

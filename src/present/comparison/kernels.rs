@@ -16,8 +16,8 @@ use crate::analysis::comparison::shift::Shift;
 use crate::present::Context;
 use crate::present::findings::problem_count;
 use crate::present::foreign::trueno;
-use crate::present::run::TextTable;
 use crate::present::source::line_changes;
+use crate::present::text_table::TextTable;
 use crate::text::percent;
 
 /// Which two kernels or launches to compare.
@@ -32,6 +32,8 @@ pub struct KernelPairOptions {
     pub new: Option<KernelChoice>,
     /// An id such as `hip`. Default: that of the new profile's vendor.
     pub terminology: Option<String>,
+    /// What to call the base and the new profile in a report, such as the names of their files.
+    pub names: Option<[String; 2]>,
 }
 
 /// Two kernels or launches, measure by measure.
@@ -78,6 +80,10 @@ pub struct KernelSide {
     pub short_name: String,
     /// The launch whose sizes and counters are compared.
     pub launch: Option<usize>,
+    /// What the option `names` calls its profile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub profile_name: Option<String>,
 }
 
 /// How the better of two kernels was chosen.
@@ -101,7 +107,11 @@ pub(crate) fn compare_kernels(
     let base = Selection::chosen(base, "base kernel", options.base.as_ref())?;
     let new =
         Selection::chosen(context.profile, "new kernel", options.new.as_ref().or(options.base.as_ref()))?;
-    Ok(KernelComparison::of(context, [base, new]))
+    let mut pair = KernelComparison::of(context, [base, new]);
+    if let Some(names) = options.names.clone() {
+        [pair.base.profile_name, pair.new.profile_name] = names.map(Some);
+    }
+    Ok(pair)
 }
 
 impl KernelComparison {
@@ -124,6 +134,7 @@ impl KernelComparison {
             name: facts[side].name.to_owned(),
             short_name: short_names[side].clone(),
             launch: facts[side].launch,
+            profile_name: None,
         });
         let [base_launch, new_launch] =
             [0, 1].map(|side| Some((sides[side].profile, facts[side].launch?, facts[side].counted_ns)));

@@ -18,8 +18,8 @@ use crate::analysis::comparison::step::StepDifference;
 use crate::analysis::comparison::shift::Shift;
 use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::Context;
-use crate::present::run::TextTable;
 use crate::present::summary::headline;
+use crate::present::text_table::TextTable;
 use crate::text::{duration, exact_percent, grouped, share, signed, trimmed};
 
 const BUILD_BASIS: &str = "Each kernel is compared target by target: at the block size that it requires, or else at \

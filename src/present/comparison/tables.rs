@@ -1,7 +1,8 @@
 //! The tables that descend from the step to the operators' shapes. The views and every report format draw these.
 
 use super::{CodeChanges, RowChange, ShapeChange, StepChange};
-use crate::present::run::{TableBuilder, TextTable, shapes_text};
+use crate::present::run::shapes_text;
+use crate::present::text_table::{TableBuilder, TextTable};
 use crate::text::{duration, prefixed, signed, size};
 
 const ROWS_SHOWN: usize = 6;

@@ -51,7 +51,8 @@ pub fn kernel_comparison_report(pair: &KernelComparison, options: &ComparisonFor
         format => {
             let sides = [("Base", &pair.base), ("New", &pair.new)].map(|(role, side)| {
                 let launch = side.launch.map(|index| format!(" (launch {index})"));
-                format!("{role}: {}{}", side.short_name, launch.unwrap_or_default())
+                let file = side.profile_name.as_ref().map(|name| format!("{name} · ")).unwrap_or_default();
+                format!("{role}: {file}{}{}", side.short_name, launch.unwrap_or_default())
             });
             let mut blocks = vec![Block::Verdict(pair.recommendation.clone()), Block::List(sides.into())];
             blocks.extend(pair.warnings.iter().cloned().map(Block::Warning).chain(pair_blocks(pair)));

@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::document::{Block, Table};
+use super::details::detail_blocks;
+use super::document::Block;
 use super::format::versioned_json;
 use super::run::{run_spreadsheet, table_blocks, whole_table};
 use super::{ReportFormat, ReportOptions};
@@ -12,10 +13,10 @@ use crate::analysis::source::Credit;
 use crate::analysis::within;
 use crate::present::kernels::kernels;
 use crate::present::readings::is_meaningful;
-use crate::present::run::{TableCell, TableColumn, TextTable};
 use crate::present::source::{Annotated, HOW_TO_RECORD};
+use crate::present::text_table::{TableCell, TableColumn, TextTable};
 use crate::present::{Context, Details, KernelSource, SectionOptions};
-use crate::section::{MetricValue, SectionView, unit_of_id};
+use crate::section::{MetricValue, unit_of_id};
 use crate::text::trimmed;
 use crate::{Error, ErrorCode, Result};
 
@@ -166,81 +167,6 @@ fn metric_table(launches: &[Measured]) -> TextTable {
         bars: Vec::new(),
         notes: Vec::new(),
     }
-}
-
-fn detail_blocks(details: Details) -> Vec<Block> {
-    let facts = details.facts.iter().chain(details.occupancy.iter().flat_map(|view| &view.figures));
-    let mut blocks = vec![
-        Block::Verdict(details.sentence),
-        Block::List(facts.map(|it| format!("{}: {}", it.label, it.text)).collect()),
-    ];
-    let mut add = |title: &str, is_empty: bool, block: Block| {
-        blocks.extend((!is_empty).then(|| [Block::Heading(title.into()), block]).into_iter().flatten())
-    };
-    add(
-        "What to fix, with the time at stake over all launches like this one",
-        details.findings.is_empty(),
-        Block::Findings(details.findings),
-    );
-    let lines: Vec<_> =
-        details.hottest_lines.iter().map(|it| format!("{} has {}", it.place, it.text)).collect();
-    add("Hottest lines", lines.is_empty(), Block::List(lines));
-    let plots = details.roofline.iter().flat_map(|plot| [plot].into_iter().chain(&plot.caches));
-    let sentences = plots
-        .flat_map(|plot| plot.series.iter().map(|series| format!("{}, {}", plot.level, series.sentence)));
-    let roofline: Vec<_> = sentences
-        .chain(details.roofline.as_ref().map(|plot| plot.note.clone()))
-        .chain(details.no_roofline)
-        .collect();
-    add("Roofline", roofline.is_empty(), Block::List(roofline));
-    let links = details.memory_chart.iter().flat_map(|chart| &chart.links);
-    let links = links.map(|link| {
-        format!(
-            "{}: {}",
-            link.label,
-            link.traffic
-                .iter()
-                .chain([&link.text])
-                .filter(|it| !it.is_empty())
-                .cloned()
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
-    });
-    let memory: Vec<_> = links
-        .chain(details.memory_chart.as_ref().map(|chart| chart.sentence.clone()))
-        .chain(details.no_memory_chart)
-        .collect();
-    add("Memory", memory.is_empty(), Block::List(memory));
-    let advice = details.tool_advice.iter().map(|it| {
-        format!(
-            "{}{}: {}",
-            it.title,
-            it.gain.as_ref().map(|gain| format!(" ({gain})")).unwrap_or_default(),
-            it.text.replace('\n', " ")
-        )
-    });
-    let tool = details.tool_advice.first().map(|it| it.tool);
-    add(&format!("What {} says", tool.unwrap_or_default()), tool.is_none(), Block::List(advice.collect()));
-    blocks.extend(
-        details.sections.iter().filter(|section| !section.collapsed_by_default).flat_map(section_blocks),
-    );
-    blocks.extend(
-        (!details.notes.is_empty())
-            .then(|| [Block::Heading("Notes".into()), Block::List(details.notes)])
-            .into_iter()
-            .flatten(),
-    );
-    blocks
-}
-
-fn section_blocks(section: &SectionView) -> [Block; 2] {
-    let rows = section.tables.iter().flat_map(|table| &table.rows).filter(|row| row.value.is_some());
-    let rows = rows.map(|row| vec![row.label.clone(), row.text.clone(), row.unit.clone()]);
-    [
-        Block::Heading(section.title.clone()),
-        Block::Table(Table::new(&[("Metric", true), ("Value", false), ("Unit", true)], rows)),
-    ]
 }
 
 #[cfg(test)]

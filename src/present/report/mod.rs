@@ -4,6 +4,7 @@ mod builds;
 mod chart;
 mod comparison;
 mod csv;
+mod details;
 mod devices;
 mod document;
 pub(super) mod format;

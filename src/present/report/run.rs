@@ -4,7 +4,8 @@ use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::profile::more;
 use crate::analysis::{IndexedProfile, heaviest_first};
-use crate::present::run::{TableId, TextTable, text_table};
+use crate::present::run::{TableId, text_table};
+use crate::present::text_table::TextTable;
 
 const ROWS_SHOWN: usize = 8;
 

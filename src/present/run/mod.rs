@@ -37,9 +37,8 @@ pub(crate) use steps::steps;
 pub use steps::{RunSteps, SplitPart, StepRow};
 pub(crate) use strip::strip;
 pub use strip::{Strip, StripBlock, StripLane};
-pub(in crate::present) use tables::Builder as TableBuilder;
+pub use tables::TableId;
 pub(crate) use tables::text_table;
-pub use tables::{TableCell, TableColumn, TableId, TextTable};
 pub(in crate::present) use tree::caller_frames;
 pub use tree::{Caller, CallerFrame, TreeNode, TreeOptions};
 pub(crate) use tree::{call_tree, callers, kernels_of_node};
@@ -49,6 +48,7 @@ pub use crate::analysis::run::call_tree::NodeKind;
 pub use crate::analysis::run::focus::{Scope, StepChoice};
 pub use crate::analysis::run::spread::{Outlier, RankFigure, Spread};
 pub use crate::analysis::run::steps::StepFlag;
+pub use crate::present::text_table::{TableCell, TableColumn, TextTable};
 use crate::profile::Ledger;
 
 /// Every answer about a run, as a JSON report has them.

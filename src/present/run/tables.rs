@@ -1,6 +1,6 @@
 //! The answers as tables of text. The views and every report format draw the same ones.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::communication::kind_name;
 use super::names::figure_label;
@@ -13,6 +13,7 @@ use super::{
 use crate::analysis::IndexedProfile;
 use crate::analysis::run::spread::{Outlier, spreads};
 use crate::present::gpu::place;
+use crate::present::text_table::{TableBuilder, TextTable};
 use crate::profile::Ledger;
 use crate::text::{capitalised, duration, listed_up_to, percent, prefixed, size, trimmed};
 
@@ -54,114 +55,6 @@ pub enum TableId {
     MemoryByFunction,
     /// The `spread` of `ranks()`.
     Spread,
-}
-
-/// A table that is ready to draw. Its rows are those of the call that it is made from, in the same order.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct TextTable {
-    /// Its heading.
-    pub title: &'static str,
-    /// A column in which no row has a value is left out.
-    pub columns: Vec<TableColumn>,
-    /// One cell for each column.
-    pub rows: Vec<Vec<TableCell>>,
-    /// For each row, its main figure relative to the largest, from 0 to 1.
-    pub bars: Vec<f64>,
-    /// What a reader should know about the figures.
-    pub notes: Vec<String>,
-}
-
-/// The head of a column of a [`TextTable`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct TableColumn {
-    /// Its name in a spreadsheet, with the unit of its values.
-    pub key: &'static str,
-    /// Its title.
-    pub label: &'static str,
-    /// Whether it holds text, and not numbers.
-    pub is_text: bool,
-}
-
-/// One cell of a [`TextTable`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct TableCell {
-    /// It is empty where the value is unknown.
-    pub text: String,
-    /// The number behind the text.
-    pub value: Option<f64>,
-}
-
-/// Builds a table column by column.
-pub(in crate::present) struct Builder<'a, Row> {
-    rows: &'a [Row],
-    pub table: TextTable,
-}
-
-impl<'a, Row> Builder<'a, Row> {
-    pub fn new(title: &'static str, rows: &'a [Row], bar: impl Fn(&Row) -> f64) -> Self {
-        let largest = rows.iter().map(&bar).fold(f64::MIN_POSITIVE, f64::max);
-        let bars = rows.iter().map(|row| bar(row) / largest).collect();
-        Self {
-            rows,
-            table: TextTable {
-                title,
-                columns: Vec::new(),
-                rows: vec![Vec::new(); rows.len()],
-                bars,
-                notes: Vec::new(),
-            },
-        }
-    }
-
-    fn column(mut self, column: TableColumn, cell: impl Fn(&Row) -> TableCell) -> Self {
-        let cells: Vec<_> = self.rows.iter().map(cell).collect();
-        if cells.is_empty() || cells.iter().any(|cell| !cell.text.is_empty()) {
-            self.table.columns.push(column);
-            self.table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
-        }
-        self
-    }
-
-    pub fn text(self, key: &'static str, label: &'static str, text: impl Fn(&Row) -> String) -> Self {
-        self.column(TableColumn { key, label, is_text: true }, |row| TableCell {
-            text: text(row),
-            value: None,
-        })
-    }
-
-    pub fn number(
-        self,
-        key: &'static str,
-        label: &'static str,
-        text: impl Fn(f64) -> String,
-        value: impl Fn(&Row) -> Option<f64>,
-    ) -> Self {
-        let cell =
-            |row: &Row| TableCell { text: value(row).map(&text).unwrap_or_default(), value: value(row) };
-        self.column(TableColumn { key, label, is_text: false }, cell)
-    }
-
-    /// A column that is set like numbers, but has several in a cell.
-    pub fn figures(
-        self,
-        key: &'static str,
-        label: &'static str,
-        text: impl Fn(&Row) -> Option<String>,
-    ) -> Self {
-        let cell = |row: &Row| TableCell { text: text(row).unwrap_or_default(), value: None };
-        self.column(TableColumn { key, label, is_text: false }, cell)
-    }
-
-    pub fn notes(self, notes: impl IntoIterator<Item = Option<impl Into<String>>>) -> TextTable {
-        TextTable { notes: notes.into_iter().flatten().map(Into::into).collect(), ..self.table }
-    }
 }
 
 fn count(value: f64) -> String {
@@ -223,7 +116,7 @@ fn note_on_sources(profile: &IndexedProfile, ledger: &Ledger, id: TableId) -> Op
 }
 
 fn breakdown_table(title: &'static str, label: &'static str, rows: &[super::BreakdownRow]) -> TextTable {
-    Builder::new(title, rows, |row| row.total_duration_ns)
+    TableBuilder::new(title, rows, |row| row.total_duration_ns)
         .text("name", label, |row| row.name.clone())
         .number("sharePct", "Share", percent, |row| row.share_pct)
         .number("totalDurationNs", "Total", duration, |row| Some(row.total_duration_ns))
@@ -238,7 +131,7 @@ fn step_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
     };
     let has_phases = steps.steps.iter().any(|step| step.phases.len() > 1);
     let phase = |kind| move |step: &super::StepRow| sum(&step.phases, kind).filter(|_| has_phases);
-    Builder::new(
+    TableBuilder::new(
         if steps.are_annotations { "Outermost annotations" } else { "Steps" },
         &steps.steps,
         |step| step.duration_ns,
@@ -269,7 +162,7 @@ fn step_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
 }
 
 fn idle_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
-    Builder::new("Why the GPU is idle", &idle(profile, ledger), |row| row.total_ns)
+    TableBuilder::new("Why the GPU is idle", &idle(profile, ledger), |row| row.total_ns)
         .text("cause", "Cause", |row| row.label.into())
         .number("sharePct", "Share", percent, |row| Some(row.share_pct))
         .number("totalNs", "Total", duration, |row| Some(row.total_ns))
@@ -286,7 +179,7 @@ fn idle_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
 fn shape_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
     let rows = shapes(profile, ledger);
     let lacks_peak = rows.iter().any(|row| row.peak_pct.is_none());
-    Builder::new("Operators by shape", &rows, |row| row.total_duration_ns)
+    TableBuilder::new("Operators by shape", &rows, |row| row.total_duration_ns)
         .text("operator", "Operator", |row| row.operator.clone())
         .text("shapes", "Shapes", |row| shapes_text(&row.shapes))
         .text("dtype", "Type", |row| row.data_type.map(|it| type_name(it).into()).or(row.dtype.clone()).unwrap_or_default())
@@ -309,7 +202,7 @@ fn shape_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
 
 fn collective_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
     let rows = collectives(profile, ledger);
-    Builder::new("Collectives", &rows, |row| row.total_duration_ns)
+    TableBuilder::new("Collectives", &rows, |row| row.total_duration_ns)
         .text("kind", "Kind", |row| kind_name(row.kind).into())
         .number("bytes", "Size", size, |row| row.bytes)
         .number("groupSize", "Ranks", count, |row| row.group_size.map(f64::from))
@@ -328,7 +221,7 @@ fn collective_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
 
 fn rank_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
     let ranks = ranks(profile, ledger);
-    Builder::new("Who waits for whom", &ranks.ranks, |row| row.caused_wait_ns)
+    TableBuilder::new("Who waits for whom", &ranks.ranks, |row| row.caused_wait_ns)
         .text("gpu", "GPU", |row| capitalised(&place(&profile.gpus[row.device])))
         .number("timesLast", "Times last", count, |row| Some(row.times_last as f64))
         .number("causedWaitNs", "Others wait for it", duration, |row| Some(row.caused_wait_ns))
@@ -355,7 +248,7 @@ fn spread_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
             listed_up_to(OUTLIERS_NAMED, all.into_iter().map(outlier).collect())
         }
     };
-    Builder::new("Spread over the GPUs", &rows, |row| row.median_ns)
+    TableBuilder::new("Spread over the GPUs", &rows, |row| row.median_ns)
         .text("figure", "Time", |row| figure_label(row.figure).into())
         .number("lowestNs", "Lowest", duration, |row| Some(row.lowest_ns))
         .number("medianNs", "Median", duration, |row| Some(row.median_ns))
@@ -372,7 +265,7 @@ fn holder_table(label: &'static str, memory: Option<Memory>, rows: fn(Memory) ->
         memory.as_ref().map(|it| it.sentence.clone()),
         memory.as_ref().and_then(|it| it.peak_allocated_bytes),
     );
-    Builder::new("Memory at its peak", &memory.map(rows).unwrap_or_default(), |row| row.bytes)
+    TableBuilder::new("Memory at its peak", &memory.map(rows).unwrap_or_default(), |row| row.bytes)
         .text("name", label, |row| row.name.clone())
         .number("sharePct", "Share", percent, |row| {
             Some(100.0 * row.bytes / peak.filter(|&peak| peak > 0.0)?)

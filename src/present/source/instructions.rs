@@ -7,7 +7,7 @@ use super::{Annotated, SourceChoice, place};
 use crate::analysis::heaviest_first;
 use crate::analysis::signals::Stall;
 use crate::present::Fact;
-use crate::present::run::{TableBuilder, TextTable};
+use crate::present::text_table::{TableBuilder, TextTable};
 use crate::profile::{Figures, Instruction};
 use crate::text::{counted, grouped, share};
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Annotated;
 use crate::analysis::source::Cost;
-use crate::present::run::TableBuilder;
+use crate::present::text_table::TableBuilder;
 use crate::profile::Figures;
 use crate::text::{grouped, percent};
 

@@ -18,7 +18,7 @@ pub use measures::SourceMeasure;
 pub(super) use notes::HOW_TO_RECORD;
 pub(crate) use page::{SourceChoice, SourcePage};
 
-use super::run::{TableBuilder, TextTable};
+use super::text_table::{TableBuilder, TextTable};
 use crate::analysis::IndexedProfile;
 use crate::analysis::source::{Cost, Credit, Line, Lines};
 use crate::device::Terminology;

@@ -1,8 +1,8 @@
 //! What a launch's listing lacks, and how to get it.
 
 use super::Annotated;
-use crate::profile::{Figures, ListingCaveat, TextOrigin, file_name};
-use crate::text::{listed, share};
+use crate::profile::{Figures, ListingCaveat, TextOrigin, file_name, is_toolkit_path};
+use crate::text::{listed_up_to, share};
 
 /// Fewer samples than this give shares that are mostly chance.
 const FEW_SAMPLES: u64 = 200;
@@ -37,7 +37,9 @@ impl Annotated<'_> {
             count @ ..FEW_SAMPLES => Some(format!("With only {count} samples, small differences between lines are chance. `ncu --sampling-interval 0` takes more.")),
             _ => None,
         };
-        let notes = [caveat.map(str::to_owned), self.unplaced_note(), samples].into_iter().flatten();
+        let notes = [caveat.map(str::to_owned), self.unplaced_note(), self.uncalled_note(), samples]
+            .into_iter()
+            .flatten();
         notes.chain(self.text_notes()).chain(self.totals_sentence()).collect()
     }
 
@@ -58,9 +60,33 @@ impl Annotated<'_> {
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|note| !note.is_empty())
     }
 
-    fn text_notes(&self) -> impl Iterator<Item = String> {
+    fn files_with_figures(&self) -> Vec<usize> {
         let mut files: Vec<_> = self.lines.by_line.keys().map(|&(file, _)| file).collect();
         files.dedup();
+        files
+    }
+
+    /// Some versions of Triton do not record where they inlined their own library.
+    fn uncalled_note(&self) -> Option<String> {
+        let listing = self.lines.listing;
+        let files = self.files_with_figures();
+        let (toolkit, own): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|&file| is_toolkit_path(self.path(file)));
+        let lacks_caller =
+            |file: &usize| listing.places.iter().any(|it| it.file == *file && it.caller.is_none());
+        let names: Vec<_> = toolkit
+            .into_iter()
+            .filter(lacks_caller)
+            .map(|file| file_name(self.path(file)).to_owned())
+            .collect();
+        (!names.is_empty() && !own.is_empty() && listing.caveat.is_none()).then(|| {
+            let names = listed_up_to(NAMES_SHOWN, names);
+            format!("The compiler did not record which of your lines use the toolkit’s code in {names}, so its figures stay there.")
+        })
+    }
+
+    fn text_notes(&self) -> impl Iterator<Item = String> {
+        let files = self.files_with_figures();
         let origin = |file: usize| {
             self.profile.inspections.text_of(self.lines.listing, file).map(|(_, origin)| origin)
         };
@@ -68,11 +94,9 @@ impl Annotated<'_> {
             let all: Vec<_> = files
                 .iter()
                 .filter(|&&file| origin(file) == wanted)
-                .map(|&file| file_name(self.path(file)))
+                .map(|&file| file_name(self.path(file)).to_owned())
                 .collect();
-            let more = (all.len() > NAMES_SHOWN).then(|| format!("{} more", all.len() - NAMES_SHOWN));
-            (!all.is_empty())
-                .then(|| listed(all.iter().take(NAMES_SHOWN).map(|&name| name.to_owned()).chain(more), "and"))
+            (!all.is_empty()).then(|| listed_up_to(NAMES_SHOWN, all))
         };
         [
             names(None).map(|names| format!("The report lacks the text of {names}. `ncu --import-source yes` embeds it.")),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Annotated, CostlyLine, SourceMeasure};
 use crate::analysis::heaviest_first;
 use crate::analysis::source::Credit;
-use crate::present::run::{TableBuilder, TextTable};
+use crate::present::text_table::{TableBuilder, TextTable};
 use crate::profile::{Figures, file_name};
 use crate::text::share;
 
