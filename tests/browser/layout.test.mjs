@@ -1,11 +1,16 @@
 // Every screen fits a phone, a laptop and a wide monitor, and passes axe-core in both themes.
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
+import { sourceReport } from '../../scripts/make-source-sample.mjs';
 import { launch, trace } from '../support/pytorch.mjs';
 import { TRAINING, usePage } from './support/page.mjs';
 import { expectText, tab } from './support/views.mjs';
 
-const site = usePage({ 'one.json': trace([launch({ name: 'only', ts: 10, dur: 50, grid: 1 })]) });
+const site = usePage({
+  'one.json': trace([launch({ name: 'only', ts: 10, dur: 50, grid: 1 })]),
+  'after.ncu-rep': sourceReport({ ways: 1 }),
+});
+const SOURCE = '?url=samples/made-up-transpose.ncu-rep';
 const COMPARED =
   '?url=samples/made-up-h100-slower.pt.trace.json.gz&baseline=samples/made-up-h100.pt.trace.json.gz';
 
@@ -19,6 +24,9 @@ const SCREENS = [
   [`${TRAINING}#memory`, '.pf-wl-grid'],
   [`${COMPARED}#changes`, '.pf-wl-changes'],
   [`${COMPARED}#kernels`, '.pf-wl-comparison'],
+  [`${SOURCE}#kernels`, '.pf-wl-roofline'],
+  [`${SOURCE}#kernels?view=source`, '.pf-wl-source__instructions table'],
+  ['?url=after.ncu-rep&baseline=samples/made-up-transpose.ncu-rep#kernels', '.pf-wl-comparison .pf-wl-grid'],
   ['#calculator', '.pf-wl-curve'],
   ['#devices', '.listing'],
 ];

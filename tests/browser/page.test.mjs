@@ -118,6 +118,8 @@ test('every sample opens', async () => {
     await page.goto(server.origin);
     await page.getByRole('button', { name: title }).click();
     await tab(page, 'Kernels').click();
+    if (title.includes('line by line'))
+      await page.getByRole('button', { name: 'Back to the summary' }).click();
     await expectText(sentence(), /^Takes [\d.]+% of all kernel time/);
   }
 });

@@ -30,6 +30,15 @@ test('the sample leads to its hottest line, and a reload comes back to the sourc
   await expect.poll(chosen).toContain('value * scale');
 });
 
+test('a long list of instructions opens at its hottest', async () => {
+  await it.visit('?url=no-lines.ncu-rep#kernels?view=source');
+  const pane = it.page.locator('[aria-label="Instructions"]');
+  const [row, box] = [await pane.locator('tr', { hasText: '0280' }).boundingBox(), await pane.boundingBox()];
+  expect(await pane.evaluate((it) => it.scrollTop)).toBeGreaterThan(0);
+  expect(row.y).toBeGreaterThan(box.y);
+  expect(row.y + row.height).toBeLessThan(box.y + box.height);
+});
+
 test('a finding leads to its line, and source text stays text', async () => {
   await it.visit('?url=markup.ncu-rep#overview');
   await it.page.getByText('Uncoalesced global access').click();

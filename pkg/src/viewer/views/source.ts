@@ -125,6 +125,10 @@ function instructionsView({
   table: { columns, rows, bars, notes },
 }: InstructionList): m.Children {
   const classOf = (column: number): string => (columns[column]?.isText ? 'pf-wl-code__words' : '');
+  const showHottest = ({ dom }: m.VnodeDOM): void => {
+    const row = dom.querySelectorAll<HTMLElement>('tbody tr')[bars.indexOf(1)];
+    if (row) dom.scrollTop = row.offsetTop - dom.clientHeight / 2;
+  };
   return [
     m(
       '.pf-wl-controls',
@@ -132,11 +136,11 @@ function instructionsView({
       stalls.map(({ label, text }) => m('span', m('b', label), m('span.pf-wl-minor', ` ${text}`))),
       notes.map((note) => m('span.pf-wl-minor', note)),
     ),
-    // With another key, another line's instructions start at the top.
+    // With another key, another line's instructions start at their own hottest.
     [
       m(
         '.pf-wl-code',
-        { key: title, tabindex: 0, role: 'group', 'aria-label': 'Instructions' },
+        { key: title, tabindex: 0, role: 'group', 'aria-label': 'Instructions', oncreate: showHottest },
         m(
           'table',
           m(
