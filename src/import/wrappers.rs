@@ -153,7 +153,7 @@ mod tests {
         let read = |bytes: &[u8], chunk_bytes: usize| {
             let mut importer = Importer::new(Catalogue::builtin());
             importer.begin_file(None).unwrap();
-            bytes.chunks(chunk_bytes).for_each(|chunk| _ = importer.feed(chunk).unwrap());
+            bytes.chunks(chunk_bytes).for_each(|chunk| importer.feed(chunk).unwrap());
             importer.finish().unwrap().launches.durations_ns
         };
         assert!(gzip.len() > 4 * super::WORTH_A_THREAD_BYTES && read(&gzip, usize::MAX).len() == 30_000);
