@@ -3,6 +3,8 @@
 import json
 import math
 import numbers
+import os
+import re
 import weakref
 from array import array
 from collections.abc import Mapping
@@ -11,6 +13,9 @@ from typing import Any
 from . import _core
 from ._errors import WarplensError, error_of, invalid
 from ._names import camel_case, from_engine, to_engine
+
+# How Python holds a byte of a file's name that is not UTF-8.
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Engine:
@@ -52,6 +57,8 @@ class Engine:
 
 def _encoded(value: object, name: str, buffers: list[bytes]) -> object:
     """As JSON can hold it, with bytes and arrays moved out into `buffers`."""
+    if isinstance(value, str) and LONE_SURROGATE.search(value):
+        raise WarplensError(f"{value!a} is not valid UTF-8. If it is a file’s name, rename the file.", "invalid-input")
     if value is None or isinstance(value, str | bool):
         return value
     if isinstance(value, Mapping):
@@ -97,4 +104,6 @@ class Held:
 
 
 def bytes_of(file: str | bytes) -> bytes:
+    if isinstance(file, os.PathLike):
+        raise invalid("file", "a path", "the file’s text or bytes, as from path.read_bytes()")
     return file.encode() if isinstance(file, str) else file

@@ -35,6 +35,7 @@ def error_of(failure: dict[str, Any]) -> WarplensError:
     field, reason = failure["field"], failure["reason"]
     if field is None:
         return WarplensError(failure["message"], failure["code"])
-    if re.match("(unknown|missing) field", reason):
+    # Other variants are values, which stay as they are. A column is named after an input.
+    if re.match("(unknown|missing) field", reason) or field.startswith("columns["):
         reason = re.sub(r"`\w+`", lambda name: snake_case(name[0]), reason)
     return WarplensError(f"{snake_case(field)}: {reason}", failure["code"], snake_case(field), reason)

@@ -36,7 +36,7 @@ def open(
         libraries: Python packages that are not your own code, such as transformers.
         registry: The sections to show. Default: the built-in ones.
         executor: Reads the ranks. Its workers must have warplens, and see the same paths.
-        summarise: Whether to keep only the totals of each rank. Default: with an executor, or many files.
+        summarise: Whether to keep only the totals of each rank. Default: with an executor, or more than 32 files.
         on_progress: Is told the bytes read and their total. Default: a line in a terminal or a notebook.
     """
     if executor is not None and not isinstance(executor, Executor):

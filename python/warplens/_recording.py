@@ -84,4 +84,10 @@ def record(
         raise invalid("skip", skip, "a whole number from 0")
     if steps is not None and steps < 1:
         raise invalid("steps", steps, "a whole number from 1")
-    return Recording(None if path is None else Path(path).expanduser(), skip, steps, options)
+    if taken := options.keys() & {"schedule", "on_trace_ready"}:
+        raise invalid(min(taken), "one of your own", "none, as record() sets it from skip, steps and path")
+    file = None if path is None else Path(path).expanduser()
+    # PyTorch would only log that it could not save, and the folder's older traces would be opened.
+    if file is not None and file.is_dir():
+        raise invalid("path", f"the folder {file}", f"a file, such as {file / 'run.json.gz'}")
+    return Recording(file, skip, steps, options)

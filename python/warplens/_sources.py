@@ -2,8 +2,9 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from tempfile import TemporaryDirectory
 from typing import IO, Any, Protocol, runtime_checkable
 
@@ -33,10 +34,18 @@ def read_source(source: Source, reader: RunReader, summarise: bool | None = None
         return {"value": None}
 
     with ExitStack() as cleanup:
-        parts = list(_parts(source, cleanup))
+        parts = _named(list(_parts(source, cleanup)))
         paths = [it for it in parts if isinstance(it, str)]
         run_task(Held(shared.call("command", "start_opening", paths=paths, summarise=summarise)), read_run)
     return profiles[0]
+
+
+def _named(parts: list[str | File]) -> list[str | File]:
+    """Among several, a message must say which one it is about."""
+    return [
+        replace(it, name=f"source[{index}]") if len(parts) > 1 and isinstance(it, File) and it.name is None else it
+        for index, it in enumerate(parts)
+    ]
 
 
 def _parts(source: object, cleanup: ExitStack) -> Iterator[str | File]:
@@ -55,7 +64,7 @@ def _parts(source: object, cleanup: ExitStack) -> Iterator[str | File]:
         path = os.path.join(cleanup.enter_context(TemporaryDirectory(prefix="warplens-")), "trace.json")
         _export(source, path)
         yield File("PyTorch’s profiler", path, os.path.getsize(path))
-    elif isinstance(source, Iterable):
+    elif isinstance(source, Iterable) and not isinstance(source, Mapping):
         for each in source:
             yield from _parts(each, cleanup)
     else:

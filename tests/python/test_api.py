@@ -60,6 +60,23 @@ def test_errors_have_codes_and_python_names(fixtures):
         warplens.occupancy(arch="sm_90", block_sise=256)
 
 
+def test_likely_mistakes_are_explained():
+    with pytest.raises(warplens.WarplensError, match="found dict, expected a path"):
+        warplens.open({"traceEvents": []})
+    with pytest.raises(warplens.WarplensError, match=r"caf.*not valid UTF-8"):
+        warplens.open("caf\udce9.json")
+    with pytest.raises(warplens.WarplensError, match="read_bytes"):
+        warplens.load_catalogue(Path("devices.json"))
+    with pytest.raises(warplens.WarplensError, match="`block_size`"):
+        warplens.occupancy_batch({"blocksize": [256]}, arch="sm_90")
+
+
+def test_a_recording_that_could_not_be_saved_does_not_start(tmp_path):
+    for name, value in [("path", tmp_path), ("schedule", print), ("on_trace_ready", print)]:
+        with pytest.raises(warplens.WarplensError, match=f"^{name}: found"):
+            warplens.record(**{name: value})
+
+
 def test_occupancy_of_one_kernel_and_of_many():
     kernel = {"device": "H100 PCIe", "block_size": 256}
     assert warplens.occupancy(**kernel, registers_per_thread=88)["occupancy_pct"] == 25
