@@ -4786,7 +4786,7 @@ export type Summary = {
  */
 format: string,
 /**
- * For a saved report, the format of the profile that it was made from.
+ * For a saved report or summarised traces, the format of the profile that it was made from.
  */
 sourceFormat: string | null,
 /**

@@ -152,13 +152,19 @@ impl IndexedProfile {
     pub fn ledger_in(&self, focus: &Focus) -> Result<Box<dyn Deref<Target = Ledger> + '_>> {
         match &self.summary {
             _ if focus.is_everything() => Ok(Box::new(self.ledger())),
-            Some(_) => Err(Error::invalid(
-                "scope",
-                "a step, rank or range",
-                "none, as a saved report has only the totals of the whole run",
-            )),
+            Some(_) => Err(self.refusal_of_scope()),
             None => Ok(Box::new(self.ledger_in_part.get_or(focus, || ledger(self, focus)))),
         }
+    }
+
+    /// For a profile that has only its summary.
+    pub fn refusal_of_scope(&self) -> Error {
+        let expected = if self.provenance.is_summarised_trace {
+            "none, as these traces were summarised to the totals of the whole run. Open fewer, or pass summarise=False"
+        } else {
+            "none, as a saved report has only the totals of the whole run"
+        };
+        Error::invalid("scope", "a step, rank or range", expected)
     }
 
     /// Converts a time of the file's clock to one that counts from the first launch.

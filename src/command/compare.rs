@@ -78,9 +78,12 @@ impl Compare {
         }
         let format = ComparisonFormat { format: Some(self.output.format()?), limit: self.output.limit() };
         let terminology = self.output.terminology;
+        let kernels: Vec<_> = self.kernel.into_iter().map(kernel_choice).collect();
         let reading = files::Reading {
             device: self.device.as_deref(),
             detail: named("detail", self.detail.as_deref())?,
+            // A summary has no single launches.
+            summarise: kernels.iter().any(|it| matches!(it, KernelChoice::Launch(_))).then_some(false),
         };
         self.catalogues.load(host).await?;
         let names = <[String; 2]>::try_from(self.paths.clone()).ok();
@@ -90,8 +93,8 @@ impl Compare {
             path => Some(files::open(host, path, reading).await?),
         };
 
-        if !self.kernel.is_empty() {
-            let mut kernels = self.kernel.into_iter().map(kernel_choice);
+        if !kernels.is_empty() {
+            let mut kernels = kernels.into_iter();
             let choice = KernelPairOptions { base: kernels.next(), new: kernels.next(), terminology, names };
             let pair = next.as_ref().unwrap_or(&base).compare_kernels(&base, &choice)?;
             host.print(kernel_comparison_report(&pair, &ComparisonFormat { limit: None, ..format })).await?;

@@ -16,22 +16,23 @@ const MOST_WHOLE_RANKS: usize = 32;
 pub(super) struct Reading<'a> {
     pub device: Option<&'a str>,
     pub detail: Option<Detail>,
+    /// Whether to keep only the summary of each rank. Default: the number of files decides.
+    pub summarise: Option<bool>,
 }
 
 /// Opens files and folders as one run. `-` is standard input.
 pub(super) async fn open(host: &Host, paths: &[String], reading: Reading<'_>) -> Result<Session> {
-    match read(host, paths, reading, None).await? {
+    match read(host, paths, reading).await? {
         Outcome::Profile(session) => Ok(*session),
         _ => Err(wrong_outcome("a profile")),
     }
 }
 
-/// Has the launcher read them. Without `summarise`, their number decides.
+/// Has the launcher read them.
 pub(super) async fn read(
     host: &Host,
     paths: &[String],
-    Reading { device, detail }: Reading<'_>,
-    summarise: Option<bool>,
+    Reading { device, detail, summarise }: Reading<'_>,
 ) -> Result<Outcome> {
     let files = nsys::export_reports(host, files_at(host, paths).await?).await?;
     let open = |ranks| {

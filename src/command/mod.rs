@@ -60,7 +60,7 @@ pub(crate) fn start(args: Vec<String>) -> Task {
 /// command.
 pub(crate) fn start_opening(paths: Vec<String>, summarise: Option<bool>) -> Task {
     Task::new(move |host| async move {
-        files::read(&host, &paths, files::Reading::default(), summarise).await.map(|_| SUCCESS)
+        files::read(&host, &paths, files::Reading { summarise, ..Default::default() }).await.map(|_| SUCCESS)
     })
 }
 

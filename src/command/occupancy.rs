@@ -115,7 +115,7 @@ impl Occupancy {
         let profile = files::open(
             host,
             &self.paths,
-            files::Reading { device: self.device.as_deref().or(self.arch.as_deref()), detail: None },
+            files::Reading { device: self.device.as_deref().or(self.arch.as_deref()), ..Default::default() },
         )
         .await?;
         if profile.summary().launch_count == 0 {

@@ -84,6 +84,8 @@ impl Report {
         let reading = files::Reading {
             device: self.device.as_deref(),
             detail: named("detail", self.detail.as_deref())?,
+            // A summary has no single launches.
+            summarise: self.launch.map(|_| false),
         };
         let mut profile = files::open(host, &self.paths, reading).await?;
         profile.set_libraries(self.library);

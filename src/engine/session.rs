@@ -154,6 +154,14 @@ impl Session {
         )
     }
 
+    /// Summarised traces would give no kernels for a step or a range, where the traces themselves have some.
+    pub(super) fn check_scope_of(&self, query: &KernelQuery) -> Result<()> {
+        if self.profile.provenance.is_summarised_trace && (query.step.is_some() || query.range_ns.is_some()) {
+            return Err(self.profile.refusal_of_scope());
+        }
+        Ok(())
+    }
+
     /// One page of the kernel table, ready to draw.
     pub fn table(&mut self, query: &TableQuery) -> Result<TablePage> {
         let context = Context::new(
@@ -192,6 +200,7 @@ impl Session {
 
     /// A report as text, Markdown, CSV or HTML, or as JSON that opens again and serves as a baseline.
     pub fn report(&self, options: &ReportOptions) -> Result<String> {
+        options.kernels.iter().try_for_each(|query| self.check_scope_of(query))?;
         let context = Context::new(&self.profile, &self.registry, None, options.terminology.as_deref())?;
         crate::present::report::profile_report(context, options)
     }

@@ -14,7 +14,7 @@ use crate::text::{counted, duration, listed};
 pub struct Summary {
     /// The format of the file, such as `kineto`.
     pub format: &'static str,
-    /// For a saved report, the format of the profile that it was made from.
+    /// For a saved report or summarised traces, the format of the profile that it was made from.
     pub source_format: Option<String>,
     /// How many kernel launches it records.
     pub launch_count: u64,

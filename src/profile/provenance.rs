@@ -11,7 +11,10 @@ pub(crate) struct Provenance {
     /// The format of the file that was opened. It is shown to the user, and only importers may branch on it.
     #[serde(skip)]
     pub format: &'static str,
-    /// For a saved report, the format of the profile that it was made from.
+    /// Whether it was reduced to a summary as it was read, so that the user gave a trace and not a report.
+    #[serde(skip)]
+    pub is_summarised_trace: bool,
+    /// For a saved report or a summarised trace, the format of the profile that it was made from.
     pub saved_from: Option<String>,
     /// The tool that recorded it, whichever of its formats this is. Each tool times kernels in its own way.
     pub tool: Cow<'static, str>,
@@ -55,6 +58,7 @@ impl Provenance {
     pub const fn new(format: &'static str, tool: &'static str, execution: Execution) -> Self {
         Self {
             format,
+            is_summarised_trace: false,
             saved_from: None,
             tool: Cow::Borrowed(tool),
             execution,

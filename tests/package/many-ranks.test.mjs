@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { openProfile } from 'warplens';
+import { comparisonReport, openProfile } from 'warplens';
 import { scratch, warplens } from '../support/command.mjs';
 import { FIXTURES } from '../support/fixtures.mjs';
 import { delaysOf, jobOf } from '../support/job.mjs';
@@ -85,7 +85,12 @@ describe('a job of many ranks', () => {
   test('is summarised by the command, with the spread and the outliers in numeric order', () => {
     const { folder } = folderOf(FORTY);
     const { summary, answers } = JSON.parse(warplens('report', folder, '--json').stdout);
-    expect(summary).toMatchObject({ sourceFormat: 'kineto', launchCount: 40 * 8, warnings: [] });
+    expect(summary).toMatchObject({
+      format: 'kineto',
+      sourceFormat: 'kineto',
+      launchCount: 40 * 8,
+      warnings: [],
+    });
     expect(summary.devices.map(({ rank }) => rank)).toEqual([...FORTY.keys()]);
     expect(answers.ranks.straggler).toBe(21);
     expect(answers.ranks.spread.find(({ figure }) => figure === 'communication')).toMatchObject({
@@ -102,6 +107,12 @@ describe('a job of many ranks', () => {
     expect(text).toMatch(/Communication +rank 3 \(2.20 ms\), rank 10 \(1.20 ms\) and rank 21 \(200 µs\)\n/);
     expect(text.match(/^ +Rank .*: compute/gm)).toEqual([expect.stringMatching(/Rank 21, GPU 0 \(lags\)/)]);
     expect(text.split('Who waits for whom')[1]).toMatch(/Rank 21, GPU 0\n/);
+  });
+
+  test('is read whole for a launch that is named by its index', () => {
+    const { folder } = folderOf(FORTY);
+    expect(warplens('report', folder, '--launch', '300').stdout).toMatch(/^Launch #300: /);
+    expect(warplens('compare', folder, '--kernel', '0', '--kernel', '300').stdout).toContain('(launch 300)');
   });
 
   test('names a rank that cannot be read', () => {
@@ -133,5 +144,20 @@ describe('a job of many ranks', () => {
     const markdown = profile.report({ format: 'markdown' });
     expect(markdown).toContain('Rank 700, GPU 0 lags');
     expect(markdown.length).toBeLessThan(65_536);
+  });
+
+  test('has a short comparison in Markdown, also if each rank has a warning of its own', async () => {
+    const withoutKernels = (count) =>
+      JSON.stringify({ traceEvents: Array(count).fill({ ph: 'i', name: 'a', ts: 1 }) });
+    const profile = await openProfile(
+      [FORTY[0], ...FORTY.map((_, index) => withoutKernels(index + 1))].map((data, rank) => ({
+        name: `rank-${rank}.json`,
+        data: Buffer.from(data),
+      })),
+    );
+    const count = (format) => comparisonReport(profile, profile, { format }).match(/Warning:/g).length;
+    expect(count('text')).toBeGreaterThanOrEqual(40);
+    expect(count('markdown')).toBe(20);
+    expect(comparisonReport(profile, profile, { format: 'markdown' })).toMatch(/and \d+ more warnings/);
   });
 });

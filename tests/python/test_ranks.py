@@ -25,6 +25,25 @@ def test_summaries_name_the_straggler_that_whole_traces_do(fixtures):
     assert whole.ranks()["straggler"] == 21
 
 
+def test_summaries_keep_their_format_and_refuse_a_step(fixtures):
+    profile = warplens.open(fixtures / "job")
+    assert profile.summary()["format"] == "kineto"
+    for ask in [profile.kernels, profile.idle, lambda **scope: profile.report(kernels=scope)]:
+        with pytest.raises(warplens.WarplensError, match="summarise=False"):
+            ask(step=2)
+
+
+@pytest.mark.parametrize("other", ["job/rank-0.json", "nsys.sqlite"])
+def test_a_file_that_summaries_cannot_take_is_named(fixtures, other):
+    with pytest.raises(warplens.WarplensError, match=rf"{other}.*without summarising"):
+        warplens.open([fixtures / "job/rank-0.json", fixtures / other], summarise=True)
+
+
+def test_unreadable_bytes_are_named_by_their_place(fixtures):
+    [warning] = warplens.open([fixtures / "job/rank-0.json", b"Killed"]).summary()["warnings"]
+    assert "source[1]" in warning["message"]
+
+
 def test_other_processes_give_the_same(fixtures, expected):
     with ProcessPoolExecutor(2, get_context("spawn")) as executor:
         assert warplens.open(fixtures / "job", executor=executor).report(format="json") == expected

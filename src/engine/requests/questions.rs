@@ -84,7 +84,10 @@ impl Question {
     pub(super) fn answer(self, session: &mut Session) -> Result<Answer, Failure> {
         Ok(match self {
             Self::Summary {} => Answer::Summary(session.summary()),
-            Self::Kernels { query } => Answer::Kernels(session.kernels(&query)),
+            Self::Kernels { query } => {
+                session.check_scope_of(&query)?;
+                Answer::Kernels(session.kernels(&query))
+            }
             Self::Table { query } => Answer::Table(session.table(&query)?),
             Self::Launch { launch } => Answer::Launch(session.launch(launch)?),
             Self::Sections { launch, options } => Answer::Sections(session.sections(launch, &options)?),

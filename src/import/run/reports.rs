@@ -15,6 +15,7 @@ use crate::{Error, ErrorCode, Result};
 pub(in crate::import) struct RankReport {
     name: Option<String>,
     label: String,
+    is_summarised_trace: bool,
     /// Ascending.
     ranks: Vec<u32>,
     warnings: Warnings,
@@ -37,6 +38,7 @@ impl RankReport {
         Self {
             name,
             label,
+            is_summarised_trace: profile.provenance.is_summarised_trace,
             ranks,
             warnings: std::mem::take(&mut profile.warnings),
             profile: Shelved::of(profile),
@@ -72,6 +74,15 @@ pub(super) fn join(
 
 fn check_they_join(reports: &[RankReport], others: &[File]) -> Result<()> {
     let mixed = |message| Err(Error::new(ErrorCode::MixedRuns, message));
+    let summarised = reports.iter().find(|it| it.is_summarised_trace);
+    if let Some((trace, other)) = summarised.zip(others.first()) {
+        return mixed(format!(
+            "{} cannot be joined with the summary of {}. Only PyTorch traces that name their rank, and do not come \
+             from a stream, can be summarised. Leave it out, or open the files without summarising them.",
+            other.label(),
+            trace.label
+        ));
+    }
     let (odd_reports, traces): (Vec<_>, Vec<_>) = others.iter().partition(|file| file.is_report());
     let mut labels = (reports.iter().take(1).map(|it| it.label.clone()))
         .chain(odd_reports.into_iter().chain(traces).map(File::label));
@@ -85,9 +96,13 @@ fn check_they_join(reports: &[RankReport], others: &[File]) -> Result<()> {
     for report in reports {
         let Some(rank) = report.ranks.iter().find(|&&rank| !seen.insert(rank)) else { continue };
         let first = reports.iter().find(|it| it.ranks.contains(rank)).unwrap_or(report);
+        let advice = if summarised.is_some() {
+            "summaries of different ranks can be joined. Leave one out, or open the files without summarising them"
+        } else {
+            "reports of different ranks can be joined. Open one of them, and compare it with the other"
+        };
         return mixed(format!(
-            "{} and {} both hold rank {rank}, and only the reports of different ranks can be joined. \
-             Open one of them, and compare it with the other.",
+            "{} and {} both hold rank {rank}, and only the {advice}.",
             first.label, report.label
         ));
     }

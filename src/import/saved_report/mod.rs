@@ -32,8 +32,8 @@ struct Version {
 #[serde(rename_all = "camelCase")]
 struct Envelope {
     schema_version: u32,
-    #[serde(default)]
-    is_whole_rank: bool,
+    /// Only [`pack`] writes this: true for a whole trace, false for its summary.
+    is_whole_rank: Option<bool>,
     run: StoredProfile,
 }
 
@@ -48,8 +48,9 @@ impl WholeJson for SavedReport {
             STORED_VERSION => {
                 let Envelope { is_whole_rank, run, .. } = Self::parse(json)?;
                 *profile = run.into_profile(profile.catalogue.clone())?;
-                let opened_as = if is_whole_rank { kineto::PROVENANCE } else { Self::PROVENANCE };
+                let opened_as = if is_whole_rank.is_some() { kineto::PROVENANCE } else { Self::PROVENANCE };
                 profile.provenance.format = opened_as.format;
+                profile.provenance.is_summarised_trace = is_whole_rank == Some(false);
                 Ok(())
             }
             later => {
@@ -69,26 +70,32 @@ pub(crate) fn can_be_packed(profile: &Profile) -> bool {
 /// Whoever joins the run then reads the file itself.
 pub(crate) fn pack(profile: Profile) -> Option<Vec<u8>> {
     let is_whole_rank = profile.summary.is_none();
-    let envelope = Envelope { schema_version: STORED_VERSION, is_whole_rank, run: profile.into() };
+    let envelope =
+        Envelope { schema_version: STORED_VERSION, is_whole_rank: Some(is_whole_rank), run: profile.into() };
     let json = serde_json::to_vec(&envelope).ok().filter(|json| check_report(json).is_ok())?;
     // A host holds the summaries of all ranks at once.
     Some(if is_whole_rank { json } else { gzip(&json) })
 }
 
 /// A saved report that was read, and put aside in a tenth of the memory.
-pub(super) struct Shelved(Vec<u8>);
+pub(super) struct Shelved {
+    /// The stored form leaves a part of this out.
+    provenance: Provenance,
+    bytes: Vec<u8>,
+}
 
 impl Shelved {
     pub fn of(profile: Profile) -> Self {
-        Self(gzip(
-            &serde_json::to_vec(&StoredProfile::from(profile)).expect("the stored form has only text keys"),
-        ))
+        let provenance = profile.provenance.clone();
+        let json =
+            serde_json::to_vec(&StoredProfile::from(profile)).expect("the stored form has only text keys");
+        Self { provenance, bytes: gzip(&json) }
     }
 
     pub fn open(self, catalogue: Arc<Catalogue>) -> Result<Profile> {
-        let json = read_to_string(GzDecoder::new(&*self.0)).expect("we compressed this text ourselves");
+        let json = read_to_string(GzDecoder::new(&*self.bytes)).expect("we compressed this text ourselves");
         let mut profile = SavedReport::parse::<StoredProfile>(&json)?.into_profile(catalogue)?;
-        profile.provenance.format = SavedReport::PROVENANCE.format;
+        profile.provenance = self.provenance;
         Ok(profile)
     }
 }

@@ -6,7 +6,7 @@ use super::ReportFormat;
 use super::csv::{Cell, csv};
 use super::document::{Block, Table};
 use super::format::versioned_json;
-use super::profile::more;
+use super::profile::{more, more_warnings};
 use super::run::table_blocks;
 use crate::present::comparison::unit;
 use crate::present::foreign::trueno_report;
@@ -14,6 +14,9 @@ use crate::present::{
     Better, Comparison, KernelChange, KernelComparison, MetricComparison, ResourceChange, RunSide, Winner,
 };
 use crate::text::{capitalised, counted};
+
+/// Each of a thousand ranks may have a warning of its own, and a comment on GitHub holds 65,536 characters.
+const WARNINGS_IN_MARKDOWN: usize = 20;
 
 /// How to write a comparison.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -55,7 +58,7 @@ pub fn kernel_comparison_report(pair: &KernelComparison, options: &ComparisonFor
                 format!("{role}: {file}{}{}", side.short_name, launch.unwrap_or_default())
             });
             let mut blocks = vec![Block::Verdict(pair.recommendation.clone()), Block::List(sides.into())];
-            blocks.extend(pair.warnings.iter().cloned().map(Block::Warning).chain(pair_blocks(pair)));
+            blocks.extend(warning_blocks(&pair.warnings, format).chain(pair_blocks(pair)));
             format.write("Two GPU kernels", &blocks)
         }
     }
@@ -71,7 +74,7 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
     };
     blocks.push(Block::List([("Base", base), ("New", new)].map(line).into()));
     blocks.extend(comparison.total.delta_ns.map(|_| Block::Paragraph(comparison.basis_text.clone())));
-    blocks.extend(comparison.warnings.iter().cloned().map(Block::Warning));
+    blocks.extend(warning_blocks(&comparison.warnings, format));
     let tables = comparison.tables.iter().cloned();
     if comparison.resources.is_some() {
         blocks.extend(tables.flat_map(|table| table_blocks(table, false, limit.unwrap_or(usize::MAX))));
@@ -113,6 +116,12 @@ fn run_blocks(comparison: &Comparison, limit: Option<usize>, format: ReportForma
         );
     }
     blocks
+}
+
+fn warning_blocks(warnings: &[String], format: ReportFormat) -> impl Iterator<Item = Block> {
+    let most = if format == ReportFormat::Markdown { WARNINGS_IN_MARKDOWN } else { usize::MAX };
+    let rest = more_warnings(warnings.len().saturating_sub(most));
+    warnings.iter().take(most).cloned().map(Block::Warning).chain(rest)
 }
 
 fn change_table(changes: &[KernelChange], format: ReportFormat) -> Table {

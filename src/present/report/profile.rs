@@ -211,12 +211,12 @@ fn warnings(summary: &Summary, format: ReportFormat) -> impl Iterator<Item = Blo
             shown.push(warning);
         }
     }
-    let rest = more(
-        summary.warnings.len() - shown.len(),
-        "more warning, in the other formats",
-        "more warnings, in the other formats",
-    );
+    let rest = more_warnings(summary.warnings.len() - shown.len());
     shown.into_iter().map(|warning| Block::Warning(warning.message.clone())).chain(rest)
+}
+
+pub(super) fn more_warnings(count: usize) -> Option<Block> {
+    more(count, "more warning, in the other formats", "more warnings, in the other formats")
 }
 
 pub(super) fn more(count: usize, one: &str, many: &str) -> Option<Block> {
