@@ -23,7 +23,7 @@ const PEER = timing(
 );
 
 export async function measure({ files, trace }) {
-  run(process.execPath, [join(ROOT, 'scripts/python.mjs'), 'install', 'release']);
+  run(process.execPath, [join(ROOT, 'scripts/python.mjs'), 'install', 'wheel']);
   const peer = join(ROOT, 'target/hta');
   createEnvironment(peer);
   run(programIn('pip', peer), ['install', '--quiet', 'HolisticTraceAnalysis', 'pandas<3']);
