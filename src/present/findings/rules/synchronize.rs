@@ -35,7 +35,7 @@ fn advice(culprit: &str) -> (&'static str, &'static str, Option<&'static str>) {
         ),
         "item" | "_local_scalar_dense" => (
             "Reading a value with .item() drains the {gpu}",
-            "Keep the value on the {gpu}, and read it only every so many steps.  Printing a tensor reads it too.",
+            "Keep the value on the {gpu}, and read it only every so many steps. Printing a tensor reads it too.",
             Some("total_loss += loss.detach()  # in place of loss.item()"),
         ),
         "to" | "_to_copy" | "copy_" => (
