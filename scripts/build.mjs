@@ -48,6 +48,7 @@ function addCalculator(folder) {
 async function buildLibrary() {
   const names = [
     'node',
+    'node-helper',
     'browser',
     'slim',
     'viewer',

@@ -1553,6 +1553,11 @@ field: string | null,
 reason: string | null, };
 
 /**
+ * A range of a file's bytes.
+ */
+export type FilePart = { start: number, end: number, };
+
+/**
  * One thing to fix, with its evidence and what it is worth.
  */
 export type Finding = {
@@ -3619,6 +3624,9 @@ export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?
   | { "beginPerfetto": { fromFile?: Handle | null, registry?: Handle | null, } }
   | { "beginFile": { reading: Handle, name?: string | null, seekableBytes?: number | null, } }
   | { "feed": { reading: Handle, bytes: Attached, } }
+  | { "planParts": { reading: Handle, fedBytes: number, } }
+  | { "readPart": { bytes: Attached, detail?: Detail | null, } }
+  | { "joinPart": { reading: Handle, packed: Attached, } }
   | { "endFile": { reading: Handle, } }
   | { "nextQuery": { reading: Handle, } }
   | { "answerQuery": { reading: Handle, columns: Array<SqlColumn>, } }
@@ -3631,6 +3639,9 @@ export type ReadingResponse = { "beginFiles": Handle }
   | { "beginPerfetto": Handle }
   | { "beginFile": null }
   | { "feed": boolean }
+  | { "planParts": Array<FilePart> }
+  | { "readPart": Uint8Array | null }
+  | { "joinPart": number }
   | { "endFile": Uint8Array | null }
   | { "nextQuery": SqlQuery | null }
   | { "answerQuery": null }
@@ -4415,6 +4426,10 @@ files: Array<[string, string]>,
  * `null` if no instruction has a line.
  */
 file: string | null, text: string | null,
+/**
+ * Set if the user may supply the text, and says why to.
+ */
+requestForText: string | null,
 /**
  * `python` or `cpp`.
  */

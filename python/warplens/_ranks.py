@@ -8,10 +8,9 @@ from threading import Event
 
 from ._engine import Engine
 from ._errors import WarplensError
-from ._reading import File, OnBytes, read_files
+from ._parts import cores
+from ._reading import HEAD_BYTES, File, OnBytes, read_files
 
-# Enough to tell a file's format.
-HEAD_BYTES = 256 * 1024
 # Beyond this, memory and the disk give out before the processor does.
 MOST_THREADS = 8
 SECONDS_BETWEEN_PROGRESS = 0.1
@@ -58,8 +57,7 @@ def pack_in_threads(packing: Packing, files: Sequence[File], on_bytes: OnBytes) 
 
         return file if file.size is None else _replaced(file, pack_rank(packing, file, count))
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = ThreadPoolExecutor(min(cores, MOST_THREADS))
+    threads = ThreadPoolExecutor(min(cores(), MOST_THREADS))
     try:
         jobs = [threads.submit(pack, *each) for each in enumerate(files)]
         told = 0

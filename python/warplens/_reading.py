@@ -1,18 +1,22 @@
 """Feeds files to an engine, which does no I/O of its own."""
 
 import io
+import sys
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
 from ._engine import Engine
+from ._parts import read_ahead
 from ._sqlite import answer_queries
 
 # Small enough to stay in the processor's cache, and for Ctrl-C to arrive at once.
 CHUNK_BYTES = 256 * 1024
+# Enough to tell a file's format, and with it whether other threads can read parts of the rest.
+HEAD_BYTES = 256 * 1024
 
 OnBytes = Callable[[int], None]
 """Is told how many more bytes have been read. It may raise, to stop the reading."""
@@ -31,6 +35,12 @@ class File:
             return open(self.data, "rb")
         return nullcontext(io.BytesIO(self.data) if isinstance(self.data, bytes) else self.data)
 
+    def read(self, start: int, end: int) -> bytes:
+        """Any thread may call this, unless the file is a stream."""
+        with self.open() as stream:
+            stream.seek(start)
+            return stream.read(end - start)
+
 
 def read_files(
     engine: Engine,
@@ -40,24 +50,46 @@ def read_files(
     registry: int | None = None,
     detail: str | None = None,
     device: str | None = None,
+    threads: int = 1,
 ) -> int:
     """Reads the files of one run, and returns the handle of their profile."""
     reading = engine.call("reading", "begin_files", registry=registry, detail=detail)
     for file in files:
-        _read(engine, reading, file, on_bytes)
+        _read(engine, reading, file, on_bytes, detail, threads)
     profile: int = engine.call("reading", "finish", reading=reading, registry=registry, device=device)
     return profile
 
 
-def _read(engine: Engine, reading: int, file: File, on_bytes: OnBytes) -> None:
+def _read(engine: Engine, reading: int, file: File, on_bytes: OnBytes, detail: str | None, threads: int) -> None:
     seekable_bytes = file.size if isinstance(file.data, str) else None
     engine.call("reading", "begin_file", reading=reading, name=file.name, seekable_bytes=seekable_bytes)
-    loaded, is_more_wanted = 0, True
+    loaded = 0
+
+    def count(size: int) -> None:
+        nonlocal loaded
+        loaded += size
+        on_bytes(size)
+
+    def feed(stream: IO[bytes], until: int) -> bool:
+        """Returns whether there is more, and it is wanted."""
+        while loaded < until:
+            chunk = stream.read(min(CHUNK_BYTES, until - loaded))
+            is_more_wanted = chunk and engine.call("reading", "feed", reading=reading, bytes=chunk)
+            count(len(chunk))
+            if not is_more_wanted:
+                return False
+        return True
+
     with file.open() as stream:
-        while is_more_wanted and (chunk := stream.read(CHUNK_BYTES)):
-            is_more_wanted = engine.call("reading", "feed", reading=reading, bytes=chunk)
-            loaded += len(chunk)
-            on_bytes(len(chunk))
+        if feed(stream, HEAD_BYTES):
+            plan = engine.call("reading", "plan_parts", reading=reading, fed_bytes=loaded) if threads > 1 else []
+            with closing(read_ahead(file.read, plan, detail, threads)) as parts:
+                for part, packed in parts:
+                    if packed is not None:
+                        count(engine.call("reading", "join_part", reading=reading, packed=packed))
+                        stream.seek(loaded)
+                    feed(stream, part.stop)
+            feed(stream, sys.maxsize)
     while (database := engine.call("reading", "end_file", reading=reading)) is not None:
         if not database:
             answer_queries(engine, reading, str(file.data))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._engine import Engine, shared
+from ._parts import cores
 from ._progress import OnProgress, shown_progress
 from ._ranks import Packing, pack_in_threads, pack_with
 from ._reading import File, read_files
@@ -49,5 +50,5 @@ class RunReader:
             state = shared.send({"registry": {"state": {"registry": self.registry}}})["registry"]["state"]
             registry = engine.call("profiles", "restore_registry", state=json.dumps(state))
         device = self.device or call["device"]
-        profile = read_files(engine, files, count, registry=registry, detail=detail, device=device)
+        profile = read_files(engine, files, count, registry=registry, detail=detail, device=device, threads=cores())
         return shared.adopt(engine, profile, self.registry)

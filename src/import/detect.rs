@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::archive::{Members, Tar, Zip};
 use super::job_log::JobLog;
 use super::open_file::{OpenFile, Opener};
-use super::reader::{Input, Reader, Source};
+use super::reader::{Input, Joiner, Reader, Source};
 use super::text::LineReader;
 use super::unread;
 use super::wrappers::{Decode, Gunzip};
@@ -95,6 +95,10 @@ impl Reader for Detector {
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
         self.reader.take().map_or_else(|| self.start(self.choose()), Ok)?.finish()
+    }
+
+    fn joiner(&mut self) -> Option<&mut dyn Joiner> {
+        self.reader.as_mut()?.joiner()
     }
 }
 

@@ -19,6 +19,7 @@ mod nvprof;
 
 mod onnx_runtime;
 mod open_file;
+mod parts;
 pub mod perfetto;
 mod proton;
 mod rcp;
@@ -49,6 +50,7 @@ use crate::device::{Architecture, Catalogue};
 use crate::profile::{Profile, Warnings};
 use crate::{Error, ErrorCode, Result};
 pub use counter_rules::CounterRules;
+pub use kineto::read_part;
 use open_file::OpenFile;
 pub use reader::Detail;
 use reader::{ClosedFile, Contents, Format, Source};

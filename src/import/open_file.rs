@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::reader::{ClosedFile, Reader, Source};
+use super::reader::{ClosedFile, Joiner, Reader, Source};
 use crate::{ErrorCode, Result};
 
 /// Makes the reader for a file inside another, whatever its format.
@@ -30,6 +30,10 @@ impl OpenFile {
             other => return other,
         }
         Ok(())
+    }
+
+    pub fn joiner(&mut self) -> Option<&mut dyn Joiner> {
+        self.reader.as_mut().ok()?.joiner()
     }
 
     pub fn close(self) -> Result<ClosedFile> {

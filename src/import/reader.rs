@@ -30,6 +30,15 @@ pub enum Detail {
 pub(super) trait Reader: Send {
     fn feed(&mut self, bytes: &[u8]) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<Profile>;
+    /// `None` unless other threads can read parts of this file.
+    fn joiner(&mut self) -> Option<&mut dyn Joiner> {
+        None
+    }
+}
+
+/// See [`super::Importer::join_part`].
+pub(super) trait Joiner {
+    fn join(&mut self, packed: &[u8]) -> Result<usize>;
 }
 
 /// A file format: how to recognise it, and how to read it.

@@ -71,6 +71,12 @@ impl<T: Hash + Eq> Interner<T> {
         self.0.get_index_of(value).map(Id::new)
     }
 
+    /// Interns all values of another, and returns what turns its ids into ours.
+    pub fn absorb(&mut self, other: Self) -> impl Fn(Id<T>) -> Id<T> + use<T> {
+        let ids: Vec<_> = other.0.into_iter().map(|value| Id::new(self.0.insert_full(value).0)).collect();
+        move |id| ids[id.index()]
+    }
+
     pub fn has(&self, id: Id<T>) -> bool {
         id.index() < self.len()
     }

@@ -6,6 +6,7 @@ import * as warplens from 'warplens';
 import { CUSTOM_SECTION } from '../support/compute-trace.mjs';
 import { FIXTURES } from '../support/fixtures.mjs';
 import { delaysOf, jobOf } from '../support/job.mjs';
+import { longTrace } from '../support/long-trace.mjs';
 
 const folder = process.argv[2];
 /** Marked `@internal`, or no answer of ours. */
@@ -160,3 +161,6 @@ jobOf(delaysOf(40, { 21: 3000 })).forEach((trace, rank) =>
   writeFileSync(join(folder, `job/rank-${rank}.json`), trace),
 );
 writeFileSync(join(folder, 'answers.json'), JSON.stringify(answers));
+
+mkdirSync(join(folder, 'long'));
+writeFileSync(join(folder, 'long/damaged.json'), longTrace({ damaged: true }));

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import warplens
+from warplens._engine import Engine
 
 
 def code_of(job):
@@ -156,3 +157,23 @@ def test_other_threads_run_while_the_engine_works():
         sys.setswitchinterval(interval)
     other.join()
     assert order == ["other thread", "engine"]
+
+
+def test_a_large_file_is_read_in_parts_and_gives_the_same_as_a_stream(fixtures, monkeypatch):
+    path, joined, progress = fixtures / "long/damaged.json", [], []
+    call = Engine.call
+
+    def watched(engine, topic, name, /, **arguments):
+        answer = call(engine, topic, name, **arguments)
+        if name == "join_part":
+            joined.append(answer)
+        return answer
+
+    monkeypatch.setattr(Engine, "call", watched)
+    monkeypatch.setattr("warplens._runs.cores", lambda: 3)
+    alone = warplens.open(io.BytesIO(path.read_bytes())).report(format="json")
+    assert joined == []
+    assert warplens.open(path, on_progress=lambda loaded, _: progress.append(loaded)).report(format="json") == alone
+    assert max(joined) > 8_000_000
+    assert progress == sorted(progress)
+    assert progress[-1] == path.stat().st_size

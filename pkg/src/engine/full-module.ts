@@ -8,7 +8,7 @@ export type WasmSource = BufferSource | string | URL | Response | WebAssembly.Mo
 let loading: Promise<unknown> | undefined;
 
 /** @internal For Node, whose `require` cannot load a module that awaits. */
-export function initializeNow(module: BufferSource): void {
+export function initializeNow(module: WebAssembly.Module): void {
   glue.initSync({ module });
   useModule(glue, { isFull: true });
 }

@@ -1,11 +1,9 @@
 // The ranks of one job are read at the same time, each in a Worker, and then joined from their packed results.
 import type { Handle } from '../model.js';
 import type { Caller } from './protocol.js';
-import type { ReadOptions } from './reading.js';
+import { HEAD_BYTES, type ReadOptions } from './reading.js';
 import type { FileSource, NamedFile, Progress } from './source.js';
 
-/** Enough to tell a file's format. */
-const HEAD_BYTES = 256 * 1024;
 /** Beyond this, memory and the disk give out before the processor does. */
 const MOST_WORKERS = 8;
 

@@ -1,10 +1,10 @@
 // Feeds files and databases to an engine, which does no I/O of its own. The engine may be on this thread or elsewhere.
-import type { Detail, Handle } from '../model.js';
+import type { Detail, FilePart, Handle } from '../model.js';
 import type { RunQuery } from './columns.js';
 import { messageOf, wrongType } from './errors.js';
 import type { Caller } from './protocol.js';
 import { inMemory, seekableOf } from './seekable.js';
-import { chunksOf, filesOf, type NamedFile, type Progress, type Source } from './source.js';
+import { chunksOf, filesOf, type Bytes, type NamedFile, type Progress, type Source } from './source.js';
 import { withDatabase } from './sqlite.js';
 
 export interface ReadOptions {
@@ -17,10 +17,26 @@ export interface ReadOptions {
 
 /** Small enough to stay in the processor's cache. */
 const SLICE_BYTES = 256 * 1024;
+/** Enough to tell a file's format, and with it whether other threads can read parts of the rest. */
+export const HEAD_BYTES = 256 * 1024;
 /** How long to work before progress is told and an abort can arrive. */
 const TURN_MS = 80;
 
 const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume));
+
+/** Gives the parts in the file's order, each with what a helper thread made of it, if one got there first. */
+export type PartReader = (
+  file: string | Uint8Array,
+  plan: FilePart[],
+  detail: Detail | undefined,
+) => AsyncIterable<{ packed: Uint8Array | undefined; bytesAfter: (joined: number) => Uint8Array }>;
+
+let readParts: PartReader | undefined;
+
+/** Lets later readings divide a large file among threads. */
+export function usePartReader(reader: PartReader): void {
+  readParts = reader;
+}
 
 /** Reads the files of one run, and returns the handle of their profile. */
 export async function readFiles(engine: Caller, source: Source, options: ReadOptions): Promise<Handle> {
@@ -86,7 +102,7 @@ async function feed(
   engine: Caller,
   reading: Handle,
   files: NamedFile[],
-  { onProgress, signal }: ReadOptions,
+  { onProgress, signal, detail }: ReadOptions,
 ): Promise<void> {
   const totalBytes = files.every((file) => file.size !== undefined)
     ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
@@ -94,27 +110,55 @@ async function feed(
   let loadedBytes = 0;
   let turnEnd = 0;
 
-  async function feedFile({ data }: NamedFile): Promise<void> {
+  async function count(bytes: number): Promise<void> {
+    loadedBytes += bytes;
+    if (performance.now() > turnEnd) {
+      onProgress?.({ loadedBytes, totalBytes });
+      if (signal) await nextTurn();
+      turnEnd = performance.now() + TURN_MS;
+    }
+    signal?.throwIfAborted();
+  }
+
+  /** Returns whether more is wanted. */
+  async function feedChunk(chunk: Uint8Array): Promise<boolean> {
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      const bytes = chunk.subarray(at, at + SLICE_BYTES);
+      const isMoreWanted = await engine.call('reading', 'feed', { reading, bytes });
+      await count(bytes.length);
+      if (!isMoreWanted) return false;
+    }
+    return true;
+  }
+
+  /** Returns whether the rest of the file could be read in parts. */
+  async function feedParts(file: string | Uint8Array | undefined): Promise<boolean> {
+    if (!readParts || file === undefined) return false;
+    const plan = await engine.call('reading', 'planParts', { reading, fedBytes: HEAD_BYTES });
+    if (plan.length === 0) return false;
+    for await (const { packed, bytesAfter } of readParts(file, plan, detail)) {
+      const joined = packed ? await engine.call('reading', 'joinPart', { reading, packed }) : 0;
+      await count(joined);
+      await feedChunk(bytesAfter(joined));
+    }
+    return true;
+  }
+
+  async function feedFile(data: Bytes, shareable: string | Uint8Array | undefined): Promise<void> {
+    let headBytes = 0;
     for await (const chunk of chunksOf(data, signal)) {
-      for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
-        const bytes = chunk.subarray(at, at + SLICE_BYTES);
-        const isMoreWanted = await engine.call('reading', 'feed', { reading, bytes });
-        loadedBytes += bytes.length;
-        if (performance.now() > turnEnd) {
-          onProgress?.({ loadedBytes, totalBytes });
-          if (signal) await nextTurn();
-          turnEnd = performance.now() + TURN_MS;
-        }
-        signal?.throwIfAborted();
-        if (!isMoreWanted) return;
-      }
+      const head = chunk.subarray(0, HEAD_BYTES - headBytes);
+      if (!(await feedChunk(head))) return;
+      headBytes += head.length;
+      if (head.length > 0 && headBytes === HEAD_BYTES && (await feedParts(shareable))) return;
+      if (!(await feedChunk(chunk.subarray(head.length)))) return;
     }
   }
 
   for (const file of files) {
     const [seekable, loadedBefore] = [seekableOf(file.data), loadedBytes];
     await engine.call('reading', 'beginFile', { reading, name: file.name, seekableBytes: seekable?.size });
-    await feedFile(file);
+    await feedFile(file.data, seekable?.shareable);
     for (let bytes; (bytes = await engine.call('reading', 'endFile', { reading }));) {
       const database = bytes.length === 0 && seekable ? seekable : inMemory(bytes);
       await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));

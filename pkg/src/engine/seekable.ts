@@ -3,6 +3,8 @@ import type { Bytes } from './source.js';
 
 export interface Seekable {
   size: number;
+  /** Its path or its bytes, if another thread can be given them. */
+  shareable?: string | Uint8Array;
   /** Starts reading. Call `close` on the result when done. */
   open(): OpenSeekable;
 }
@@ -31,7 +33,7 @@ export function seekableOf(data: Bytes): Seekable | undefined {
 
 export function inMemory(bytes: Uint8Array): Seekable {
   const read = (offset: number, length: number) => bytes.subarray(offset, offset + length);
-  return { size: bytes.length, open: () => ({ read, close() {} }) };
+  return { size: bytes.length, shareable: bytes, open: () => ({ read, close() {} }) };
 }
 
 /** A page of a database never spans two blocks, as both sizes are powers of two. */
@@ -71,5 +73,5 @@ function onDisk(path: string, data: object): Seekable | undefined {
       close: () => files.closeSync(descriptor),
     };
   }
-  return { size: entry.size, open: () => open(fs) };
+  return { size: entry.size, shareable: path, open: () => open(fs) };
 }

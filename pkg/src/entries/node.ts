@@ -1,6 +1,21 @@
 import { readFileSync } from 'node:fs';
+import { isMainThread, Worker } from 'node:worker_threads';
 import { initializeNow } from '../engine/full-module.js';
+import { partReader } from '../engine/parts.js';
+import { usePartReader } from '../engine/reading.js';
 
-initializeNow(readFileSync(new URL('./warplens.wasm', import.meta.url)));
+const module = new WebAssembly.Module(readFileSync(new URL('./warplens.wasm', import.meta.url)));
+initializeNow(module);
+
+// A program that runs us in threads has divided the cores already, and one with `--permission` may not start any.
+if (isMainThread && (process.permission?.has('worker') ?? true)) {
+  const script = new URL('./node-helper.js', import.meta.url);
+  // The program's own flags, such as --eval or --import, are not meant for a helper.
+  usePartReader(
+    partReader(
+      (ports) => new Worker(script, { workerData: { module, ports }, transferList: ports, execArgv: [] }),
+    ),
+  );
+}
 
 export * from '../api/index.js';

@@ -3,13 +3,13 @@
 //! The engine does no I/O, so the host drives a reading. After `BeginFiles` it sends `BeginFile`, `Feed` and `EndFile`
 //! for each file, and at the end `Finish`. For a database, it runs each `NextQuery` and answers or refuses it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::bulk::{Attached, Buffers, Bulk};
 use crate::engine::objects::Handle;
 use crate::engine::state::State;
 use crate::import::sql::{Answer, Column, Conversation, Query, Step};
-use crate::import::{CounterRules, Detail, Importer, LaunchRows, perfetto};
+use crate::import::{CounterRules, Detail, Importer, LaunchRows, perfetto, read_part};
 use crate::profile::Profile;
 use crate::{Error, Failure};
 
@@ -24,6 +24,13 @@ requests! {
     BeginFile { reading: Handle, name: Option<String>, seekable_bytes: Option<f64> } -> ();
     /// Returns whether the rest of the file is wanted. It is not if the file is no profile, or is read in place.
     Feed { reading: Handle, bytes: Attached } -> bool;
+    /// The rest of the file as parts that other threads may read, in the order in which they should. It is empty unless
+    /// the file is a large, plain PyTorch trace. Ask once the file's first `fed_bytes` have shown its format.
+    PlanParts { reading: Handle, fed_bytes: f64 } -> Vec<Part>;
+    /// Any engine can answer this. It returns nothing if the part is better fed as it is.
+    ReadPart { bytes: Attached, detail: Option<Detail> } -> Option<Bulk<u8>>;
+    /// Takes the place of feeding a part. Returns how many of its bytes that covers, and the host feeds the rest.
+    JoinPart { reading: Handle, packed: Attached } -> u32;
     /// Returns the unpacked bytes if the file is an SQLite database. The host then opens them and runs the queries.
     /// No bytes mean the seekable file itself. An archive may hold several databases, so this is asked until it gives none.
     EndFile { reading: Handle } -> Option<Bulk<u8>>;
@@ -38,6 +45,14 @@ requests! {
     OpenRows { rows: LaunchRows, registry: Option<Handle>, device: Option<String> } -> Handle;
     /// Three cheap queries that tell whether the trace in a Perfetto engine has kernels.
     PerfettoProbes {} -> Vec<&'static str>;
+}
+
+/// A range of a file's bytes.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "FilePart"))]
+pub(crate) struct Part {
+    start: u64,
+    end: u64,
 }
 
 /// One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
@@ -91,6 +106,16 @@ impl ReadingRequest {
                 let importer = importer(state, reading)?;
                 importer.feed(buffers.bytes(bytes)?)?;
                 Response::Feed(importer.wants_more())
+            }
+            Self::PlanParts { reading, fed_bytes } => {
+                let parts = importer(state, reading)?.plan_parts(fed_bytes as u64).into_iter();
+                Response::PlanParts(parts.map(|part| Part { start: part.start, end: part.end }).collect())
+            }
+            Self::ReadPart { bytes, detail } => {
+                Response::ReadPart(read_part(buffers.bytes(bytes)?, detail.unwrap_or_default()).map(Bulk))
+            }
+            Self::JoinPart { reading, packed } => {
+                Response::JoinPart(importer(state, reading)?.join_part(buffers.bytes(packed)?)? as u32)
             }
             Self::EndFile { reading } => Response::EndFile(importer(state, reading)?.end_file()?.map(Bulk)),
             Self::NextQuery { reading } => {

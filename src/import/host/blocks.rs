@@ -1,8 +1,11 @@
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 const BLOCK_LENGTH: usize = 1 << 14;
 
 /// A list of millions, kept in blocks, since WebAssembly never gives back the memory that a growing list leaves behind.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Blocks<T> {
     full: Vec<Vec<T>>,
     last: Vec<T>,

@@ -1,6 +1,10 @@
 //! The host's events as they are read. There are millions, so each takes a few numbers.
 
+mod appending;
+
 use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 use super::blocks::Blocks;
 use super::inputs::{Inputs, RawInputs};
@@ -14,7 +18,7 @@ use crate::profile::{Collective, Id, Interner, MemoryEvent, Thread};
 pub(super) const RECORDING: Thread = 0;
 const NO_DETAIL: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Span {
     pub start_ns: i64,
     pub end_ns: i64,
@@ -23,7 +27,7 @@ pub(super) struct Span {
 }
 
 /// What an operator's event has besides its name and times.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::import) struct OperatorDetail {
     /// It is 0 without one.
     pub external_id: u64,
@@ -34,13 +38,13 @@ pub(in crate::import) struct OperatorDetail {
 }
 
 /// One thread's spans.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lane {
     pub process: u32,
     pub spans: Blocks<Span>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct RawCall {
     pub correlation: Option<u64>,
     pub api: Id<Vec<u8>>,
@@ -50,7 +54,7 @@ pub(super) struct RawCall {
 }
 
 /// One end of an arrow from a forward operator to its backward node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct FlowEnd {
     pub id: u64,
     pub is_forward: bool,
@@ -58,6 +62,7 @@ pub(super) struct FlowEnd {
     pub at_ns: i64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct RawMemoryEvent {
     pub thread: Thread,
     pub device: Option<u32>,
@@ -72,19 +77,24 @@ pub(in crate::import) struct WorkIds {
     pub collective: Option<Id<Collective>>,
 }
 
+/// Its serialised form is only good for `append`, which works out again what is skipped.
+#[derive(Serialize, Deserialize)]
 pub(in crate::import) struct HostEvents {
     processes: Interner<Vec<u8>>,
     threads: Interner<(u32, Vec<u8>)>,
     /// The process and the thread of the last event, as most events follow one of the same thread.
+    #[serde(skip)]
     last_thread: Option<(Vec<u8>, Vec<u8>, Thread)>,
     pub(super) lanes: Vec<Lane>,
     /// By `SpanKind`: the names as written, and the label of each.
     names: [(RawTexts, Vec<Option<u32>>); 4],
+    #[serde(skip)]
     pub(super) labels: Vec<Label>,
     details: Blocks<OperatorDetail>,
     pub inputs: RawInputs,
     pub collectives: Interner<Collective>,
     api_names: RawTexts,
+    #[serde(skip)]
     pub(super) apis: Vec<Api>,
     pub(super) calls: Vec<RawCall>,
     pub(super) flows: Vec<FlowEnd>,
@@ -145,6 +155,17 @@ impl HostEvents {
         detail: Option<OperatorDetail>,
     ) -> Result<()> {
         let Some(label) = self.label(kind, name) else { return Ok(()) };
+        self.add_labelled_span(label, thread, time_ns, detail)
+    }
+
+    #[inline(always)]
+    fn add_labelled_span(
+        &mut self,
+        label: u32,
+        thread: Thread,
+        time_ns: Range<i64>,
+        detail: Option<OperatorDetail>,
+    ) -> Result<()> {
         self.span_count += 1;
         HOST_SPANS.check(self.span_count)?;
         let detail = detail.map_or(NO_DETAIL, |detail| self.details.push(detail));

@@ -1,5 +1,6 @@
 //! The inputs of PyTorch's operators. They are kept as written, and parsed only for operators that launched something.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::import::trace_json::{RawTexts, text};
@@ -8,7 +9,7 @@ use crate::profile::{Collective, Id, Interner};
 type Raw = Option<Id<Vec<u8>>>;
 
 /// The arguments of an operator's event that repeat from call to call.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(in crate::import) struct Inputs {
     dims: Raw,
     strides: Raw,
@@ -19,7 +20,7 @@ pub(in crate::import) struct Inputs {
     pub collective: Option<Id<Collective>>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(in crate::import) struct RawInputs {
     texts: RawTexts,
     all: Interner<Inputs>,
@@ -54,6 +55,25 @@ impl RawInputs {
     /// `None` for an operator that has none of them.
     pub fn intern(&mut self, inputs: &Inputs) -> Option<Id<Inputs>> {
         (*inputs != Inputs::default()).then(|| self.all.intern(inputs))
+    }
+
+    /// Takes over the inputs of another, and returns what turns its ids into ours.
+    pub(super) fn absorb(
+        &mut self,
+        other: Self,
+        collective_id: &dyn Fn(Id<Collective>) -> Id<Collective>,
+    ) -> impl Fn(Id<Inputs>) -> Id<Inputs> + use<> {
+        let text_id = self.texts.absorb(other.texts);
+        let renumbered = |inputs: &Inputs| Inputs {
+            dims: inputs.dims.map(&text_id),
+            strides: inputs.strides.map(&text_id),
+            types: inputs.types.map(&text_id),
+            values: inputs.values.map(&text_id),
+            call_stack: inputs.call_stack.map(&text_id),
+            collective: inputs.collective.map(collective_id),
+        };
+        let ids: Vec<_> = other.all.iter().map(|inputs| self.all.intern(&renumbered(inputs))).collect();
+        move |id| ids[id.index()]
     }
 
     pub fn blank() -> Inputs {

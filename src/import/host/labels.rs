@@ -12,6 +12,10 @@ pub(in crate::import) enum SpanKind {
     Overhead,
 }
 
+impl SpanKind {
+    pub(super) const ALL: [Self; 4] = [Self::Operator, Self::Annotation, Self::Python, Self::Overhead];
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     Plain,

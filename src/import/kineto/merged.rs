@@ -1,5 +1,7 @@
 //! Traces that were merged from several ranks. SGLang's merger puts a label before each `pid`, as in `[TP08] 0`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
 use crate::import::trace_json::Event;
 use crate::limits::DEVICES;
@@ -20,7 +22,7 @@ pub(super) fn id_scope(event: &Event) -> u64 {
     label_of(event).map_or(0, |label| label.iter().fold(0, mix))
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ranks(Interner<Vec<u8>>);
 
 impl Ranks {
@@ -30,6 +32,12 @@ impl Ranks {
         let Some(label) = label_of(event) else { return Ok(None) };
         let label = self.0.intern(label);
         DEVICES.check(self.0.len()).map(|()| Some(label))
+    }
+
+    /// Takes over the labels of another, and returns what turns them into ours.
+    pub fn absorb(&mut self, other: Self) -> Result<impl Fn(Label) -> Label + use<>> {
+        let label = self.0.absorb(other.0);
+        DEVICES.check(self.0.len()).map(|()| label)
     }
 
     /// The label's number. If labels have several, as `TP00-PP01` does, it is the label's place in their order.

@@ -8,11 +8,13 @@ mod devices;
 mod host_events;
 mod merged;
 mod paddle;
+mod parts;
 mod xpu;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap as HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::commands::Command;
 use super::host::{HostEvents, SpanKind, WorkIds, stated_collective};
@@ -34,9 +36,11 @@ use arguments::Arguments;
 use category::Category;
 use devices::Machine;
 use merged::{Label, Ranks};
+use parts::PartsReader;
+pub use parts::read_part;
 
 pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
-    Box::new(TraceReader::new(source, Trace::new(source.catalogue.clone(), source.detail)))
+    Box::new(PartsReader(TraceReader::new(source, Trace::new(source.catalogue.clone(), source.detail))))
 })
 .written_by("PyTorch");
 
@@ -56,6 +60,7 @@ fn holds_torn_kernel(bytes: &[u8]) -> bool {
 /// A GPU's number, with the label of its rank in a merged trace.
 type Device = (Option<u32>, Option<Label>);
 
+#[derive(Serialize, Deserialize)]
 struct KernelEvent {
     name: Id<Vec<u8>>,
     shape: Id<Shape>,
@@ -68,6 +73,7 @@ struct KernelEvent {
     collective: Option<Id<Collective>>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct TransferEvent {
     device: Device,
     kind: TransferKind,
@@ -78,10 +84,18 @@ struct TransferEvent {
 }
 
 /// A launch call that has the sizes of its kernel.
+#[derive(Serialize, Deserialize)]
 struct LaunchCall {
     shape: Option<Id<Shape>>,
     /// `hipExtModuleLaunchKernel` takes its grid in work-items.
     counts_work_items: bool,
+}
+
+/// Only a function with `Launch` in its name has sizes, and they are lists. HIP's name also tells their unit.
+#[inline(always)]
+fn may_have_sizes(call: &Event) -> bool {
+    memchr::memchr(b'L', call.name).is_some()
+        && (call.name.starts_with(b"hip") || memchr::memchr(b'[', call.args().rest()).is_some())
 }
 
 /// `likely` is tried first, as kernels mostly come in the order of their calls.
@@ -205,12 +219,9 @@ impl Trace {
         }
         let label = self.ranks.label(event)?;
         self.id_scopes.extend(label.map(|label| (label, merged::id_scope(event))));
-        // Doubling past the limit would take memory that is never used, and run out of it first.
-        if self.kernels.len() == self.kernels.capacity() && self.kernels.len() >= LAUNCHES.most / 4 {
-            self.kernels.reserve_exact(LAUNCHES.most - self.kernels.len());
-        }
-        self.kernels.push(KernelEvent {
-            name: self.names.intern(event.name),
+        let name = self.names.intern(event.name);
+        self.push_kernel(KernelEvent {
+            name,
             shape,
             device: (arguments.device, label),
             stream: arguments.stream,
@@ -221,6 +232,14 @@ impl Trace {
             collective,
         });
         Ok(())
+    }
+
+    fn push_kernel(&mut self, kernel: KernelEvent) {
+        // Doubling past the limit would take memory that is never used, and run out of it first.
+        if self.kernels.len() == self.kernels.capacity() && self.kernels.len() >= LAUNCHES.most / 4 {
+            self.kernels.reserve_exact(LAUNCHES.most - self.kernels.len());
+        }
+        self.kernels.push(kernel);
     }
 
     fn add_transfer(&mut self, event: &Event) -> Result<()> {
@@ -253,9 +272,7 @@ impl Trace {
     fn add_call(&mut self, event: &Event) -> Result<()> {
         self.note_vendor(event);
         let api = self.host.as_mut().and_then(|host| host.wants_calls_of(event.name));
-        let may_have_sizes =
-            self.machine.vendor == Some(Vendor::Amd) && memchr::memchr(b'L', event.name).is_some();
-        if api.is_none() && !may_have_sizes {
+        if api.is_none() && !may_have_sizes(event) {
             return Ok(());
         }
         let (mut arguments, mut fields) = (Arguments::default(), event.args());

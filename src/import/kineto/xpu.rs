@@ -20,6 +20,10 @@ impl Counters {
         event.name.starts_with(b"metrics: ")
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.launches.is_empty() && self.values.is_empty()
+    }
+
     pub fn note_launch(&mut self, kernel_id: u64, launch: usize) {
         self.launches.insert(kernel_id, launch);
     }

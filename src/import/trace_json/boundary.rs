@@ -71,6 +71,13 @@ pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
     if is_last { value_end(bytes, true) } else { End::NeedsMore }
 }
 
+/// Where the first event seems to start, in bytes from the middle of a list. An object in a list of arguments looks the same.
+pub(super) fn likely_event_start(bytes: &[u8]) -> Option<usize> {
+    let end =
+        memchr::memchr_iter(b'}', bytes).find(|at| matches!(sequel(bytes, at + 1), Some(Sequel::Event)))?;
+    Some(end + memchr::memchr(b'{', &bytes[end..])?)
+}
+
 enum Sequel {
     Event,
     EndOfList,

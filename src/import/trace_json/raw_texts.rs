@@ -2,20 +2,28 @@
 
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use super::search::{chunk_at, is_same};
 use crate::profile::{Id, Interner};
 
 const RECENT: usize = 1024;
 
 /// An interner of raw bytes that first tries the last value with the same length and some of the same bytes.
+#[derive(Serialize, Deserialize)]
 pub(in crate::import) struct RawTexts {
     all: Interner<Vec<u8>>,
+    #[serde(skip, default = "none_recent")]
     recent: Vec<Option<Id<Vec<u8>>>>,
+}
+
+fn none_recent() -> Vec<Option<Id<Vec<u8>>>> {
+    vec![None; RECENT]
 }
 
 impl Default for RawTexts {
     fn default() -> Self {
-        Self { all: Interner::default(), recent: vec![None; RECENT] }
+        Self { all: Interner::default(), recent: none_recent() }
     }
 }
 
@@ -32,6 +40,10 @@ impl RawTexts {
             Some(id) if is_same(raw, &self.all[id]) => id,
             _ => *slot.insert(self.all.intern(raw)),
         }
+    }
+
+    pub fn absorb(&mut self, other: Self) -> impl Fn(Id<Vec<u8>>) -> Id<Vec<u8>> + use<> {
+        self.all.absorb(other.all)
     }
 }
 

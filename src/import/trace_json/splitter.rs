@@ -83,6 +83,25 @@ impl Splitter {
         RECORD_BYTES.check(self.pending.len())
     }
 
+    /// Reads `lead`. If that ends `open_bytes` into an event, forgets those bytes and goes on `run_bytes` after the
+    /// event's start. Returns whether it did so.
+    pub fn skip_run(
+        &mut self,
+        lead: &[u8],
+        open_bytes: usize,
+        run_bytes: usize,
+        dialect: &mut dyn Dialect,
+    ) -> Result<bool> {
+        self.feed(lead, dialect)?;
+        self.drain(false, dialect)?;
+        let is_at_run = self.place == Place::Events && self.pending.len() == open_bytes;
+        if is_at_run {
+            self.pending.clear();
+            self.offset += run_bytes as u64;
+        }
+        self.note_pending().map(|()| is_at_run)
+    }
+
     pub fn finish(mut self, dialect: &mut dyn Dialect) -> Result<Ending> {
         self.drain(true, dialect)?;
         self.ending.is_cut_off |=
@@ -189,7 +208,12 @@ impl Splitter {
 
 /// Takes a run of events, and tells what became of the one that `at` is left on.
 #[inline(never)]
-fn take_events(bytes: &[u8], at: &mut usize, is_last: bool, dialect: &mut dyn Dialect) -> Result<End> {
+pub(super) fn take_events(
+    bytes: &[u8],
+    at: &mut usize,
+    is_last: bool,
+    dialect: &mut dyn Dialect,
+) -> Result<End> {
     while let Some(rest @ [b'{', ..]) = bytes.get(*at..) {
         let length = match event_end(rest, is_last) {
             End::At(length) => length,

@@ -1,0 +1,53 @@
+// A large plain trace is read on several threads, and a stream of it on one.
+import { createReadStream } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { Readable } from 'node:stream';
+import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { openProfile } from 'warplens';
+import { scratch } from '../support/command.mjs';
+import { LONG_TRACE_LAUNCHES, longTrace } from '../support/long-trace.mjs';
+
+const files = scratch();
+afterAll(files.remove);
+
+let exits;
+const watch = (worker) => exits.push(new Promise((resolve) => worker.on('exit', resolve)));
+beforeEach(() => {
+  exits = [];
+  process.on('worker', watch);
+});
+afterEach(() => process.off('worker', watch));
+
+describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
+  test.each([false, true])('the report is the same as on one thread (damaged: %s)', async (damaged) => {
+    const bytes = longTrace({ damaged });
+    const alone = await openProfile(Readable.from([bytes]));
+    expect(alone.summary().launchCount).toBe(LONG_TRACE_LAUNCHES - (damaged ? 4 : 0));
+    expect(exits).toEqual([]);
+    for (const source of [bytes, createReadStream(files.write('long.json', bytes))]) {
+      // Slow progress gives the helpers time to start.
+      const onProgress = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+      const profile = await openProfile(source, { onProgress });
+      expect(profile.report({ format: 'json' })).toBe(alone.report({ format: 'json' }));
+      expect((await Promise.all(exits.splice(0))).length).toBeGreaterThan(0);
+    }
+  });
+
+  test('a helper that dies leaves its parts to the reading thread', async () => {
+    let helper;
+    process.once('worker', (worker) => (helper = worker));
+    const onProgress = () => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+      if (helper) setImmediate(() => helper.terminate());
+    };
+    const profile = await openProfile(longTrace(), { onProgress });
+    expect([profile.summary().launchCount, helper.threadId]).toEqual([LONG_TRACE_LAUNCHES, -1]);
+  });
+
+  test('an abort ends the helpers', async () => {
+    const aborting = new AbortController();
+    process.once('worker', () => aborting.abort());
+    await expect(openProfile(longTrace(), { signal: aborting.signal })).rejects.toThrow(/abort/);
+    expect((await Promise.all(exits)).length).toBeGreaterThan(0);
+  });
+});
