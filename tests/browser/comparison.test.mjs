@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { memoryCap } from '../support/capped.mjs';
 import { scratch, serve, warplens } from '../support/command.mjs';
@@ -99,7 +100,8 @@ test('the page exports what the command writes', async () => {
       chooseFromMenu(page, 'Export', label),
     ]);
     const text = readFileSync(await download.path(), 'utf8');
-    expect(text.replace(/(before|after)\.json · /g, '')).toBe(warplens(...args).stdout);
+    // The page knows a file's name, but not its folder.
+    expect(text).toBe(warplens(...args).stdout.replaceAll(dirname(before) + sep, ''));
   }
 });
 

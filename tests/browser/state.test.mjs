@@ -430,7 +430,7 @@ describe('keeping one’s place', () => {
     page.on('download', (download) => downloads.push(download.suggestedFilename()));
     await start('?url=a.json');
     for (const [menu, second] of [
-      ['Samples', 'NVIDIA H100'],
+      ['Samples', 'A kernel, line by line'],
       ['Export', 'Report as Markdown'],
     ]) {
       await button(menu).press('ArrowDown');

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { sourceReport } from '../../scripts/make-source-sample.mjs';
 import { ROOT } from '../../scripts/process.mjs';
 import { scratch } from '../support/command.mjs';
 import { compiled, hostFile } from '../support/compiled.mjs';
@@ -22,6 +23,8 @@ const FILE_BY_ENDING = Object.entries({
   '.trace.json.gz': gzipSync(FILES['xla.json']),
   '.json.gz': gzipSync(FILES['pytorch.json']),
   '.json': FILES['pytorch.json'],
+  'lines.ncu-rep': sourceReport(),
+  'lines.csv': FILES['ncu-source.csv'],
   '.ncu-rep': FILES['report.ncu-rep'],
   '.pftrace': FILES['compute.pftrace'],
   '.sqlite': databaseOf(EXPORT + launches(3, 0)),
