@@ -26,6 +26,7 @@ class Recording:
             path = Path(self._folder.name, "trace.json")
         self._path, self._skip, self._steps, self._options = path, skip, steps, options
         self._is_saved = False
+        self._profiler: Any = None
 
     def __enter__(self) -> Self:
         from torch import profiler
@@ -43,6 +44,8 @@ class Recording:
 
     def step(self) -> None:
         """Call this at the end of each step."""
+        if self._profiler is None:
+            raise WarplensError("Call step() inside the block of `with warplens.record() as run:`.", "invalid-input")
         self._profiler.step()
 
     @cached_property

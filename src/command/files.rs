@@ -58,7 +58,14 @@ async fn files_at(host: &Host, paths: &[String]) -> Result<Vec<RunFile>> {
             files.push(RunFile { name: "standard input".into(), path: None, size: None });
             continue;
         }
-        let missing = || refusal(format!("{path}: there is no such file or folder"));
+        let missing = || {
+            let hint = if path.contains('*') {
+                ", and patterns are not expanded: give the folder or the files"
+            } else {
+                ""
+            };
+            refusal(format!("{path}: there is no such file or folder{hint}"))
+        };
         let entry = host.look(&path).await?.ok_or_else(missing)?;
         match entry.children {
             Some(mut children) => {

@@ -46,6 +46,11 @@ impl Serve {
             [path] if host.look(path).await?.is_some_and(|entry| entry.size.is_some()) => {
                 Some((path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned(), path.clone()))
             }
+            [path] if host.look(path).await?.is_some() => {
+                return Err(refusal(format!(
+                    "{path}: serve takes one file; drop a folder on the page, or serve its report --json"
+                )));
+            }
             [path] => return Err(refusal(format!("{path}: there is no such file"))),
             _ => return Err(refusal("serve takes one file; drop several on the page")),
         };

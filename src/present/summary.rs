@@ -144,5 +144,8 @@ fn warnings(profile: &IndexedProfile) -> Vec<Warning> {
     let message =
         format!("{} no recorded size, and so no occupancy.", counted(count, "launch has", "launches have"));
     warnings.add(WarningCode::NoLaunchShape, message, count);
+    if let Some(message) = super::run::missing_ranks_by_number(profile) {
+        warnings.add(WarningCode::Incomplete, message, 1);
+    }
     warnings.into_vec()
 }

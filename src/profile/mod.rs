@@ -158,6 +158,11 @@ impl Profile {
         self.gpus.iter().find_map(|gpu| gpu.vendor)
     }
 
+    /// PyTorch does not write kernels in order of time, so a file that is cut off may lack any of them.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.warnings.has(WarningCode::Truncated)
+    }
+
     /// How many of the job's ranks are open and how many it has, if any are missing.
     pub(crate) fn missing_ranks(&self) -> Option<(u32, u32)> {
         let open = self.gpus.iter().filter_map(|gpu| gpu.rank).collect::<foldhash::HashSet<_>>().len() as u32;

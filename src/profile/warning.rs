@@ -42,6 +42,13 @@ pub enum WarningCode {
     Unlinked,
 }
 
+impl WarningCode {
+    /// Whether a part of the file is lost.
+    pub(crate) fn is_damage(self) -> bool {
+        matches!(self, Self::Truncated | Self::Damaged)
+    }
+}
+
 /// Something that the reader of the numbers should know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -93,14 +100,14 @@ impl Warnings {
 
     /// Those of an attached profile that still matter to the values taken from it.
     pub fn about_damage(mut self) -> Self {
-        self.0.retain(|warning| matches!(warning.code, WarningCode::Truncated | WarningCode::Damaged));
+        self.0.retain(|warning| warning.code.is_damage());
         self.name_files(|_| "The attached profile".into());
         self
     }
 
     /// Puts before each message the files that `name` gives for it.
-    pub fn name_files(&mut self, name: impl Fn(&str) -> String) {
-        self.0.iter_mut().for_each(|it| it.message = format!("{}: {}", name(&it.message), it.message));
+    pub fn name_files(&mut self, name: impl Fn(&Warning) -> String) {
+        self.0.iter_mut().for_each(|it| it.message = format!("{}: {}", name(it), it.message));
     }
 
     pub fn messages(&self) -> impl Iterator<Item = &str> {

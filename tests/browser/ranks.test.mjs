@@ -37,3 +37,12 @@ test('where ranks share a cell, it shows the outlier', async () => {
     Array(4).fill('Rank 77'),
   );
 });
+
+test('among many ranks, the straggler comes first and leads to its own overview', async () => {
+  await openMap('large.tar');
+  await expectText(card(site.page, 'Each GPU over the whole run').locator('li').first(), /^Rank 77/);
+  const first = card(site.page, 'Who waits for whom').getByRole('button').first();
+  await expectText(first, /^Rank 77/);
+  await first.click();
+  await expect.poll(() => site.page.url()).toMatch(/=77\b/);
+});

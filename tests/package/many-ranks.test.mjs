@@ -4,6 +4,7 @@ import { comparisonReport, openProfile } from 'warplens';
 import { scratch, warplens } from '../support/command.mjs';
 import { FIXTURES } from '../support/fixtures.mjs';
 import { delaysOf, jobOf } from '../support/job.mjs';
+import { stepsOf } from '../support/training.mjs';
 
 const reportOf = async (source) => Buffer.from((await openProfile(source)).report({ format: 'json' }));
 const reportsOf = (traces) => Promise.all(traces.map(reportOf));
@@ -56,6 +57,54 @@ describe('the reports of a job’s ranks', () => {
     const merged = answersOf(await openProfile(await reportsOf(traces)));
     expect(merged).toEqual(answersOf(await openProfile(traces)));
     expect(merged.ranks.sentence).toMatch(/arrives last.*From the first of them to the last/);
+  });
+
+  test('warn of a file from another job, of a missing rank, and of a report that lacks detail', async () => {
+    const named = (files) => files.map((data, rank) => ({ name: `r${rank}`, data }));
+    const warningsOf = async (files) =>
+      (await openProfile(named(files)))
+        .summary()
+        .warnings.map(({ message }) => message)
+        .join(' ');
+    const [traces, other] = [jobOf([0, 0, 0, 0]), jobOf([0, 0])];
+    const reports = await reportsOf(traces);
+    expect(await warningsOf(reports)).toBe('');
+    expect(await warningsOf(reports.with(1, await reportOf(other[1])))).toContain(
+      '2 ranks in r1; 4 ranks in r0, r2 and r3',
+    );
+    expect(await warningsOf(reports.slice(0, 3))).toBe('Rank 3 is missing.');
+    const top = (await openProfile(traces[2])).report({ format: 'json', kernels: { limit: 1 } });
+    expect(await warningsOf(reports.with(2, Buffer.from(top)))).toMatch(
+      /r2: A report that was saved with a filter.*all ranks/,
+    );
+  });
+
+  test('do not take a rank that is cut off for the straggler', async () => {
+    const rankOf = (rank) => {
+      const step = (program) => {
+        [900, 100].forEach((us) => program.allReduce(us));
+        program.synchronize();
+      };
+      return JSON.parse(stepsOf(step, { count: 4, header: { distributedInfo: { rank, world_size: 2 } } }));
+    };
+    const [whole, { traceEvents, ...header }] = [rankOf(0), rankOf(1)];
+    // A cut takes kernels from anywhere in a step.
+    const lost = traceEvents.findLast(({ cat, dur }) => cat === 'kernel' && dur === 900);
+    const cut = JSON.stringify({ ...header, traceEvents: traceEvents.filter((it) => it !== lost) }).slice(
+      0,
+      -1,
+    );
+    const traces = [JSON.stringify(whole), cut].map((text) => Buffer.from(text));
+    for (const files of [traces, await reportsOf(traces)]) {
+      const profile = await openProfile(files);
+      expect(profile.ranks()).toMatchObject({ straggler: null, matchedCollectives: 5 });
+      expect(
+        profile
+          .findings()
+          .map(({ title }) => title)
+          .join(),
+      ).not.toContain('lags');
+    }
   });
 
   test('name the rank that two of them hold', async () => {
@@ -140,7 +189,7 @@ describe('a job of many ranks', () => {
       data: trace.slice(0, -3 - (rank % 50)),
     }));
     const profile = await openProfile(files);
-    expect(profile.summary().warnings[0].message).toMatch(/^rank-0.json and [\d,]+ other files: /);
+    expect(profile.summary().warnings[0].message).toMatch(/^rank-0.json, .* rank-63.json and [\d,]+ more: /);
     const markdown = profile.report({ format: 'markdown' });
     expect(markdown).toContain('Rank 700, GPU 0 lags');
     expect(markdown.length).toBeLessThan(65_536);

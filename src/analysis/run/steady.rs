@@ -153,7 +153,12 @@ impl<'a> RunFacts<'a> {
     pub fn lagging_gpu(&self) -> Option<usize> {
         match self.ledger.waiting {
             Some(_) => self.straggler().map(|it| it.gpu.index()),
-            None => lagging_gpu(self.activities).map(|(activity, _)| activity.device),
+            None => self.lagging_by_totals().map(|(activity, _)| activity.device),
         }
+    }
+
+    /// A rank whose file is cut off has least communication too.
+    pub fn lagging_by_totals(&self) -> Option<(&Activity, f64)> {
+        lagging_gpu(self.activities).filter(|_| !self.profile.is_cut_off())
     }
 }

@@ -38,7 +38,8 @@ pub(super) fn match_collectives<'a>(
             && parties.iter().map(|it| it.arrival()).any(overlaps)
     };
     // The first absorbs the different times at which the profilers started.
-    let matched: Vec<_> = matches(&all).into_iter().skip(1).filter(is_in_focus).collect();
+    let matched: Vec<_> =
+        matches(&all, profile.is_cut_off()).into_iter().skip(1).filter(is_in_focus).collect();
     let blank = |gpu| (gpu, GpuWaiting { gpu, times_last: 0, waited_ns: 0.0, caused_ns: 0.0 });
     let mut gpus: Sums<_, _> = all.iter().map(|it| blank(it.gpu)).collect();
     let (mut waits, mut longest) = (Vec::new(), None::<Evidence>);
@@ -60,7 +61,8 @@ pub(super) fn match_collectives<'a>(
         }
     }
     let straggler = gpus.values().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns));
-    let delay = straggler.and_then(|it| delay_of(it.gpu, &matched));
+    // The kernels that a file has lost would pass for idle time.
+    let delay = straggler.filter(|_| !profile.is_cut_off()).and_then(|it| delay_of(it.gpu, &matched));
     let waiting = Waiting {
         matched_collectives: matched.len() as u64,
         gpus: gpus.into_values().collect(),
@@ -94,7 +96,7 @@ pub(crate) fn match_merged_reports(profile: &mut Profile) {
 }
 
 /// Pairs the k-th collective of each step, group and kind across the GPUs, in the order of their launches.
-fn matches<'a>(all: &[&'a GpuArrivals]) -> Vec<Vec<Party<'a>>> {
+fn matches<'a>(all: &[&'a GpuArrivals], is_cut_off: bool) -> Vec<Vec<Party<'a>>> {
     let peers: Vec<_> = all.iter().filter(|it| !it.arrivals.is_empty()).collect();
     // For each series: the position of the first GPU that has it, and each GPU's part.
     let mut series = Sums::<_, (usize, Vec<Vec<Party>>)>::default();
@@ -114,8 +116,8 @@ fn matches<'a>(all: &[&'a GpuArrivals]) -> Vec<Vec<Party<'a>>> {
     let mut matched = Vec::new();
     for ((step, group, kind), (position, by_gpu)) in series {
         let common = by_gpu.iter().map(Vec::len).min().unwrap_or(0);
-        // Outside a step, recordings that began at different times would pair different collectives.
-        let is_aligned = step.is_some() || by_gpu.iter().all(|own| own.len() == common);
+        // Outside a step, recordings that began at different times would pair different collectives. So would lost ones.
+        let is_aligned = (step.is_some() && !is_cut_off) || by_gpu.iter().all(|own| own.len() == common);
         let is_complete = by_gpu.len() > 1 && (group != 0 || by_gpu.len() == peers.len());
         if is_aligned && is_complete && !matches!(kind, CollectiveKind::Send | CollectiveKind::Recv) {
             matched

@@ -5,6 +5,7 @@ mod file;
 mod merging;
 mod reports;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -126,16 +127,17 @@ fn warn_of_skipped(warnings: &mut Warnings, skipped: Vec<String>, most_names: us
 /// Puts each file's name before its warnings. A warning that many files have is given once, for all of them.
 fn name_warnings<'a>(files: impl Iterator<Item = (Option<&'a str>, &'a mut Warnings)>) {
     let files: Vec<_> = files.filter_map(|(name, warnings)| Some((name?, warnings))).collect();
-    let mut sharing = HashMap::<String, (&str, usize)>::default();
+    let mut sharing = HashMap::<String, Vec<&str>>::default();
     for (name, warnings) in &files {
-        warnings.messages().for_each(|message| sharing.entry(message.to_owned()).or_insert((name, 0)).1 += 1);
+        warnings.messages().for_each(|message| sharing.entry(message.to_owned()).or_default().push(name));
     }
     for (name, warnings) in files {
-        warnings.name_files(|message| match sharing[message] {
-            (first, count) if count > NAMES_IN_A_MESSAGE => {
-                format!("{first} and {} other files", grouped(count as u64 - 1))
+        warnings.name_files(|warning| match &sharing[&warning.message][..] {
+            few if few.len() <= NAMES_IN_A_MESSAGE => name.to_owned(),
+            all if warning.code.is_damage() => {
+                listed_up_to(RANKS_IN_A_MESSAGE, all.iter().map(|&it| it.to_owned()).collect())
             }
-            _ => name.to_owned(),
+            all => format!("{} and {} other files", all[0], grouped(all.len() as u64 - 1)),
         });
     }
 }
@@ -159,6 +161,9 @@ fn nothing_to_open(lists: &[File], refused: Vec<Refused>) -> Error {
 fn add_up(mut files: impl Iterator<Item = Result<File>>) -> Result<File> {
     let mut whole = files.next().ok_or_else(|| Error::invalid("source", "no file", "at least one"))??;
     let mut ranks = HashSet::from_iter([whole.rank()]);
+    let mut unrelated = Vec::new();
+    let mut files_by_job_size =
+        BTreeMap::from_iter(whole.profile.provenance.world_size.map(|size| (size, vec![whole.label()])));
     for file in files {
         let file = file?;
         let is_new_rank = ranks.insert(file.rank()) && file.rank().is_some();
@@ -178,17 +183,36 @@ fn add_up(mut files: impl Iterator<Item = Result<File>>) -> Result<File> {
             return Err(mixed_runs(&whole, &file, reason));
         }
         if !is_new_rank {
-            let message = format!(
-                "The kernels of {} were added to those of {}, though nothing shows that they are of one run. \
-                 If they are not, open them one at a time.",
-                file.label(),
-                whole.label()
-            );
-            whole.profile.warnings.add(WarningCode::RepeatedRank, message, 1);
+            unrelated.push(file.label());
+        }
+        if let Some(size) = file.profile.provenance.world_size {
+            files_by_job_size.entry(size).or_default().push(file.label());
         }
         whole.profile.append(file.profile)?;
     }
+    let count = unrelated.len() as u64;
+    let message = format!(
+        "The kernels of {} were added to those of {}, though nothing shows that they are of one run. \
+         If they are not, open them one at a time.",
+        listed_up_to(NAMES_IN_A_MESSAGE, unrelated),
+        whole.label()
+    );
+    whole.profile.warnings.add(WarningCode::RepeatedRank, message, count);
+    warn_of_several_jobs(&mut whole.profile.warnings, files_by_job_size);
     Ok(whole)
+}
+
+/// A folder that a job writes to may still hold files of an earlier one.
+fn warn_of_several_jobs(warnings: &mut Warnings, files_by_job_size: BTreeMap<u32, Vec<String>>) {
+    let others = files_by_job_size.len().saturating_sub(1) as u64;
+    let job =
+        |(size, files)| format!("{} ranks in {}", grouped(size), listed_up_to(NAMES_IN_A_MESSAGE, files));
+    let jobs: Vec<_> = files_by_job_size.into_iter().map(job).collect();
+    let message = format!(
+        "These files are of jobs of different sizes, so the straggler and the outliers mean nothing: {}.",
+        jobs.join("; ")
+    );
+    warnings.add(WarningCode::RepeatedRank, message, others);
 }
 
 /// Launches and nanoseconds.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::file::File;
-use super::{add_up, name_warnings};
+use super::{NAMES_IN_A_MESSAGE, add_up, name_warnings};
 use crate::device::Catalogue;
 use crate::import::saved_report::Shelved;
-use crate::profile::{Profile, Warnings};
+use crate::profile::{Profile, WarningCode, Warnings};
+use crate::text::listed_up_to;
 use crate::{Error, ErrorCode, Result};
 
 /// A report that waits for the others. There may be thousands, so it waits compressed.
@@ -16,6 +17,9 @@ pub(in crate::import) struct RankReport {
     name: Option<String>,
     label: String,
     is_summarised_trace: bool,
+    has_ledger: bool,
+    /// It has collectives, but not when its GPUs arrived at them.
+    lacks_arrivals: bool,
     /// Ascending.
     ranks: Vec<u32>,
     warnings: Warnings,
@@ -35,7 +39,12 @@ impl RankReport {
         let mut ranks: Vec<_> = profile.gpus.iter().filter_map(|gpu| gpu.rank).collect();
         ranks.sort_unstable();
         ranks.dedup();
+        let summary = profile.summary.as_ref();
+        let ledger = summary.and_then(|it| it.ledger.as_ref());
         Self {
+            has_ledger: ledger.is_some(),
+            lacks_arrivals: ledger.is_some_and(|it| !it.collectives.is_empty())
+                && summary.is_some_and(|it| it.arrivals.is_none()),
             name,
             label,
             is_summarised_trace: profile.provenance.is_summarised_trace,
@@ -60,6 +69,7 @@ pub(super) fn join(
         others.into_iter().partition(|file| !reports.is_empty() && file.profile.configurations.len() == 0);
     check_they_join(&reports, &others)?;
 
+    let losses = losses(&reports);
     let of_reports = reports.iter_mut().map(|it| (it.name.as_deref(), &mut it.warnings));
     name_warnings(
         of_reports.chain(empty.iter_mut().map(|it| (it.name.as_deref(), &mut it.profile.warnings))),
@@ -67,9 +77,37 @@ pub(super) fn join(
     let mut whole = add_up(reports.into_iter().map(|RankReport { name, warnings, profile, .. }| {
         Ok(File { name, profile: Profile { warnings, ..profile.open(catalogue.clone())? } })
     }))?;
+    whole.profile.warnings.append(losses);
     empty.into_iter().for_each(|file| whole.profile.warnings.append(file.profile.warnings));
     whole.profile.summary.iter_mut().flat_map(|it| &mut it.ledger).for_each(|ledger| ledger.add_up_entries());
     Ok(whole)
+}
+
+/// What one report lacks is lost for all.
+fn losses(reports: &[RankReport]) -> Warnings {
+    let mut warnings = Warnings::default();
+    let mut warn = |lacks: fn(&RankReport) -> bool, what: &str| {
+        let names: Vec<_> = reports.iter().filter(|it| lacks(it)).map(|it| it.label.clone()).collect();
+        let count = names.len() as u64;
+        warnings.add(
+            WarningCode::Unused,
+            format!("{}: {what}", listed_up_to(NAMES_IN_A_MESSAGE, names)),
+            count,
+        );
+    };
+    if reports.len() > 1 && reports.iter().any(|it| it.has_ledger) {
+        warn(
+            |it| !it.has_ledger,
+            "A report that was saved with a filter or a limit, or by an earlier release, has no steps, idle causes or \
+             places in the code. They are therefore left out for all ranks. Save it again without those options.",
+        );
+        warn(
+            |it| it.lacks_arrivals,
+            "A report of more than 16 GPUs does not keep when each arrived at a collective, so this merge cannot tell \
+             waiting from transfer. Merge the reports of single ranks or nodes instead.",
+        );
+    }
+    warnings
 }
 
 fn check_they_join(reports: &[RankReport], others: &[File]) -> Result<()> {

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use super::SIDES;
 use crate::analysis::comparison::caveats::{Caveat, caveats};
 use crate::present::gpu::model_name;
+use crate::present::run::missing_ranks_by_number;
 use crate::profile::Profile;
 use crate::text::listed;
 
@@ -25,7 +26,8 @@ pub(super) fn warnings(sides: [&Profile; 2]) -> Vec<String> {
             )
         }
         Caveat::MissingRanks { side, counts: (open, size) } => {
-            format!("{} has only {open} of its job’s {size} ranks.", SIDES[side])
+            let numbers = missing_ranks_by_number(sides[side]).map(|it| format!(" {it}")).unwrap_or_default();
+            format!("{} has only {open} of its job’s {size} ranks.{numbers}", SIDES[side])
         }
         Caveat::Warning { side, warning } => format!("{}: {}", SIDES[side], warning.message),
     };

@@ -201,15 +201,21 @@ pub(in crate::present) fn missing_ranks_warning(profile: &Profile) -> Option<Str
         grouped(open),
         grouped(size),
         if open == 1 { "is" } else { "are" },
-        // With most of a job open, the rest were probably meant to be.
-        if open > size / 2 { missing_ranks_by_number(profile, size) } else { String::new() }
+        missing_ranks_by_number(profile).map(|it| format!(" {it}")).unwrap_or_default()
     ))
 }
 
-fn missing_ranks_by_number(profile: &Profile, size: u32) -> String {
+/// Only with most of a job open, as the rest were then probably meant to be.
+pub(in crate::present) fn missing_ranks_by_number(profile: &Profile) -> Option<String> {
+    let (_, size) = profile.missing_ranks().filter(|(open, size)| *open > size / 2)?;
     let open: foldhash::HashSet<_> = profile.gpus.iter().filter_map(|gpu| gpu.rank).collect();
-    match (0..size).filter(|rank| !open.contains(rank)).map(|rank| rank.to_string()).collect::<Vec<_>>()[..] {
-        [ref only] => format!(" Rank {only} is missing."),
-        ref several => format!(" Ranks {} are missing.", listed_up_to(MISSING_RANKS_NAMED, several.to_vec())),
-    }
+    Some(
+        match (0..size).filter(|rank| !open.contains(rank)).map(|rank| rank.to_string()).collect::<Vec<_>>()[..]
+        {
+            [ref only] => format!("Rank {only} is missing."),
+            ref several => {
+                format!("Ranks {} are missing.", listed_up_to(MISSING_RANKS_NAMED, several.to_vec()))
+            }
+        },
+    )
 }

@@ -17,9 +17,9 @@ use serde::Serialize;
 
 pub use breakdown::{Breakdown, BreakdownRow, KernelShare};
 pub(crate) use breakdown::{breakdown, kernels_of_all, kernels_of_row};
-pub(in crate::present) use communication::missing_ranks_warning;
 pub use communication::{CollectiveRow, RankRow, Ranks};
 pub(crate) use communication::{collectives, ranks};
+pub(in crate::present) use communication::{missing_ranks_by_number, missing_ranks_warning};
 pub(crate) use heat_map::heat_map;
 pub use heat_map::{HeatCell, HeatMap};
 pub(crate) use hints::hints;

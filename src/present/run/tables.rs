@@ -254,10 +254,15 @@ fn spread_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
         .number("medianNs", "Median", duration, |row| Some(row.median_ns))
         .number("highestNs", "Highest", duration, |row| Some(row.highest_ns))
         .text("outliers", "Outliers", outliers)
-        .notes([rows.first().map(|row| match row.is_per_step {
-            true => "Each GPU’s figure is its mean for one step.",
-            false => "Each GPU’s figure is that of the whole recording.",
-        })])
+        .notes([
+            rows.first().map(|row| match row.is_per_step {
+                true => "Each GPU’s figure is its mean for one step.",
+                false => "Each GPU’s figure is that of the whole recording.",
+            }),
+            (profile.is_cut_off() && !rows.is_empty()).then_some(
+                "A trace that is cut off lacks kernels, so its rank may only seem to be an outlier.",
+            ),
+        ])
 }
 
 fn holder_table(label: &'static str, memory: Option<Memory>, rows: fn(Memory) -> Vec<Holder>) -> TextTable {

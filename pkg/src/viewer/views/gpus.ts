@@ -9,12 +9,16 @@ const COLOURS: Record<string, string> = {
   Copies: 'copy',
 };
 
+const GPUS_IN_SIGHT = 6;
+
 const slicesOf = ({ parts }: GpuTime): Slice[] =>
   parts.map((part) => ({ ...part, colour: COLOURS[part.label] ?? 'idle' }));
 
 /** How each GPU spent the whole run. */
 export function gpusCard(workspace: Workspace): m.Children {
-  const gpus = workspace.overview?.gpus ?? [];
+  const all = workspace.overview?.gpus ?? [];
+  // In a list that scrolls, the one that lags must be in sight.
+  const gpus = all.length > GPUS_IN_SIGHT ? all.toSorted((a, b) => +b.isLagging - +a.isLagging) : all;
   const gpuView = (gpu: GpuTime): m.Children =>
     m(
       'li',

@@ -3,8 +3,8 @@ import type { HeatCell, HeatMap, RankFigure } from '../../model.js';
 import type { Workspace } from '../workspace.js';
 import { card, percentOf, WIDE } from './parts.js';
 
-/** So many columns have their rank written under them. */
-const LABELS = 16;
+/** Of many columns, so many have their rank written under them. */
+const LABELS = 8;
 
 /** Ranks by step. */
 export function HeatMapCard(): m.Component<{ workspace: Workspace }> {
@@ -35,7 +35,7 @@ export function HeatMapCard(): m.Component<{ workspace: Workspace }> {
   }
 
   function gridView({ columns, rows, note }: HeatMap, workspace: Workspace): m.Children {
-    const span = Math.ceil(columns.length / LABELS);
+    const span = columns.length > 2 * LABELS ? Math.ceil(columns.length / LABELS) : 1;
     const labelView = (label: string, at: number): m.Children =>
       at % span === 0 &&
       m('span', { style: { gridColumn: `span ${Math.min(span, columns.length - at)}` } }, label);

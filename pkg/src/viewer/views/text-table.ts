@@ -4,7 +4,7 @@ import type { Workspace } from '../workspace.js';
 import { barView, card, linkButton } from './parts.js';
 
 /** Each press of "Show more" multiplies the rows shown. */
-const FIRST_ROWS = 12;
+export const FIRST_ROWS = 12;
 const GROWTH = 10;
 /** The bar stands after the figure that it draws, which is the last of these. */
 const WITH_BAR = ['bytes', 'durationNs', 'totalDurationNs', 'causedWaitNs', 'medianNs'];

@@ -1,7 +1,7 @@
 //! One rank that the others wait for.
 
 use crate::analysis::run::steady::{Located, RunFacts};
-use crate::analysis::timeline::{lagging_gpu, peers};
+use crate::analysis::timeline::peers;
 use crate::device::Terminology;
 use crate::present::findings::Tab;
 use crate::present::findings::problem::{RunProblem, Words};
@@ -47,7 +47,7 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
 }
 
 fn from_totals(run: &RunFacts) -> Option<LaggingRank> {
-    let (last, waited_ns) = lagging_gpu(run.activities)?;
+    let (last, waited_ns) = run.lagging_by_totals()?;
     let all = peers(run.activities);
     let others = (all.len() - 1) as f64;
     let excess =
