@@ -50,7 +50,9 @@ pub(crate) fn bottleneck(facts: &ConfigurationFacts) -> Option<Bottleneck> {
         _ if memory > compute => Bound::Memory,
         _ => Bound::Compute,
     };
-    Some(Bottleneck { bound, busiest: busiest_unit(signals, memory > compute), load, compute })
+    // Both figures count the pipe of loads and stores, so they are equal when that is the busiest of all.
+    let is_memory = memory > compute || (memory == compute && signals.busiest_level == Some(Level::L1));
+    Some(Bottleneck { bound, busiest: busiest_unit(signals, is_memory), load, compute })
 }
 
 fn busiest_unit(signals: &Signals, is_memory: bool) -> Unit {

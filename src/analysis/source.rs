@@ -95,6 +95,13 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The sum of the instructions that have no line.
+    pub fn unplaced(&self) -> Figures {
+        let mut sum = Figures::default();
+        self.listing.instructions.iter().filter(|it| it.place.is_none()).for_each(|it| sum += &it.figures);
+        sum
+    }
+
     /// All lines, with the most of `cost` first.
     pub fn ranked(&self, cost: Cost) -> Vec<(Line, &Figures)> {
         let all = self.by_line.iter().map(|(&line, figures)| (line, figures));

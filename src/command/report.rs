@@ -9,7 +9,7 @@ use super::host::Host;
 use super::{SUCCESS, files, refusal};
 use crate::Result;
 use crate::present::KernelQuery;
-use crate::present::report::ReportOptions;
+use crate::present::report::{ReportFormat, ReportOptions};
 
 #[derive(Args)]
 #[command(
@@ -96,6 +96,12 @@ impl Report {
         }
         for path in &self.source_file {
             profile.add_source(path, &String::from_utf8_lossy(&host.read(path).await?))?;
+        }
+        // A spreadsheet has no place for them.
+        if options.format == Some(ReportFormat::Csv) {
+            for warning in profile.summary().warnings.into_iter().filter(|it| it.code.is_damage()) {
+                host.warn(warning.message).await?;
+            }
         }
         let text = profile.report(&options)?;
         host.print(text).await?;

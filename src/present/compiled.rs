@@ -28,8 +28,13 @@ pub(super) fn spills_text((count, unit): (u32, SpillUnit)) -> String {
 
 /// What stands in the overview in place of the time.
 pub(super) fn build_sentence(profile: &IndexedProfile) -> String {
+    // A GPU that the user chose may run code for an earlier one.
+    let target = |id: usize| match &profile.configuration(id).shape.target {
+        Some(own) if profile.part.is_for_chosen_gpu => Some(own.name.as_str()),
+        _ => profile.model_of(profile.configuration(id)).target(),
+    };
     let targets: BTreeSet<_> =
-        profile.gpus.iter().filter_map(|gpu| gpu.target()).map(|name| (name.len(), name)).collect();
+        (0..profile.configurations.len()).filter_map(target).map(|name| (name.len(), name)).collect();
     let targets = if targets.is_empty() {
         String::new()
     } else {

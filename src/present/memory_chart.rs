@@ -90,12 +90,12 @@ impl MemoryChart {
         });
         let notes = [
             disagreement.as_deref(),
-            (!has_traffic)
+            (!has_traffic && known.iter().any(|link| link.load.is_some()))
                 .then_some("The profile has the loads of these units, but does not count their bytes."),
             (is_nvidia && known.iter().any(|link| link.to == MemoryUnit::Shared)).then_some(
                 "L1 and {sharedMem} are one unit, so the load of L1 includes that of {sharedMem}.",
             ),
-            (!is_nvidia).then_some(
+            (!is_nvidia && has_traffic).then_some(
                 "The traffic of the caches is an estimate, in which each request counts as a whole line. So it can exceed the peak.",
             ),
         ];

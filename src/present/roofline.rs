@@ -280,6 +280,9 @@ fn omissions(signals: &Signals, machine: &Machine, levels: &[(Level, Rate)], ter
 fn reason_for_none(signals: &Signals, machine: &Machine, has_no_work: bool) -> String {
     let cause = match uncounted_tensor_work(signals, machine) {
         Some(sentence) if has_no_work => sentence,
+        _ if machine.lacks_duration => {
+            "The profile has no duration for this launch, so its counts give no rates.".into()
+        }
         _ if signals.lacks_memory_peak => {
             "This vendor’s counters give neither the operations nor the peak of memory.".into()
         }

@@ -57,7 +57,7 @@ impl Verdict {
                 )
             }
             Self::SmallGrid(occupancy, grid) => format!(
-                "its {} of {} is too small for {} {}, and reaches {} occupancy{}",
+                "its {} of {} is too small to fill {} {}, and reaches {} occupancy{}",
                 terms.grid.name,
                 blocks(grid.blocks),
                 grouped(grid.units),

@@ -292,7 +292,10 @@ pub(crate) fn normal_path(path: &str) -> String {
 #[rustfmt::skip]
 const TOOLKIT_MARKS: &[&str] = &[
     "/include/crt/", "/include/cuda/", "/include/cub/", "/include/thrust/", "/include/cccl/", "/include/cooperative_groups",
-    "/include/cuda_", "/include/sm_", "/include/device_", "/include/c++/", "/usr/include/", "/usr/local/cuda", "/opt/cuda",
+    "/include/cuda_fp", "/include/cuda_bf16", "/include/cuda_pipeline", "/include/cuda_awbarrier", "/include/cuda_runtime",
+    "/include/cuda_device_runtime", "/include/device_functions.", "/include/device_atomic_functions.", "/include/device_double_functions.",
+    "/include/sm_2", "/include/sm_3", "/include/sm_6", "/include/sm_7", "/include/sm_8", "/include/sm_9", "/include/sm_10",
+    "/include/c++/", "/usr/include/", "/usr/local/cuda", "/opt/cuda",
     "-linux/include/", "nvidia gpu computing toolkit/", "microsoft visual studio/", "-packages/nvidia/", "/triton/language/",
     "-packages/triton/", "-packages/numba/", "/triton_helpers.py",
 ];
@@ -306,6 +309,16 @@ pub(crate) fn is_toolkit_path(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_header_of_the_users_may_be_named_much_like_the_toolkits() {
+        let is_toolkit = |name| is_toolkit_path(&format!("/opt/env/include/{name}"));
+        assert_eq!(
+            ["cuda_fp16.hpp", "sm_32_intrinsics.hpp", "device_functions.h"].map(is_toolkit),
+            [true; 3]
+        );
+        assert_eq!(["cuda_utils.cuh", "sm_scheduler.cuh", "device_wgmma.cuh"].map(is_toolkit), [false; 3]);
+    }
 
     #[test]
     fn paths_of_any_system_get_one_spelling() {

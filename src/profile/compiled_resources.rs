@@ -64,7 +64,7 @@ impl Profile {
     }
 
     /// `None` if the GPU cannot run this entry. Of those that it can, its driver picks the nearest.
-    fn nearness(&self, entry: &Configuration, gpu: &Gpu) -> Option<(bool, Option<&str>)> {
+    fn nearness<'a>(&'a self, entry: &'a Configuration, gpu: &Gpu) -> Option<(bool, Option<&'a str>)> {
         let model = self.model_of(entry);
         let Some(ours) = &gpu.architecture else {
             return gpu.vendor.zip(model.vendor).is_none_or(|(a, b)| a == b).then_some((false, None));
@@ -79,7 +79,7 @@ impl Profile {
             && target.get(..target.len() - 1).is_some_and(|family| ours.name.starts_with(family))
             && model.architecture.as_ref().is_some_and(|theirs| theirs.hardware == ours.hardware);
         match Target::runs_on(spelling, ours) {
-            true => Some((true, Some(target))),
+            true => Some((true, spelling.split(':').next())),
             false => is_sibling.then_some((false, None)),
         }
     }

@@ -59,6 +59,9 @@ test('the user drops in the file that the report lacks, and a wrong one loses no
   await dropPaths(it.page, [it.path('unrelated.cu'), it.path('transpose.cu')]);
   await expect.poll(chosen).toContain('value * scale');
   expect(await it.page.getByRole('alert').count()).toBe(0);
+  it.files.write('transpose.cu', TRANSPOSE.replace('value * scale', 'value * other'));
+  await dropPaths(it.page, [it.path('transpose.cu')]);
+  await expect.poll(chosen).toContain('value * other');
 });
 
 test('without lines, it lists the instructions and says how to record lines', async () => {

@@ -82,7 +82,10 @@ describe('NVIDIA', () => {
 
   test('a device selects the code that it can run', async () => {
     const profile = await openProfile(FATBIN, { device: 'RTX 3090' });
-    expect([listing(profile), codes(profile)]).toEqual([NVIDIA.filter((it) => it.includes('sm_80')), []]);
+    // The code is that for sm_80, and the limits are those of the device.
+    const expected = NVIDIA.filter((it) => it.includes('sm_80')).map((it) => it.replace('sm_80', 'sm_86'));
+    expect([listing(profile), codes(profile)]).toEqual([expected, []]);
+    expect(profile.report()).toMatch(/were compiled for sm_80[^]*sm_80.*best at 768 threads/);
     await expect(openProfile(FATBIN, { device: 'sm_75' })).rejects.toThrow('compiled for sm_80 and sm_90a');
   });
 
@@ -226,6 +229,15 @@ describe('two builds', () => {
     const next = [...tritonVariant('CCC', 8, 49152), ...tritonVariant('DDD', 4, 65536)];
     const changes = (await gated(base, next)).resources.filter(({ label }) => label === 'lookup');
     expect(changes).toMatchObject([{ target: 'sm_90a in CCC', blocks: [6, 4], losesBlock: true }]);
+  });
+
+  test('a cache that still holds the old variants does not pass in full', async () => {
+    const base = tritonVariant('AAA', 8, 32768);
+    const { gate } = await gated(base, [...base, ...tritonVariant('BBB', 8, 98304)]);
+    expect(gate).toMatchObject({
+      isPartial: true,
+      message: expect.stringContaining('3 new variants were not checked'),
+    });
   });
 
   test('what could not show a regression is an error', async () => {

@@ -102,6 +102,14 @@ describe('an exported page', () => {
     expect(await linesOf(text)).toEqual(await linesOf(page));
   });
 
+  test('warns of a count that a spreadsheet has rounded, also in the report on its source', async () => {
+    const profile = await openProfile(Buffer.from(page.replaceAll('"3670016"', '"3.67E+06"')));
+    expect(profile.report({ source: true })).toMatch(/Warning: 1 row has a count that is no whole number/);
+    expect(JSON.parse(profile.report({ source: true, format: 'json' })).warnings).toContainEqual(
+      expect.objectContaining({ code: 'damaged' }),
+    );
+  });
+
   test('promises no occupancy, as it has no launch sizes', async () => {
     const { warnings } = (await openProfile(Buffer.from(page))).summary();
     expect(warnings.find(({ code }) => code === 'unknown-device').message).toBe(
@@ -142,6 +150,24 @@ describe('a workload of rocprofiler-compute', () => {
   test('without a roofline says why, and asks for no counters that it has', async () => {
     expect(await detailsWith({})).toContain('This kernel does no floating-point');
     expect(await detailsWith({ SQ_INSTS_VALU_ADD_F32: 1000 })).toContain('arithmetic is not known');
+  });
+
+  test('counts reads of 128 bytes as its target does, or not at all', async () => {
+    const traffic = {
+      TCC_EA0_RDREQ_sum: 65_536,
+      TCC_EA0_RDREQ_32B_sum: 0,
+      TCC_EA0_WRREQ_sum: 65_536,
+      TCC_EA0_WRREQ_64B_sum: 65_536,
+    };
+    const gfx950 = { gpu_arch: 'gfx950' };
+    expect(await detailsWith({ ...traffic, TCC_BUBBLE_sum: 65_536 })).toContain('8 MiB read');
+    expect(await detailsWith({ ...traffic, TCC_BUBBLE_sum: 0 }, gfx950)).not.toContain('MiB read');
+    expect(await detailsWith({ ...traffic, TCC_EA0_RDREQ_128B_sum: 65_536 }, gfx950)).toContain('8 MiB read');
+  });
+
+  test('counts bank conflicts in the load of the LDS', async () => {
+    const cycles = { SQ_LDS_IDX_ACTIVE: 200_000, SQ_LDS_BANK_CONFLICT: 180_000 };
+    expect(await detailsWith(cycles, { max_sclk: 1000 })).toContain('50% of its peak');
   });
 
   test('does not acquit an occupancy that the counters show to be low', async () => {
@@ -210,6 +236,24 @@ describe('advice', () => {
     expect(profile.report({ launch: 0 })).toMatch(
       /takes 288 µs; it is limited by L1 and shared memory bandwidth/,
     );
+  });
+
+  test('a tie of compute and memory is L1’s, and a full queue needs no more warps', async () => {
+    const at = (pct, more) => ({
+      metrics: {
+        [elapsed('sm__throughput')]: pct,
+        [elapsed('gpu__compute_memory_throughput')]: pct,
+        [elapsed('lts__throughput')]: 5,
+        [elapsed('gpu__dram_throughput')]: 5,
+        ...more,
+      },
+    });
+    expect(findingOf(await open(at(85)), 'bottleneck').title).toMatch(/Near the peak of L1/);
+    const queue = {
+      'smsp__average_warps_issue_stalled_lg_throttle_per_issue_active.ratio': 30,
+      'smsp__average_warp_latency_per_inst_issued.ratio': 40,
+    };
+    expect(findingOf(await open(at(45, queue)), 'bottleneck').nextStep).toMatch(/Make fewer, wider accesses/);
   });
 
   test('Nsight’s own advice is marked as its own', async () => {

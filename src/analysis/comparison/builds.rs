@@ -20,6 +20,8 @@ pub(crate) struct BuildDifference {
     pub compared_count: u64,
     /// Of those, the ones that changed on a target whose limits are unknown.
     pub unchecked_count: u64,
+    /// Variants that came beside all the old ones, and so have nothing to be set against.
+    pub added_variant_count: u64,
 }
 
 /// One kernel on one target.
@@ -104,6 +106,7 @@ impl BuildDifference {
             paired.extend(nearest.copied());
             self.compared_count += u64::from(nearest.is_some());
             self.unchecked_count += u64::from(nearest.is_some() && room.is_none());
+            self.added_variant_count += u64::from(nearest.is_none() && !ids[0].is_empty());
             self.changes.push(ResourceDifference {
                 kernel,
                 configurations: [nearest.copied(), Some(id)],

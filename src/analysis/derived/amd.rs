@@ -177,7 +177,12 @@ fn memory(sheet: &mut Sheet, machine: &Machine, seconds: Option<f64>) -> Option<
         sheet.counter(&format!("TCC_{block}_{kind}_sum"))
     };
     let read = || {
-        let large = if machine.target?.is_one_die { 0.0 } else { sheet.counter("TCC_BUBBLE_sum")? };
+        let large = match machine.target? {
+            Target { is_one_die: true, .. } => 0.0,
+            // Its `TCC_BUBBLE` stays at 0, and a copy of 8 MiB would seem to read 4.
+            Target { name: "gfx950", .. } => requests("RDREQ_128B")?,
+            _ => sheet.counter("TCC_BUBBLE_sum")?,
+        };
         let small = requests("RDREQ_32B")?;
         Some(128.0 * large + 32.0 * small + 64.0 * (requests("RDREQ")? - small - large))
     };

@@ -17,6 +17,12 @@ fn rate(metric: Metric, name: &str) -> Option<Rate> {
     Rate::new(achieved, ratio(achieved, share(metric, name)))
 }
 
+/// Its bytes count only useful cycles, and conflicts keep it busy too.
+fn lds_load(metric: Metric) -> Option<f64> {
+    let conflicts = derived(metric, "lds_conflicts_per_access").unwrap_or(0.0);
+    Some((share(metric, "lds_bytes")? * (1.0 + conflicts)).min(1.0))
+}
+
 pub(super) fn signals(metric: Metric) -> Signals {
     let (derived, share, rate) =
         (|name| derived(metric, name), |name| share(metric, name), |name| rate(metric, name));
@@ -28,8 +34,7 @@ pub(super) fn signals(metric: Metric) -> Signals {
         (Level::Shared, lds),
     ];
     let conflicts = derived("lds_conflicts_per_access").map(|conflicts| {
-        // The bytes count only useful cycles.
-        let busy = lds.map(|useful| (useful * (1.0 + conflicts)).min(1.0));
+        let busy = lds_load(metric);
         Conflicts { accesses: Accesses::All, share: conflicts / (1.0 + conflicts), unit_load: busy, busy }
     });
     let waiting = ratio(metric("SQ_WAIT_ANY"), metric("SQ_WAVE_CYCLES"));
@@ -81,10 +86,13 @@ pub(super) fn machine(metric: Metric, nonzero: &[&str], seconds: Option<f64>) ->
         caches: caches.filter_map(|(level, name)| Some((level, rate(metric, name)?))).collect(),
         links: vec![
             link(MemoryUnit::L1, "l1"),
-            link(MemoryUnit::Shared, "lds"),
+            Link { load: lds_load(metric), ..link(MemoryUnit::Shared, "lds") },
             link(MemoryUnit::L2, "l2"),
             link(MemoryUnit::Dram, "memory"),
         ],
         memory_load: None,
+        lacks_duration: derived(metric, "l2_hit_pct").is_some()
+            && seconds.is_none()
+            && per_second("l2").is_none(),
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Machine {
     pub links: Vec<Link>,
     /// Nsight's load of all memory, from 0 to 1. On Turing, its load of L1 alone can be twice that.
     pub memory_load: Option<f64>,
+    /// It has counts, but no time to turn them into rates.
+    pub lacks_duration: bool,
 }
 
 #[derive(Clone, Debug)]

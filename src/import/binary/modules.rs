@@ -104,7 +104,9 @@ impl Modules {
             return Ok(id);
         }
         let mut gpu = Gpu { vendor: Some(vendor), ..Gpu::default() };
-        gpu.describe(&self.profile.catalogue, "", target);
+        // Code for sm_80 also runs on sm_89, and then has the limits of that.
+        let chosen = self.source.chosen_gpu.as_ref().filter(|_| !target.is_empty());
+        gpu.describe(&self.profile.catalogue, "", chosen.map_or(target, |it| &it.name));
         gpu.name = (gpu.architecture.is_none() && !target.is_empty()).then(|| target.to_owned());
         let id = self.profile.add_gpu(gpu);
         self.gpus_by_target.insert(target.to_owned(), id);

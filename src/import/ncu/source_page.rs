@@ -1,5 +1,6 @@
 //! `ncu --page source --csv`, with `--print-source sass` or `cuda,sass`: a table for each function, or each file of one.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -124,6 +125,7 @@ struct SourcePage {
     open_row: String,
     rows: usize,
     damaged_rows: u64,
+    rows_with_bad_counts: u64,
     is_cut_off: bool,
 }
 
@@ -138,6 +140,7 @@ impl SourcePage {
             open_row: String::new(),
             rows: 0,
             damaged_rows: 0,
+            rows_with_bad_counts: 0,
             is_cut_off: false,
         }
     }
@@ -194,7 +197,14 @@ impl SourcePage {
             return Ok(());
         };
         let named = |titles: &[&str]| text(layout.column(titles));
-        let count = |titles: &[&str]| named(titles).and_then(integer::<u64>);
+        let is_damaged = Cell::new(false);
+        let count_in = |cell: Option<&str>| {
+            let cell = cell.filter(|it| it.contains(|c: char| c.is_ascii_digit()))?;
+            let count = integer::<u64>(cell);
+            is_damaged.set(is_damaged.get() || count.is_none());
+            count
+        };
+        let count = |titles: &[&str]| count_in(named(titles));
         let (samples, executed) = (
             count(&[
                 "#samples",
@@ -229,12 +239,13 @@ impl SourcePage {
         figures.excessive_wavefronts = count(&["l1wavefrontssharedexcessive"]).unwrap_or(0);
         figures.local_sectors = count(&["l2theoreticalsectorslocal"]).unwrap_or(0);
         for (column, name) in &layout.stalls {
-            let samples = text(Some(*column)).and_then(integer).filter(|&samples| samples > 0);
+            let samples = count_in(text(Some(*column))).filter(|&samples| samples > 0);
             if let Some(samples) = samples.filter(|_| function.stall_reasons.len() < MOST_COLUMNS) {
                 figures.set_stalled(function.stall_reasons.intern(name).index(), samples);
             }
         }
         self.rows += 1;
+        self.rows_with_bad_counts += u64::from(is_damaged.get());
         NCU_INSTRUCTION_VALUES.check(self.rows * VALUES_PER_ROW)?;
         INSTRUCTIONS.check(function.instructions.len())
     }
@@ -326,6 +337,12 @@ impl LineFormat for SourcePage {
             counted(self.damaged_rows, "row", "rows")
         );
         profile.warnings.add(WarningCode::Damaged, message, self.damaged_rows);
+        let message = format!(
+            "{} a count that is no whole number, as when a spreadsheet has rounded it to 1.68E+07. Such counts were left out, \
+             so the shares are wrong. Open the file as Nsight Compute wrote it.",
+            counted(self.rows_with_bad_counts, "row has", "rows have")
+        );
+        profile.warnings.add(WarningCode::Damaged, message, self.rows_with_bad_counts);
         if self.is_cut_off {
             warn_cut_off(&mut profile);
         }

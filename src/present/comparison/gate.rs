@@ -101,11 +101,16 @@ impl Gate {
         let message = match &regressions {
             Some(regressions) => format!("Failed: {regressions}."),
             None if is_partial => "Passed, but on only part of a build (see the warnings).".into(),
+            None if build.added_variant_count > 0 => format!(
+                "Passed, but {} not checked for lost blocks, as all the old ones are still there. Triton keeps old variants, \
+                 so give each build an empty TRITON_CACHE_DIR.",
+                counted(build.added_variant_count, "new variant was", "new variants were")
+            ),
             None => "Passed: no kernel loses a block or spills more.".into(),
         };
         Ok(Self {
             has_failed: regressions.is_some(),
-            is_partial,
+            is_partial: is_partial || build.added_variant_count > 0,
             message,
             failed_kernels: failed.into_iter().collect(),
         })

@@ -16,6 +16,7 @@ use crate::present::readings::is_meaningful;
 use crate::present::source::{Annotated, HOW_TO_RECORD};
 use crate::present::text_table::{TableCell, TableColumn, TextTable};
 use crate::present::{Context, Details, KernelSource, SectionOptions};
+use crate::profile::Warning;
 use crate::section::{MetricValue, unit_of_id};
 use crate::text::trimmed;
 use crate::{Error, ErrorCode, Result};
@@ -32,6 +33,12 @@ struct LaunchReport {
     metrics: Option<IndexMap<String, MetricValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<KernelSource>,
+}
+
+#[derive(Serialize)]
+struct LaunchReports {
+    warnings: Vec<Warning>,
+    launches: Vec<LaunchReport>,
 }
 
 pub(super) fn launches_report(context: Context, options: &ReportOptions) -> Result<String> {
@@ -70,8 +77,9 @@ pub(super) fn launches_report(context: Context, options: &ReportOptions) -> Resu
             "a part of the id of a recorded metric, such as dram__bytes or stalled*barrier; * lists them all";
         return Err(Error::invalid("metric", patterns.join(", "), accepted));
     }
+    let warnings = profile.warnings.clone().into_vec();
     Ok(match format {
-        ReportFormat::Json => versioned_json(&IndexMap::from([("launches", reports)])),
+        ReportFormat::Json => versioned_json(&LaunchReports { warnings, launches: reports }),
         ReportFormat::Csv => match launches.iter().find_map(|&launch| annotated(launch)) {
             Some(source) => run_spreadsheet(&source.table()),
             None if is_in_full => {
@@ -80,7 +88,7 @@ pub(super) fn launches_report(context: Context, options: &ReportOptions) -> Resu
             None => run_spreadsheet(&metric_table(&with_metrics(&reports))),
         },
         format => {
-            let mut blocks = Vec::new();
+            let mut blocks: Vec<_> = warnings.into_iter().map(|it| Block::Warning(it.message)).collect();
             if options.metrics.is_some() {
                 blocks.extend(whole_table(metric_table(&with_metrics(&reports))));
             }

@@ -159,7 +159,7 @@ impl Annotated<'_> {
                 .into_iter()
                 .map(|(opcode, executed)| OpcodeCount { opcode: opcode.clone(), executed: *executed })
                 .collect(),
-            notes: self.notes(),
+            notes: self.notes(self.lines.main_cost()),
         }
     }
 

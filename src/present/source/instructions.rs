@@ -63,7 +63,7 @@ impl Annotated<'_> {
             amount,
         );
         self.rows_of(TableBuilder::new("Instructions", &rows, amount))
-            .notes(self.notes().into_iter().map(Some))
+            .notes(self.notes(self.lines.main_cost()).into_iter().map(Some))
     }
 
     fn rows_of<'r, 'i>(&self, table: TableBuilder<'r, &'i Instruction>) -> TableBuilder<'r, &'i Instruction> {

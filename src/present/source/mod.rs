@@ -23,7 +23,7 @@ use crate::analysis::IndexedProfile;
 use crate::analysis::source::{Cost, Credit, Line, Lines};
 use crate::device::Terminology;
 use crate::profile::{Figures, file_name};
-use crate::text::share;
+use crate::text::{counted, share};
 
 /// The line that causes most of some cost.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -66,8 +66,18 @@ impl<'a> Annotated<'a> {
         Some(Self { profile, lines: Lines::of(listing, credit), terms })
     }
 
+    /// Its text says so if the line does not stand out.
     pub fn culprit(&self, cost: Cost) -> Option<CostlyLine> {
-        self.lines.culprit(cost).map(|(line, part)| self.costly(line, cost, part))
+        let (line, part) = self.lines.culprit(cost)?;
+        let mut culprit = self.costly(line, cost, part);
+        let part_of = |figures: &Figures| self.lines.share(cost, figures);
+        let equals = self.lines.by_line.values().filter(|figures| part_of(figures) == Some(part)).count() - 1;
+        if let Some(unplaced) = part_of(&self.lines.unplaced()).filter(|&it| it > part) {
+            culprit.text += &format!(", and code without a line has {}", share(unplaced));
+        } else if equals > 0 {
+            culprit.text += &format!(", as {}", counted(equals as u64, "other line has", "other lines have"));
+        }
+        Some(culprit)
     }
 
     /// The few lines that have most of `cost`.
@@ -125,7 +135,7 @@ impl<'a> Annotated<'a> {
         .text("line", "Line", |row| place(&self.lines, row.0));
         self.with_figures(table, |row| row.1)
             .text("code", "Code", code)
-            .notes(self.notes().into_iter().map(Some))
+            .notes(self.notes(self.lines.main_cost()).into_iter().map(Some))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a launch's listing lacks, and how to get it.
 
 use super::Annotated;
+use crate::analysis::source::Cost;
 use crate::profile::{Figures, ListingCaveat, TextOrigin, file_name, is_toolkit_path};
 use crate::text::{listed_up_to, share};
 
@@ -12,7 +13,7 @@ pub(in crate::present) const HOW_TO_RECORD: &str = "This launch has no figures f
     Compile with `-lineinfo`, and record with `ncu --set full --import-source yes`.";
 
 impl Annotated<'_> {
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self, cost: Cost) -> Vec<String> {
         let listing = self.lines.listing;
         let caveat = match listing.caveat {
             Some(ListingCaveat::NoModule) => Some(
@@ -37,25 +38,21 @@ impl Annotated<'_> {
             count @ ..FEW_SAMPLES => Some(format!("With only {count} samples, small differences between lines are chance. `ncu --sampling-interval 0` takes more.")),
             _ => None,
         };
-        let notes = [caveat.map(str::to_owned), self.unplaced_note(), self.uncalled_note(), samples]
+        let notes = [caveat.map(str::to_owned), self.unplaced_note(cost), self.uncalled_note(), samples]
             .into_iter()
             .flatten();
         notes.chain(self.text_notes()).chain(self.totals_sentence()).collect()
     }
 
-    fn unplaced_note(&self) -> Option<String> {
-        let (listing, cost) = (self.lines.listing, self.lines.main_cost());
-        let mut unplaced = Figures::default();
-        let instructions =
-            listing.instructions.iter().filter(|it| it.place.is_none() && !self.lines.by_line.is_empty());
-        instructions.for_each(|instruction| unplaced += &instruction.figures);
+    fn unplaced_note(&self, cost: Cost) -> Option<String> {
         let part = |figures: &Figures, place: &str| {
             let part = self.lines.share(cost, figures).filter(|&part| part > 0.0)?;
-            Some(format!("{} of the {} are {place}.", share(part), super::measures::noun(cost)))
+            Some(format!("{place} {} of the {}.", share(part), super::measures::noun(cost)))
         };
         let parts = [
-            part(&unplaced, "in code that has no line"),
-            part(&listing.elsewhere, "at addresses outside every known function"),
+            part(&self.lines.unplaced(), "Code without a line has")
+                .filter(|_| !self.lines.by_line.is_empty()),
+            part(&self.lines.listing.elsewhere, "Addresses outside every known function have"),
         ];
         Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|note| !note.is_empty())
     }
@@ -82,6 +79,22 @@ impl Annotated<'_> {
         (!names.is_empty() && !own.is_empty() && listing.caveat.is_none()).then(|| {
             let names = listed_up_to(NAMES_SHOWN, names);
             format!("The compiler did not record which of your lines use the toolkit’s code in {names}, so its figures stay there.")
+        })
+    }
+
+    /// `None` for a file whose text is in the report.
+    pub(super) fn request_for_text(&self, file: usize) -> Option<&'static str> {
+        Some(match self.profile.inspections.text_of(self.lines.listing, file).map(|(_, origin)| origin) {
+            Some(TextOrigin::Embedded) => return None,
+            None => {
+                "The report does not hold this file’s text. Drop the file or its folder here to see the code. It stays on your machine."
+            }
+            Some(TextOrigin::Supplied { fits: Some(false) }) => {
+                "Your file has another size than the one that was compiled, so the figures may stand beside the wrong lines. Drop the right one here."
+            }
+            Some(TextOrigin::Supplied { .. }) => {
+                "This is the text that you supplied. You can drop further source files here."
+            }
         })
     }
 

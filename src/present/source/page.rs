@@ -45,6 +45,8 @@ pub(crate) struct SourcePage {
     /// `null` if no instruction has a line.
     file: Option<String>,
     text: Option<String>,
+    /// Set if the user may supply the text, and says why to.
+    request_for_text: Option<&'static str>,
     /// `python` or `cpp`.
     language: &'static str,
     /// The number of the line behind each row of `table`, ascending.
@@ -91,7 +93,7 @@ impl Annotated<'_> {
         let rows: Vec<_> = self.lines.by_line.iter().filter(|((of, _), _)| Some(*of) == file).collect();
         let mut table = self
             .with_figures(TableBuilder::new("Source", &rows, |_| 0.0), |row| row.1)
-            .notes(self.notes().into_iter().map(Some));
+            .notes(self.notes(measure.cost()).into_iter().map(Some));
         let most = self.lines.by_line.values().map(amount).fold(1.0, f64::max);
         table.bars = rows.iter().map(|row| amount(row.1) / most).collect();
         let listing = self.lines.listing;
@@ -104,6 +106,7 @@ impl Annotated<'_> {
                 .collect(),
             file: file.map(|file| self.path(file).to_owned()),
             text: file.and_then(|file| self.text(file)).map(str::to_owned),
+            request_for_text: file.and_then(|file| self.request_for_text(file)),
             language: if file.is_some_and(|file| self.path(file).ends_with(".py")) {
                 "python"
             } else {

@@ -16,7 +16,7 @@ export function sourceView(workspace: Workspace, launch: number): m.Children {
   const instructions = answers.get('instructions', { launch, choice: state.choice, line });
   const supply = (files: Promise<NamedBlob[]>): void =>
     void workspace.attempt(async () => supplySources(workspace, launch, await files));
-  const lacksText = page.file !== null && page.text === null;
+  const request = page.requestForText;
   // Any other drop is left to the host, which opens it as a profile.
   const ondrop = (event: DragEvent): void => {
     event.preventDefault();
@@ -25,15 +25,12 @@ export function sourceView(workspace: Workspace, launch: number): m.Children {
   };
   return m(
     '.pf-wl-source',
-    lacksText ? { ondragover: (event: DragEvent) => event.preventDefault(), ondrop } : {},
+    request ? { ondragover: (event: DragEvent) => event.preventDefault(), ondrop } : {},
     controlsView(workspace, page),
-    lacksText &&
+    request &&
       m(
         '.pf-wl-notice.pf-wl-notice--info',
-        m(
-          'span',
-          'The report does not hold this file’s text. Drop the file or its folder here to see the code. It stays on your machine.',
-        ),
+        m('span', request),
         m('button', { onclick: () => supply(pickFiles()) }, 'Choose the file…'),
       ),
     page.file === null && notesView(page),

@@ -1,9 +1,10 @@
 //! Which unit bounds a kernel, and what would relieve it.
 
 use crate::analysis::bound::{Bottleneck, Bound, Unit, bottleneck};
-use crate::analysis::configuration_facts::ConfigurationFacts;
+use crate::analysis::configuration_facts::{ConfigurationFacts, NEAR_PEAK};
 use crate::analysis::kind::Kind;
 use crate::analysis::saving::Saving;
+use crate::analysis::signals::Stall;
 use crate::device::Terminology;
 use crate::present::findings::Rule;
 use crate::present::findings::problem::{KernelProblem, Words, section_by_vendor};
@@ -54,6 +55,18 @@ impl KernelProblem for Bottleneck {
             Bound::Latency if facts.signals.feeds_tensor_units() => (
                 "Latency bound",
                 "Keep the {tensor} cores fed: overlap the loads and the epilogue with the products, for example with a deeper pipeline.",
+            ),
+            Bound::Latency
+                if matches!(facts.main_stall(), Some((Stall::GlobalQueue | Stall::SharedQueue, _))) =>
+            {
+                (
+                    "Latency bound",
+                    "The queue of memory accesses is full, so more of them in flight would not help. Make fewer, wider accesses.",
+                )
+            }
+            Bound::Latency if facts.signals.achieved_occupancy >= Some(NEAR_PEAK) => (
+                "Latency bound",
+                "There is little room for more {warp.plural}, so give each {thread} several independent loads or calculations.",
             ),
             Bound::Latency => (
                 "Latency bound",

@@ -74,13 +74,15 @@ impl KernelProblem for Spills {
             Self::BytesPerHardwareThread(count) => {
                 format!("The compiler spilled {} per hardware thread.", bytes(count))
             }
-            Self::Traffic(part) => format!("Private memory makes {} of the L1 traffic.", share(part)),
+            Self::Traffic(part) => format!("Local memory makes {} of the L1 traffic.", share(part)),
             Self::ScratchBytes(count) => format!("It reserves {} of scratch memory.", bytes(count)),
         };
         let registers =
             facts.shape.registers.map(|count| format!(" It has {} {{register.plural}}.", grouped(count)));
         let title = if self.is_certain() {
             "{register.plural} spill to memory"
+        } else if matches!(self, Self::Traffic(_)) {
+            "Spills or arrays in local memory"
         } else {
             "Spills or arrays in private memory"
         };
