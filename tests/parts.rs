@@ -90,7 +90,7 @@ proptest! {
 
     #[test]
     fn damage_has_the_same_effect_wherever_the_parts_begin(
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..300_usize, r#"[{}\[\]",:a0]{0,6}"#), 1..40),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..300_usize, r#"[{}\[\]",:a0\x00]{0,6}"#), 1..40),
         cut_bytes in prop_oneof![Just(0), 0..100_000_usize],
         part_bytes in 2000..100_000_usize,
     ) {

@@ -230,3 +230,13 @@ fn lists_that_never_close_are_skipped_as_damage() {
         assert!(summary.warnings.iter().any(|warning| warning.code == WarningCode::Damaged));
     }
 }
+
+#[test]
+fn a_block_of_zeros_is_damage_even_where_the_braces_around_it_balance() {
+    let whole = trace(&["a", "b", "c", "d"].map(kernel), A100);
+    let [from, to] = ["\"b\"", "\"c\""].map(|name| whole.find(name).unwrap() + 30);
+    let analysis = open(&format!("{}{}{}", &whole[..from], "\0".repeat(to - from), &whole[to..]));
+    assert_eq!(names(&analysis), ["a", "d"]);
+    assert_eq!(warnings(&analysis), [WarningCode::Damaged]);
+    assert_eq!(names(&open(&trace(&[kernel("a\0"), kernel("b")], A100))).len(), 2);
+}

@@ -35,12 +35,6 @@ class File:
             return open(self.data, "rb")
         return nullcontext(io.BytesIO(self.data) if isinstance(self.data, bytes) else self.data)
 
-    def read(self, start: int, end: int) -> bytes:
-        """Any thread may call this, unless the file is a stream."""
-        with self.open() as stream:
-            stream.seek(start)
-            return stream.read(end - start)
-
 
 def read_files(
     engine: Engine,
@@ -83,7 +77,7 @@ def _read(engine: Engine, reading: int, file: File, on_bytes: OnBytes, detail: s
     with file.open() as stream:
         if feed(stream, HEAD_BYTES):
             plan = engine.call("reading", "plan_parts", reading=reading, fed_bytes=loaded) if threads > 1 else []
-            with closing(read_ahead(file.read, plan, detail, threads)) as parts:
+            with closing(read_ahead(file.open, plan, detail, threads)) as parts:
                 for part, packed in parts:
                     if packed is not None:
                         count(engine.call("reading", "join_part", reading=reading, packed=packed))

@@ -16,7 +16,7 @@ const PARTS_AHEAD: usize = 32;
 
 impl Importer {
     /// The rest of the current file as ranges for [`read_part`](super::read_part), in the order for helpers to take them.
-    /// There are none unless it is a large, seekable PyTorch trace without compression, of which 64 KiB have been fed.
+    /// There are none unless it is a large, seekable PyTorch trace without compression, of which enough has been fed to tell so.
     pub fn plan_parts(&mut self, fed_bytes: u64) -> Vec<Range<u64>> {
         let size = self
             .open

@@ -1,8 +1,8 @@
 // A large plain trace is read on several threads, and a stream of it on one.
-import { createReadStream } from 'node:fs';
+import { createReadStream, renameSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
-import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { openProfile } from 'warplens';
 import { scratch } from '../support/command.mjs';
 import { LONG_TRACE_LAUNCHES, longTrace } from '../support/long-trace.mjs';
@@ -27,7 +27,10 @@ describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
     for (const source of [bytes, createReadStream(files.write('long.json', bytes))]) {
       // Slow progress gives the helpers time to start.
       const onProgress = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+      const encoding = vi.spyOn(JSON, 'stringify');
       const profile = await openProfile(source, { onProgress });
+      expect(encoding.mock.calls.some(([request]) => request?.reading?.joinPart)).toBe(true);
+      encoding.mockRestore();
       expect(profile.report({ format: 'json' })).toBe(alone.report({ format: 'json' }));
       expect((await Promise.all(exits.splice(0))).length).toBeGreaterThan(0);
     }
@@ -42,6 +45,12 @@ describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
     };
     const profile = await openProfile(longTrace(), { onProgress });
     expect([profile.summary().launchCount, helper.threadId]).toEqual([LONG_TRACE_LAUNCHES, -1]);
+  });
+
+  test('a file that is replaced meanwhile is read as it was', async () => {
+    const path = files.write('replaced.json', longTrace());
+    process.once('worker', () => renameSync(files.write('other.json', '{}'), path));
+    expect((await openProfile(createReadStream(path))).summary().launchCount).toBe(LONG_TRACE_LAUNCHES);
   });
 
   test('an abort ends the helpers', async () => {

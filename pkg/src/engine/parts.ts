@@ -1,7 +1,7 @@
 // Reads the parts of one large file on several of Node's threads. src/import/parts.rs says how the work is divided.
 //
 // Browsers do not use this. They take as long to deliver a file as we take to read it, and longer in slices.
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
@@ -13,9 +13,10 @@ import type { PartReader } from './reading.js';
 const MOST_HELPERS = 3;
 /** With two ports, a helper has its next part at hand while the reading thread is busy. */
 const PORTS_EACH = 2;
+const LIMITS = '/proc/self/limits';
 
-/** A file's path, or its bytes. */
-type File = string | Uint8Array;
+/** An open file, which all threads share, or its bytes. */
+type File = number | Uint8Array;
 type Job = FilePart & { file: File; detail: Detail | undefined };
 /** The first reply only says that the helper is ready. Bytes that were sent come back as `spare`, to be used again. */
 type Reply = { packed?: Uint8Array; spare?: ArrayBuffer };
@@ -27,7 +28,7 @@ export function serveParts(ports: MessagePort[], engine: LocalEngine): void {
     port.on('message', ({ file, start, end, detail }: Job) => {
       const packed =
         engine.call('reading', 'readPart', { bytes: read(file, start, end), detail }) ?? undefined;
-      const spare = typeof file === 'string' ? undefined : file.buffer;
+      const spare = typeof file === 'number' ? undefined : file.buffer;
       port.postMessage({ packed, spare }, [packed?.buffer ?? [], spare ?? []].flat() as ArrayBuffer[]);
     });
     port.postMessage({});
@@ -36,7 +37,9 @@ export function serveParts(ports: MessagePort[], engine: LocalEngine): void {
 
 /** `startHelper` starts a thread that calls `serveParts`. */
 export function partReader(startHelper: (ports: MessagePort[]) => Worker): PartReader {
-  return async function* (file, plan, detail) {
+  return async function* (source, plan, detail) {
+    // Once, since the path may come to name another file.
+    const file = typeof source === 'string' ? openSync(source, 'r') : source;
     const [waiting, begun] = [new Set(plan), new Map<FilePart, Promise<Reply | undefined>>()];
 
     async function keepBusy(port: MessagePort): Promise<void> {
@@ -52,7 +55,7 @@ export function partReader(startHelper: (ports: MessagePort[]) => Worker): PartR
 
     const [helpers, read] = [[] as Worker[], rangeReader()];
     try {
-      while (helpers.length < Math.min(availableParallelism() - 1, MOST_HELPERS)) {
+      for (let count = helperCount(); count > 0; count--) {
         const channels = Array.from({ length: PORTS_EACH }, () => new MessageChannel());
         // A helper that fails closes its ports, and so only makes the reading slower.
         helpers.push(startHelper(channels.map(({ port2 }) => port2)).on('error', () => {}));
@@ -68,9 +71,17 @@ export function partReader(startHelper: (ports: MessagePort[]) => Worker): PartR
       }
     } finally {
       waiting.clear();
-      for (const helper of helpers) void helper.terminate();
+      void Promise.all(helpers.map((helper) => helper.terminate())).then(
+        () => typeof file === 'number' && closeSync(file),
+      );
     }
   };
+}
+
+/** Under `ulimit -v`, which clusters set, a thread that gets no address space would abort the whole process. */
+function helperCount(): number {
+  const limits = existsSync(LIMITS) ? readFileSync(LIMITS, 'utf8') : '';
+  return /^Max address space +\d/m.test(limits) ? 0 : Math.min(availableParallelism() - 1, MOST_HELPERS);
 }
 
 /** Gives nothing if the helper has ended. */
@@ -83,7 +94,7 @@ function nextReply(port: MessagePort): Promise<Reply | undefined> {
 
 /** A view would be sent with its whole buffer, so the part is copied. Fresh memory for each would cost more than that. */
 function post(port: MessagePort, job: Job, spare: ArrayBuffer | undefined): void {
-  if (typeof job.file === 'string') return port.postMessage(job);
+  if (typeof job.file === 'number') return port.postMessage(job);
   const length = job.end - job.start;
   const buffer = spare && spare.byteLength >= length ? spare : new ArrayBuffer(length);
   const file = new Uint8Array(buffer);
@@ -95,13 +106,8 @@ function post(port: MessagePort, job: Job, spare: ArrayBuffer | undefined): void
 function rangeReader(): (file: File, start: number, end: number) => Uint8Array {
   let buffer = new Uint8Array(0);
   return (file, start, end) => {
-    if (typeof file !== 'string') return file.subarray(start, end);
+    if (typeof file !== 'number') return file.subarray(start, end);
     if (buffer.length < end - start) buffer = new Uint8Array(end - start);
-    const descriptor = openSync(file, 'r');
-    try {
-      return buffer.subarray(0, readSync(descriptor, buffer, 0, end - start, start));
-    } finally {
-      closeSync(descriptor);
-    }
+    return buffer.subarray(0, readSync(file, buffer, 0, end - start, start));
   };
 }

@@ -10,10 +10,11 @@ initializeNow(module);
 // A program that runs us in threads has divided the cores already, and one with `--permission` may not start any.
 if (isMainThread && (process.permission?.has('worker') ?? true)) {
   const script = new URL('./node-helper.js', import.meta.url);
-  // The program's own flags, such as --eval or --import, are not meant for a helper.
+  // The program's own flags and NODE_OPTIONS, such as --eval or --import, are not meant for a helper.
   usePartReader(
     partReader(
-      (ports) => new Worker(script, { workerData: { module, ports }, transferList: ports, execArgv: [] }),
+      (ports) =>
+        new Worker(script, { workerData: { module, ports }, transferList: ports, execArgv: [], env: {} }),
     ),
   );
 }

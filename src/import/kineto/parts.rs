@@ -56,6 +56,7 @@ struct Events {
     is_paddle: bool,
     ranks: Ranks,
     id_scopes: Vec<(Label, u64)>,
+    xpu_launches: Vec<(u64, usize)>,
     names: RawTexts,
     kernels: Vec<KernelEvent>,
     transfers: Vec<TransferEvent>,
@@ -95,6 +96,7 @@ impl Events {
             is_paddle: profile.provenance == paddle::PROVENANCE,
             ranks,
             id_scopes: id_scopes.into_iter().collect(),
+            xpu_launches: xpu_counters.into_launches()?,
             names,
             kernels,
             transfers,
@@ -104,7 +106,7 @@ impl Events {
             events,
             unreadable_kernels,
         };
-        (ranges == 0 && xpu_counters.is_empty()).then_some((shapes, events))
+        (ranges == 0).then_some((shapes, events))
     }
 
     fn append_to(self, trace: &mut Trace, shapes: Interner<Shape>) -> Result<()> {
@@ -130,6 +132,9 @@ impl Events {
         LAUNCHES.check(trace.kernels.len() + self.kernels.len())?;
         LAUNCHES.check(trace.transfers.len() + self.transfers.len())?;
         LAUNCHES.check(trace.calls.len() + self.calls.len())?;
+        for (kernel_id, launch) in self.xpu_launches {
+            trace.xpu_counters.note_launch(kernel_id, trace.kernels.len() + launch);
+        }
         for kernel in self.kernels {
             trace.push_kernel(KernelEvent {
                 name: name(kernel.name),

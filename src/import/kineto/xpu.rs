@@ -20,8 +20,9 @@ impl Counters {
         event.name.starts_with(b"metrics: ")
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.launches.is_empty() && self.values.is_empty()
+    /// The launch of each `kernel_id`, unless there are counters too.
+    pub fn into_launches(self) -> Option<Vec<(u64, usize)>> {
+        self.values.is_empty().then(|| self.launches.into_iter().collect())
     }
 
     pub fn note_launch(&mut self, kernel_id: u64, launch: usize) {

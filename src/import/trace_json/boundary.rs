@@ -7,6 +7,8 @@ use crate::limits::JSON_DEPTH;
 
 /// Enough for most events.
 const FIRST_WINDOW_BYTES: usize = 1024;
+/// A disk that loses a block leaves zeros, and the braces around them may well balance.
+const MARKS: [u8; 3] = *b"{}\0";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum End {
@@ -18,16 +20,16 @@ pub(super) enum End {
 }
 
 #[inline(always)]
-fn braces_in(block: &[u8; 64]) -> u64 {
+fn marks_in(block: &[u8; 64]) -> u64 {
     let ([a, b, c, d], []) = block.as_chunks() else { return 0 };
-    let low = matches_in(a, *b"{}") | matches_in(b, *b"{}") << 16;
-    let high = matches_in(c, *b"{}") | matches_in(d, *b"{}") << 16;
+    let low = matches_in(a, MARKS) | matches_in(b, MARKS) << 16;
+    let high = matches_in(c, MARKS) | matches_in(d, MARKS) << 16;
     u64::from(low) | u64::from(high) << 32
 }
 
 #[cold]
-fn braces_in_tail(tail: &[u8]) -> u64 {
-    tail.iter().rev().fold(0, |braces, byte| braces << 1 | u64::from(matches!(byte, b'{' | b'}')))
+fn marks_in_tail(tail: &[u8]) -> u64 {
+    tail.iter().rev().fold(0, |marks, byte| marks << 1 | u64::from(MARKS.contains(byte)))
 }
 
 /// The end of the event that `bytes` starts with.
@@ -38,16 +40,23 @@ fn braces_in_tail(tail: &[u8]) -> u64 {
 pub(super) fn event_end(bytes: &[u8], is_last: bool) -> End {
     let (mut block, mut depth) = (0, 0);
     while block < bytes.len() {
-        let mut braces = match chunk_at(bytes, block) {
-            Some(chunk) => braces_in(chunk),
-            None => braces_in_tail(&bytes[block..]),
+        let mut marks = match chunk_at(bytes, block) {
+            Some(chunk) => marks_in(chunk),
+            None => marks_in_tail(&bytes[block..]),
         };
-        while braces != 0 {
-            let after = block + braces.trailing_zeros() as usize + 1;
-            braces &= braces - 1;
+        while marks != 0 {
+            let after = block + marks.trailing_zeros() as usize + 1;
+            marks &= marks - 1;
             if bytes[after - 1] == b'{' {
                 depth += 1;
                 if depth > JSON_DEPTH.most {
+                    return End::Invalid;
+                }
+                continue;
+            }
+            if bytes[after - 1] == 0 {
+                // A single one may be the end of a C string in a name.
+                if bytes[after - 2] == 0 {
                     return End::Invalid;
                 }
                 continue;

@@ -18,11 +18,15 @@ pub(super) fn chunk_at<const N: usize>(bytes: &[u8], at: usize) -> Option<&[u8; 
     bytes.get(at..)?.first_chunk()
 }
 
-/// A bit for each byte that is one of the two.
+/// A bit for each byte that is one of those wanted.
 #[inline(always)]
-pub(super) fn matches_in(lanes: &[u8; 16], [first, second]: [u8; 2]) -> u32 {
+pub(super) fn matches_in<const N: usize>(lanes: &[u8; 16], wanted: [u8; N]) -> u32 {
     let lanes = u8x16::from(*lanes);
-    (lanes.cmp_eq(u8x16::splat(first)) | lanes.cmp_eq(u8x16::splat(second))).move_mask() as u32
+    let mut found = u8x16::splat(0);
+    for byte in wanted {
+        found |= lanes.cmp_eq(u8x16::splat(byte));
+    }
+    found.move_mask() as u32
 }
 
 /// Like `memchr2` from `at`, but inlined: most tokens are shorter than the cost of a call.
