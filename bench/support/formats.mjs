@@ -1,6 +1,7 @@
 // For each reader, a made-up file of `count` records, and a count that takes it some milliseconds.
 import { gzipSync } from 'node:zlib';
 import { openProfile } from 'warplens';
+import { compiled, hostFile } from '../../tests/support/compiled.mjs';
 import { computePackets, COMPUTE, MEMORY, traceOf } from '../../tests/support/compute-trace.mjs';
 import { FILES, ncuReport, zstd } from '../../tests/support/formats.mjs';
 import { databaseOf, EXPORT, launches } from '../../tests/support/nsys.mjs';
@@ -98,5 +99,6 @@ export const READERS = {
   'unitrace text': [3000, repeated('unitrace.txt', LAST_LINE, { vary: numbered(/(?<=",)1/) })],
   'ptxas log': [1000, repeated('ptxas.txt', /(.+\n){4}$/, { vary: eachKernelNew })],
   'Clang remarks': [1000, repeated('remarks.txt', /[^]+/, { vary: eachKernelNew })],
+  'compiled library': [500, (count) => hostFile(...Array(count).fill(compiled('worse-zstd.fatbin')))],
   'saved report': [3000, savedReport],
 };

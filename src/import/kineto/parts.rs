@@ -9,7 +9,7 @@ use crate::import::host::HostEvents;
 use crate::import::reader::{Detail, Joiner, Reader};
 use crate::import::trace_json::{RawTexts, Seam, TraceReader};
 use crate::limits::LAUNCHES;
-use crate::profile::{Interner, Profile, Shape};
+use crate::profile::Profile;
 use crate::{Error, Result};
 
 /// Reads one of the parts that [`plan_parts`](crate::import::Importer::plan_parts) names, and packs it for
@@ -17,11 +17,7 @@ use crate::{Error, Result};
 pub fn read_part(bytes: &[u8], detail: Detail) -> Option<Vec<u8>> {
     let mut trace = Trace::new(Catalogue::builtin(), detail);
     let seam = Seam::read(bytes, &mut trace)?;
-    let (shapes, events) = Events::of(trace)?;
-    // A shape leaves out its empty fields, so it needs their names. Names would triple the size of the events.
-    let mut packed = rmp_serde::to_vec_named(&shapes).ok()?;
-    rmp_serde::encode::write(&mut packed, &(seam, events)).ok()?;
-    Some(packed)
+    rmp_serde::to_vec(&(seam, Events::of(trace)?)).ok()
 }
 
 pub(super) struct PartsReader(pub TraceReader<Trace>);
@@ -41,15 +37,17 @@ impl Reader for PartsReader {
 }
 
 impl Joiner for PartsReader {
-    fn join(&mut self, mut packed: &[u8]) -> Result<usize> {
-        let invalid = |_| Error::invalid("packed", "other bytes", "what read_part returned");
-        let shapes = rmp_serde::from_read(&mut packed).map_err(invalid)?;
-        let (seam, events): (Seam, Events) = rmp_serde::from_slice(packed).map_err(invalid)?;
-        self.0.join(&seam, |trace| events.append_to(trace, shapes))
+    fn join(&mut self, packed: &[u8]) -> Result<usize> {
+        let (seam, events): (Seam, Events) = rmp_serde::from_slice(packed).map_err(not_packed)?;
+        self.0.join(&seam, |trace| events.append_to(trace))
     }
 }
 
-/// The fields of a `Trace` that events add to, apart from the shapes.
+fn not_packed<E>(_: E) -> Error {
+    Error::invalid("packed", "other bytes", "what read_part returned")
+}
+
+/// The fields of a `Trace` that events add to.
 #[derive(Serialize, Deserialize)]
 struct Events {
     vendor: Option<Vendor>,
@@ -58,6 +56,8 @@ struct Events {
     id_scopes: Vec<(Label, u64)>,
     xpu_launches: Vec<(u64, usize)>,
     names: RawTexts,
+    /// As JSON. A shape leaves out its empty fields, so it needs their names, which the packed form lacks.
+    shapes: String,
     kernels: Vec<KernelEvent>,
     transfers: Vec<TransferEvent>,
     calls: Vec<(u64, LaunchCall)>,
@@ -69,7 +69,7 @@ struct Events {
 
 impl Events {
     /// `None` for kernels with counters, which are too rare in large traces to be worth joining.
-    fn of(trace: Trace) -> Option<(Interner<Shape>, Self)> {
+    fn of(trace: Trace) -> Option<Self> {
         // Every field is named, so that a new one cannot be forgotten here.
         let Trace {
             profile,
@@ -97,6 +97,7 @@ impl Events {
             ranks,
             id_scopes: id_scopes.into_iter().collect(),
             xpu_launches: xpu_counters.into_launches()?,
+            shapes: serde_json::to_string(&shapes).ok()?,
             names,
             kernels,
             transfers,
@@ -106,10 +107,10 @@ impl Events {
             events,
             unreadable_kernels,
         };
-        (ranges == 0).then_some((shapes, events))
+        (ranges == 0).then_some(events)
     }
 
-    fn append_to(self, trace: &mut Trace, shapes: Interner<Shape>) -> Result<()> {
+    fn append_to(self, trace: &mut Trace) -> Result<()> {
         trace.machine.vendor = match self.vendor {
             // Events only suggest NVIDIA, where they prove the others.
             None | Some(Vendor::Nvidia) => trace.machine.vendor.or(self.vendor),
@@ -122,6 +123,7 @@ impl Events {
         trace.events += self.events;
         trace.unreadable_kernels += self.unreadable_kernels;
 
+        let shapes = serde_json::from_slice(self.shapes.as_bytes()).map_err(not_packed)?;
         let label = trace.ranks.absorb(self.ranks)?;
         let (name, shape) = (trace.names.absorb(self.names), trace.shapes.absorb(shapes));
         let collective =
