@@ -71,6 +71,9 @@ export async function* chunksOf(data: Bytes, signal?: AbortSignal): AsyncGenerat
   }
 }
 
+/** Chromium may collect a reader that only waits for its file, and the reading would then never end. */
+const readersInUse = new Set<ReadableStreamBYOBReader>();
+
 /** Into one buffer: a new one for each chunk leaves a browser a hundred megabytes of garbage at a time. */
 async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
   const stream = blob.stream();
@@ -82,6 +85,7 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
     yield* chunksOf(stream);
     return;
   }
+  readersInUse.add(reader);
   try {
     let buffer = new ArrayBuffer(Math.min(blob.size, BLOB_CHUNK_BYTES));
     for (let left = blob.size; left > 0;) {
@@ -91,6 +95,7 @@ async function* chunksOfBlob(blob: Blob): AsyncGenerator<Uint8Array> {
       [left, buffer] = [left - value.length, value.buffer];
     }
   } finally {
+    readersInUse.delete(reader);
     await reader.cancel();
   }
 }

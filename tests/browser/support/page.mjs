@@ -13,7 +13,7 @@ export const TRAINING = `?${[0, 1].map((rank) => `url=samples/made-up-training-r
  * Serves the built page with `fixtures` beside it, and gives each test of a file a new `page`.
  * An error in the page fails the test.
  */
-export function usePage(fixtures = {}) {
+export function usePage(fixtures = {}, browserOptions = {}) {
   const files = scratch();
   let site, browser, faults;
   const test = {
@@ -48,7 +48,7 @@ export function usePage(fixtures = {}) {
     cpSync(join(ROOT, 'pkg/dist/www'), files.folder, { recursive: true });
     for (const [name, bytes] of Object.entries(fixtures)) files.write(name, bytes);
     site = await serveStatic(files.folder);
-    browser = await launchChromium({ origins: [site.origin] });
+    browser = await launchChromium({ origins: [site.origin], ...browserOptions });
   });
   beforeEach(async () => {
     test.page = await browser.newPage();
