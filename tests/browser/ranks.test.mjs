@@ -44,5 +44,9 @@ test('among many ranks, the straggler comes first and leads to its own overview'
   const first = card(site.page, 'Who waits for whom').getByRole('button').first();
   await expectText(first, /^Rank 77/);
   await first.click();
-  await expect.poll(() => site.page.url()).toMatch(/=77\b/);
+  await expect.poll(() => currentTab(site.page)).toBe('Overview');
+  const picker = site.page.getByRole('combobox', { name: 'Rank' });
+  await expectText(picker.locator('option:checked'), /^Rank 77,/);
+  const options = await picker.locator('option').allTextContents();
+  expect(options.slice(1, 4).map((label) => label.split(',')[0])).toEqual(['Rank 0', 'Rank 1', 'Rank 2']);
 });

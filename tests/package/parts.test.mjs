@@ -2,7 +2,7 @@
 import { createReadStream, renameSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
-import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openProfile } from 'warplens';
 import { scratch } from '../support/command.mjs';
 import { LONG_TRACE_LAUNCHES, longTrace } from '../support/long-trace.mjs';
@@ -18,6 +18,30 @@ beforeEach(() => {
 });
 afterEach(() => process.off('worker', watch));
 
+/** Reads slowly until a helper is sent a part, which gives its thread many seconds to start. */
+async function openWithHelpers(source, insteadOfSending) {
+  const { postMessage } = MessagePort.prototype;
+  let [time, hasSent] = [0, false];
+  // With this clock, progress is reported after every slice of the file.
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (time += 1000));
+  const sending = vi
+    .spyOn(MessagePort.prototype, 'postMessage')
+    .mockImplementation(function (message, transfer) {
+      const isPart = Boolean(message?.end);
+      hasSent ||= isPart;
+      if (isPart && insteadOfSending) insteadOfSending();
+      else postMessage.call(this, message, transfer);
+    });
+  const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+  try {
+    const profile = await openProfile(source, { onProgress: () => hasSent || pause() });
+    expect(hasSent).toBe(true);
+    return profile;
+  } finally {
+    [clock, sending].forEach((spy) => spy.mockRestore());
+  }
+}
+
 describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
   test.each([false, true])('the report is the same as on one thread (damaged: %s)', async (damaged) => {
     const bytes = longTrace({ damaged });
@@ -25,10 +49,8 @@ describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
     expect(alone.summary().launchCount).toBe(LONG_TRACE_LAUNCHES - (damaged ? 4 : 0));
     expect(exits).toEqual([]);
     for (const source of [bytes, createReadStream(files.write('long.json', bytes))]) {
-      // Slow progress gives the helpers time to start.
-      const onProgress = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
       const encoding = vi.spyOn(JSON, 'stringify');
-      const profile = await openProfile(source, { onProgress });
+      const profile = await openWithHelpers(source);
       expect(encoding.mock.calls.some(([request]) => request?.reading?.joinPart)).toBe(true);
       encoding.mockRestore();
       expect(profile.report({ format: 'json' })).toBe(alone.report({ format: 'json' }));
@@ -37,14 +59,12 @@ describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
   });
 
   test('a helper that dies leaves its parts to the reading thread', async () => {
-    let helper;
-    process.once('worker', (worker) => (helper = worker));
-    const onProgress = () => {
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
-      if (helper) setImmediate(() => helper.terminate());
-    };
-    const profile = await openProfile(longTrace(), { onProgress });
-    expect([profile.summary().launchCount, helper.threadId]).toEqual([LONG_TRACE_LAUNCHES, -1]);
+    const helpers = [];
+    const remember = (helper) => helpers.push(helper);
+    process.on('worker', remember);
+    onTestFinished(() => process.off('worker', remember));
+    const profile = await openWithHelpers(longTrace(), () => helpers.forEach((helper) => helper.terminate()));
+    expect(profile.summary().launchCount).toBe(LONG_TRACE_LAUNCHES);
   });
 
   test('a file that is replaced meanwhile is read as it was', async () => {

@@ -78,8 +78,9 @@ def test_an_unreadable_rank_is_named(fixtures, tmp_path):
     (job / "rank-17.json").write_text("Killed")
     with ThreadPoolExecutor(2) as executor:
         profile = warplens.open(job, executor=executor)
-    [warning] = profile.summary()["warnings"]
-    assert "rank-17.json" in warning["message"]
+    [skipped, missing] = profile.summary()["warnings"]
+    assert "rank-17.json" in skipped["message"]
+    assert missing["message"] == "Rank 17 is missing."
     assert "Rank 17 is missing" in profile.ranks()["warning"]
 
 
