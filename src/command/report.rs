@@ -96,6 +96,12 @@ impl Report {
         }
         for path in &self.source_file {
             profile.add_source(path, &String::from_utf8_lossy(&host.read(path).await?))?;
+            if !profile.lacks_source(path) {
+                host.warn(format!(
+                    "{path} is not used, because no kernel lacks the text of a file with that name."
+                ))
+                .await?;
+            }
         }
         // A spreadsheet has no place for them.
         if options.format == Some(ReportFormat::Csv) {

@@ -58,6 +58,13 @@ impl Session {
         Ok(code.map(|code| code.listing().wanted(paths)).unwrap_or_default())
     }
 
+    /// Whether any kernel names this file without having its text.
+    #[cfg(feature = "command")]
+    pub(crate) fn lacks_source(&self, path: &str) -> bool {
+        let paths = [path.to_owned()];
+        self.profile.inspections.code.values().any(|code| !code.listing().wanted(&paths).is_empty())
+    }
+
     pub(super) fn source_page(&self, launch: usize, choice: &SourceChoice) -> Result<Option<SourcePage>> {
         Ok(self.annotated(launch, choice.credit())?.map(|source| source.page(choice)))
     }

@@ -325,5 +325,7 @@ describe('clusters', () => {
     const { stdout } = warplens('occupancy', ...flags);
     expect(stdout).toMatch(/Clusters +≤ 66/);
     expect(stdout).toContain('more than 255 registers');
+    const unnamed = warplens('occupancy', '--arch', 'sm_90', ...flags.slice(2));
+    expect(unnamed.stdout).toMatch(/Clusters +unknown until you name a product/);
   });
 });

@@ -415,6 +415,9 @@ describe('reports', () => {
     expect(print('--launch', '0')).toContain('What Nsight Compute says');
     expect(print('--source')).toMatch(/transpose\.cu:30 +44\.4% +short scoreboard/);
     expect(print('--source-file', code)).toContain('value * scale');
+    const warnings = (file) => warplens('report', report, '--source-file', file).stderr;
+    expect(warnings(code)).toBe('');
+    expect(warnings(files.write('other.cu', TRANSPOSE))).toContain('other.cu is not used');
     expect(print('--metric', 'hit_rate', '--metric', 'dram*write').match(/transpose/g)).toHaveLength(3);
     files.remove();
   });

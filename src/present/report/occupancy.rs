@@ -36,6 +36,9 @@ pub fn occupancy_text(view: &OccupancyView, terms: &Terminology) -> String {
     let pair = |label: &str, text: String| vec![terms.render(label), text];
     let mut facts = vec![pair("Architecture", result.arch.clone())];
     facts.extend(view.figures.iter().map(|figure| vec![figure.label.clone(), figure.text.clone()]));
+    if view.config.cluster_size > Some(1) && result.clusters.is_none() {
+        facts.push(pair("Clusters", "unknown until you name a product, such as H100 PCIe".into()));
+    }
     if !result.is_upper_bound {
         facts.extend(
             result
