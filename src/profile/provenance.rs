@@ -24,6 +24,9 @@ pub(crate) struct Provenance {
     /// What would record the host's activity in this format, if anything does.
     #[serde(default)]
     pub host_recorder: Option<HostRecorder>,
+    /// Whether the user had only the kernels read, so that the file may well hold what the profile lacks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_host_unread: bool,
     /// How many ranks the job had, whether or not they were all opened.
     #[serde(default)]
     pub world_size: Option<u32>,
@@ -64,6 +67,7 @@ impl Provenance {
             execution,
             has_copies: false,
             host_recorder: None,
+            is_host_unread: false,
             world_size: None,
         }
     }

@@ -146,6 +146,21 @@ describe('a training run', async () => {
   );
 });
 
+test('what was not read is not said to be missing from the recording', async () => {
+  const paused = stepsOf((p) => {
+    p.work(5000);
+    p.matmul();
+  });
+  const kernels = await openProfile(paused, { detail: 'kernels' });
+  const pauses = kernels.findings().find(({ title }) => title.includes('long pauses'));
+  expect(pauses.nextStep).toMatch(/^Only the kernels were read/);
+  const saved = await openProfile(Buffer.from(kernels.report({ format: 'json' })));
+  for (const profile of [kernels, saved]) {
+    const texts = profile.overview().hints.map(({ text }) => text);
+    expect(texts).toEqual(Array(2).fill(expect.stringContaining('read everything')));
+  }
+});
+
 test('a hint names the flag that records what is missing', async () => {
   const { hints } = (await openProfile(stepsOf((p) => p.matmul()))).overview();
   expect(hints.map(({ text }) => text.match(/\w+=True/)[0])).toEqual([

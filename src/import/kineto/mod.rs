@@ -459,6 +459,7 @@ impl Dialect for Trace {
         self.xpu_counters.join(&mut self.profile.metrics);
         let provenance = &mut self.profile.provenance;
         provenance.host_recorder = (provenance.format == PROVENANCE.format).then_some(HostRecorder::PyTorch);
+        provenance.is_host_unread = provenance.host_recorder.is_some() && self.host.is_none();
         provenance.world_size = self.machine.world_size;
         // Memory peaks here.
         drop((self.kernels, self.calls));

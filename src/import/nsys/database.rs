@@ -28,6 +28,7 @@ async fn read(database: &Database, tables: &Tables, source: &Source) -> Result<P
     let mut profile =
         Profile::new(Provenance::new("nsys-sqlite", "nsys", Execution::Normal), source.catalogue.clone());
     profile.provenance.host_recorder = Some(HostRecorder::NsightSystems);
+    profile.provenance.is_host_unread = source.detail == Detail::Kernels;
     if tables.has(KERNELS) {
         let mut devices = devices(database, tables).await?;
         let launches = LAYOUT.read_launches(database, KERNELS, &mut devices, &mut profile).await?;

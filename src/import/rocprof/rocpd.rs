@@ -100,6 +100,7 @@ async fn read(database: &Database, tables: &Tables, source: &Source) -> Result<P
         profile.set_transfers(transfers);
     }
     profile.provenance.host_recorder = Some(HostRecorder::Rocprof);
+    profile.provenance.is_host_unread = source.detail == Detail::Kernels;
     host.link(&mut profile, &launch_ids, &transfer_ids);
     Ok(profile)
 }

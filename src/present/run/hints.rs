@@ -48,18 +48,30 @@ pub(crate) fn hints(profile: &IndexedProfile) -> Vec<Hint> {
         (Topic::Shapes, has_calls && ledger.workloads.is_empty()),
         (Topic::Memory, ledger.memory.is_none()),
     ];
+    let text = |topic| {
+        let to_record = advice(recorder, topic)?;
+        Some(if profile.provenance.is_host_unread { unread(topic) } else { to_record })
+    };
     lacks
         .into_iter()
         .filter(|it| it.1)
-        .filter_map(|(topic, _)| Some(Hint { topic, text: advice(recorder, topic)? }))
+        .filter_map(|(topic, _)| Some(Hint { topic, text: text(topic)? }))
         .collect()
+}
+
+#[rustfmt::skip]
+fn unread(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Memory => "To see the peak of memory, if it was recorded, read everything and not only the kernels.",
+        _ => "To see why the GPU is idle and which code launches what, read everything and not only the kernels.",
+    }
 }
 
 #[rustfmt::skip]
 fn advice(recorder: HostRecorder, topic: Topic) -> Option<&'static str> {
     use HostRecorder::{NsightSystems, PyTorch, Rocprof};
     Some(match (recorder, topic) {
-        (PyTorch, Topic::Host) => "To see why the GPU is idle and which code launches what, record with activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA], and read the whole trace.",
+        (PyTorch, Topic::Host) => "To see why the GPU is idle and which code launches what, record with activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA].",
         (PyTorch, Topic::Steps) => "To see the time of a step, give torch.profiler.profile a schedule and call prof.step() after each step.",
         (PyTorch, Topic::Stacks) => "To see time by module and Python function, record with with_stack=True.",
         (PyTorch, Topic::Shapes) => "To see each operator’s FLOP/s against the GPU’s peak, record with record_shapes=True.",

@@ -44,7 +44,7 @@ impl RunProblem for Pauses {
     fn words(&self, run: &RunFacts, terms: &Terminology) -> Words {
         match self {
             Self::InHostCode(gaps) => in_host_code(gaps, run, terms),
-            Self::Unexplained { gaps, has_copies } => unexplained(gaps, *has_copies, terms),
+            Self::Unexplained { gaps, has_copies } => unexplained(gaps, *has_copies, run, terms),
         }
     }
 }
@@ -82,7 +82,7 @@ fn in_host_code(
     Words::new(title, evidence, next_step)
 }
 
-fn unexplained(gaps: &Gaps, has_copies: bool, terms: &Terminology) -> Words {
+fn unexplained(gaps: &Gaps, has_copies: bool, run: &RunFacts, terms: &Terminology) -> Words {
     let evidence = format!(
         "{} of 100 µs or more, {} in all; the longest is {}, before {}.{}",
         counted(gaps.count, "pause", "pauses"),
@@ -91,7 +91,9 @@ fn unexplained(gaps: &Gaps, has_copies: bool, terms: &Terminology) -> Words {
         gaps.longest_before.as_deref().unwrap_or("a copy"),
         if has_copies { "" } else { " Copies were not read, and may fill some of that." }
     );
-    let next_step = if gaps.longest_ns > gaps.total_ns / 2.0 {
+    let next_step = if run.profile.provenance.is_host_unread {
+        "Only the kernels were read. Read everything, because the host’s launch calls tell the cause."
+    } else if gaps.longest_ns > gaps.total_ns / 2.0 {
         "One pause is most of it. If that is start-up or compilation, warm up before profiling. Otherwise, record the host’s launch calls too, which tell the cause."
     } else {
         "This profile lacks the launch calls that would tell the cause. Record them too, with PyTorch’s profiler, Nsight Systems or rocprofv3."
