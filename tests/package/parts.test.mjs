@@ -2,7 +2,7 @@
 import { createReadStream, renameSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Readable } from 'node:stream';
-import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { openProfile } from 'warplens';
 import { scratch } from '../support/command.mjs';
 import { LONG_TRACE_LAUNCHES, longTrace } from '../support/long-trace.mjs';
@@ -10,10 +10,13 @@ import { LONG_TRACE_LAUNCHES, longTrace } from '../support/long-trace.mjs';
 const files = scratch();
 afterAll(files.remove);
 
-let exits;
-const watch = (worker) => exits.push(new Promise((resolve) => worker.on('exit', resolve)));
+let helpers, exits;
+function watch(worker) {
+  helpers.push(worker);
+  exits.push(new Promise((resolve) => worker.on('exit', resolve)));
+}
 beforeEach(() => {
-  exits = [];
+  [helpers, exits] = [[], []];
   process.on('worker', watch);
 });
 afterEach(() => process.off('worker', watch));
@@ -59,12 +62,9 @@ describe.runIf(availableParallelism() > 1)('with a core to spare', () => {
   });
 
   test('a helper that dies leaves its parts to the reading thread', async () => {
-    const helpers = [];
-    const remember = (helper) => helpers.push(helper);
-    process.on('worker', remember);
-    onTestFinished(() => process.off('worker', remember));
     const profile = await openWithHelpers(longTrace(), () => helpers.forEach((helper) => helper.terminate()));
-    expect(profile.summary().launchCount).toBe(LONG_TRACE_LAUNCHES);
+    await Promise.all(exits);
+    expect([profile.summary().launchCount, helpers[0].threadId]).toEqual([LONG_TRACE_LAUNCHES, -1]);
   });
 
   test('a file that is replaced meanwhile is read as it was', async () => {
