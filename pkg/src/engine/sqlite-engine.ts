@@ -55,15 +55,27 @@ export async function openDatabase(file: OpenSeekable, size: number): Promise<Ru
   sqlite.vfs_register(fileSystemOf(file, size), true);
   const database = await sqlite.open_v2('profile', SQLite.SQLITE_OPEN_READONLY, 'profile');
   return async (query: SqlQuery): Promise<SqlColumn[]> => {
-    const rows: SqlValue[][] = [];
+    // One list for all rows, as a list for each would keep the garbage collector busy.
+    const cells: SqlValue[] = [];
+    const width = query.columns.length;
     // There is no room for temporary files, so sorting happens in memory.
     for await (const statement of sqlite.statements(database, `PRAGMA temp_store = MEMORY; ${query.sql}`)) {
       while ((await sqlite.step(statement)) === SQLite.SQLITE_ROW)
-        rows.push(query.columns.map((_, column) => sqlite.column(statement, column) as SqlValue));
+        for (let column = 0; column < width; column++) cells.push(cellOf(sqlite, statement, column));
     }
-    return columnsFor(query, rows.length).map(({ column, set }, index) => {
-      rows.forEach((row, at) => set(at, row[index]));
+    const rowCount = cells.length / width;
+    return columnsFor(query, rowCount).map(({ column, set }, index) => {
+      for (let row = 0; row < rowCount; row++) set(row, cells[row * width + index]);
       return column;
     });
   };
+}
+
+/** Nearly every cell is an integer that a double holds exactly, and `column` is slow to find that out. */
+function cellOf(sqlite: SQLiteAPI, statement: number, column: number): SqlValue {
+  if (sqlite.column_type(statement, column) === SQLite.SQLITE_INTEGER) {
+    const value = sqlite.column_double(statement, column);
+    if (Number.isSafeInteger(value)) return value;
+  }
+  return sqlite.column(statement, column) as SqlValue;
 }
