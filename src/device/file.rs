@@ -220,7 +220,8 @@ fn fault_of(product: &Product, is_arch_known: bool) -> Option<(&'static str, Str
         ("fp64Tflops", product.fp64_tflops),
         ("fp16TensorTflops", product.fp16_tensor_tflops),
     ];
-    figures.into_iter().find_map(|(key, figure)| {
+    let peaks = product.peaks.iter().flat_map(|peaks| [peaks.fp32, peaks.tf32, peaks.bf16, peaks.fp8]);
+    figures.into_iter().chain(peaks.map(|peak| ("peaks", peak))).find_map(|(key, figure)| {
         let figure = figure.filter(|&figure| !figure.is_finite() || figure <= 0.0)?;
         Some((key, format!("found {figure}, expected more than 0; leave out what is not known")))
     })

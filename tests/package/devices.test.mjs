@@ -63,6 +63,7 @@ test.each([
   ['arch: sm_999', 'arch: sm_998', /line 20, key products\[0\].arch/],
   ['units: 200', 'units: 1\n    dies: 2', /line 22, key products\[0\].dies/],
   ['Second: 2000', 'Second: -5', /line 22, key products\[0\].bandwidthGbPerSecond/],
+  ['units: 200', 'units: 1\n    peaks: { tf32: -5 }', /line 22, key products\[0\].peaks: found -5/],
   ['maxWarps: 48', 'maxWarps:', /key architectures\[0\]: maxWarps is null/],
   ['sharedMemoryKib: 100', 'sharedMemoryKib: 200', /sharedMemoryStepsKib must end at/],
 ])('a device file with %s as %s changes nothing', (good, bad, message) => {
