@@ -198,7 +198,7 @@ fn blocks(
     blocks.extend(run);
     if !overview.hints.is_empty() {
         let hints = overview.hints.iter().map(|hint| hint.text.into()).collect();
-        blocks.extend([Block::Heading("What to record next".into()), Block::List(hints)]);
+        blocks.extend([Block::Heading("What would tell you more".into()), Block::List(hints)]);
     }
     blocks
 }

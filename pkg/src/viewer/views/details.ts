@@ -258,7 +258,7 @@ function metricsView(workspace: Workspace, details: Details, contributions: Cont
       m(
         'label.pf-wl-minor',
         m('input[type=checkbox]', { checked: settings.humanize, onchange }),
-        ' Scale units below, such as bytes to Kbyte',
+        ' Scale units below, such as bytes to KiB',
       ),
       details.sections.map((section) =>
         sectionView(section, findingsOf(details, section), settings.isOpen, contributions(section)),

@@ -37,7 +37,7 @@ export function overviewView(workspace: Workspace): m.Children {
     kernelsCard(workspace),
     operatorsCard(workspace, overview),
     hasManyGpus && gpusCard(workspace),
-    hints.length > 0 && card('What another recording would add', WIDE, hints),
+    hints.length > 0 && card('What would tell you more', WIDE, hints),
   ];
 }
 
