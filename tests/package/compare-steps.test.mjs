@@ -1,6 +1,7 @@
 // Comparing like with like, and a gate on runs as they really come.
 import { describe, expect, test } from 'vitest';
 import { compare, comparisonReport, openProfile } from 'warplens';
+import { jobOf } from '../support/job.mjs';
 import { GEMM, stepsOf } from '../support/training.mjs';
 
 const open = (step, options) => openProfile(stepsOf(step, options));
@@ -44,6 +45,18 @@ describe.each([
     const options = { failAbovePct: 5, failStepAbovePct: 5 };
     expect((await gate(...runs, options)).hasFailed).toBe(true);
     expect((await gate(...runs, { ...options, only: 'compute' })).hasFailed).toBe(false);
+  });
+
+  test('a rank that has become slow is named, and a slower network blames none', async () => {
+    const sentence = async (base, next, options) =>
+      compare(await asBase(await openProfile(base)), await openProfile(next), options).step.sentence;
+    const [even, lagging] = [jobOf([0, 0, 0]), jobOf([0, 0, 3000])];
+    expect(await sentence(even, lagging)).toMatch(/in exposed communication.* most of all for rank 2, /);
+    expect(await sentence(even, lagging, { only: 'compute' })).not.toContain('rank');
+    expect(await sentence(lagging, even)).not.toContain('rank');
+    expect(await sentence(lagging, jobOf([0, 0, 3000], { transferUs: 2000 }))).toMatch(
+      /longer: .* in exposed communication\.$/,
+    );
   });
 
   test('a missing rank never passes quietly', async () => {

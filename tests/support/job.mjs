@@ -1,12 +1,10 @@
 import { stepsOf } from './training.mjs';
 
-const TRANSFER_US = 200;
-
 /**
  * The traces of a made-up job, one for each rank. Before each step's all-reduce, rank r spends `delaysUs[r]` in its data
  * loader, and every rank waits for the last.
  */
-export function jobOf(delaysUs, { steps = 4, worldSize = delaysUs.length } = {}) {
+export function jobOf(delaysUs, { steps = 4, worldSize = delaysUs.length, transferUs = 200 } = {}) {
   const longest = Math.max(...delaysUs);
   const step = (delay) => (program) => {
     program.python('train.py(7): load', () =>
@@ -22,7 +20,7 @@ export function jobOf(delaysUs, { steps = 4, worldSize = delaysUs.length } = {})
         ],
       }),
     );
-    program.allReduce(TRANSFER_US + longest - delay);
+    program.allReduce(transferUs + longest - delay);
     program.synchronize();
   };
   return delaysUs.map((delay, rank) =>

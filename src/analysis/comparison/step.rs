@@ -2,8 +2,9 @@
 
 use super::basis::{Only, Sides};
 use crate::analysis::IndexedProfile;
+use crate::analysis::run::steady::RunFacts;
 use crate::analysis::run::steps::RunStep;
-use crate::profile::{IdleCause, TimeSplit};
+use crate::profile::{Gpu, Id, IdleCause, TimeSplit};
 
 /// Runs of one program differ by this much through clocks and temperature.
 const FLOOR: f64 = 0.03;
@@ -14,6 +15,28 @@ pub(crate) struct StepDifference {
     /// Each adds up to its step's time.
     pub splits: [TimeSplit; 2],
     pub noise_ns: f64,
+    pub waiting: Option<WaitingDifference>,
+}
+
+/// How much longer a GPU waits for other ranks in one step, with no compute beside it.
+#[derive(Clone, Copy)]
+pub(crate) struct WaitingDifference {
+    pub delta_ns: f64,
+    /// The GPU that causes the most waiting in the new run.
+    pub straggler: Id<Gpu>,
+}
+
+impl WaitingDifference {
+    /// `None` unless the waiting is known in both runs, and matters in the new one.
+    fn between(sides: &Sides) -> Option<Self> {
+        let [base, new] = sides.profiles.map(RunFacts::of);
+        let (base, new) = (base?, new?);
+        let per_step_ns = |run: &RunFacts| {
+            run.ledger.waiting.as_ref()?;
+            run.per_step_ns(run.in_collectives(|it| it.exposed_waiting_ns), 0.0)
+        };
+        Some(Self { delta_ns: per_step_ns(&new)? - per_step_ns(&base)?, straggler: new.straggler()?.gpu })
+    }
 }
 
 impl StepDifference {
@@ -22,7 +45,11 @@ impl StepDifference {
         let [base, new] = sides.profiles.map(|profile| steady(profile, sides.only));
         let [(base, base_margin_ns), (new, new_margin_ns)] = [base?, new?];
         let floor_ns = FLOOR * base.total_ns().min(new.total_ns());
-        Some(Self { splits: [base, new], noise_ns: base_margin_ns.hypot(new_margin_ns).max(floor_ns) })
+        Some(Self {
+            splits: [base, new],
+            noise_ns: base_margin_ns.hypot(new_margin_ns).max(floor_ns),
+            waiting: WaitingDifference::between(sides).filter(|_| sides.only.is_none()),
+        })
     }
 
     pub fn delta_ns(&self) -> f64 {

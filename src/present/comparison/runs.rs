@@ -146,7 +146,7 @@ pub(crate) fn compare(
         Some(true) => Some(Gate::of_builds(sides, build.as_ref().zip(resources.as_deref()))?),
         _ => gate,
     };
-    let step = step.as_ref().map(StepChange::of);
+    let step = step.as_ref().map(|step| StepChange::of(step, context.profile));
     let lead = step.as_ref().map(|step| format!("{} ", step.sentence)).unwrap_or_default();
     let code = CodeChanges::of(&compared);
     let side = |at: usize| RunSide {

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use crate::analysis::comparison::step::StepDifference;
 use crate::analysis::heaviest_first;
+use crate::present::gpu::place;
 use crate::present::run::split_parts;
-use crate::profile::IdleCause;
+use crate::profile::{IdleCause, Profile};
 use crate::text::{duration, exact_percent, listed, signed};
 
 /// The sentence names a part if it is this share of the whole change.
@@ -55,7 +56,7 @@ pub struct StepPartChange {
 }
 
 impl StepChange {
-    pub(super) fn of(step: &StepDifference) -> Self {
+    pub(super) fn of(step: &StepDifference, new: &Profile) -> Self {
         let mut times: IndexMap<_, [f64; 2]> = IndexMap::new();
         for (side, split) in step.splits.iter().enumerate() {
             for part in split_parts(split, split.total_ns()) {
@@ -78,7 +79,7 @@ impl StepChange {
             delta_ns: step.delta_ns(),
             delta_pct: step.delta_pct(),
             is_beyond_noise: step.is_beyond_noise(),
-            sentence: sentence(step, &parts),
+            sentence: sentence(step, &parts) + &straggler_sentence(step, new).unwrap_or_default(),
             parts,
         }
     }
@@ -104,4 +105,14 @@ fn sentence(step: &StepDifference, parts: &[StepPartChange]) -> String {
         signed(step.delta_pct(), exact_percent),
         listed(large.map(phrase), "and")
     )
+}
+
+/// Without this, a rank that has become slow would look like a slower network.
+fn straggler_sentence(step: &StepDifference, new: &Profile) -> Option<String> {
+    let is_slower = step.is_beyond_noise() && step.delta_ns() > 0.0;
+    let waiting = step.waiting.filter(|it| is_slower && it.delta_ns >= NAMED * step.delta_ns())?;
+    Some(format!(
+        " The ranks wait longer for each other in their collectives, most of all for {}.",
+        place(&new.gpus[waiting.straggler.index()])
+    ))
 }
