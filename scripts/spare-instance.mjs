@@ -1,9 +1,11 @@
 // After a crash, wasm-bindgen's glue makes a new instance synchronously. On a page's main thread, Chromium allows that
 // only for modules of up to 8 MiB. So the glue gets a way to have the next instance ready beforehand.
+// It also gives out its compiled module, from which helper threads make their instances.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 
 const RESTART = 'wasmInstance = new WebAssembly.Instance(';
 const SPARE = `
+export const compiledModule = () => wasmModule;
 let spare;
 export async function prepareSpare() {
     spare = await WebAssembly.instantiate(wasmModule, __wbg_get_imports());
@@ -16,6 +18,10 @@ function takeSpare() {
     return taken;
 }
 `;
+const TYPES = `
+export function compiledModule(): WebAssembly.Module;
+export function prepareSpare(): Promise<void>;
+`;
 
 /** `files` has the paths of the glue and its types, by file extension. */
 export function addSpareInstance(files) {
@@ -25,6 +31,6 @@ export function addSpareInstance(files) {
     files.js,
     glue.replace(RESTART, 'wasmInstance = takeSpare() ?? new WebAssembly.Instance(') + SPARE,
   );
-  appendFileSync(files['d.ts'], '\nexport function prepareSpare(): Promise<void>;\n');
+  appendFileSync(files['d.ts'], TYPES);
   return files;
 }

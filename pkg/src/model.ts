@@ -1897,6 +1897,19 @@ culprits: Array<Culprit>, };
 export type Importance = "required" | "optional";
 
 /**
+ * What some bytes of a gzip file hold.
+ */
+export type InflatedStep = {
+/**
+ * How many bytes of the file they were.
+ */
+stepBytes: number, pieces: Array<Uint8Array>,
+/**
+ * Whether the file is undamaged. It counts only in the last step.
+ */
+isWhole: boolean, };
+
+/**
  * What a catalogue says of one instruction.
  */
 export type Instruction = {
@@ -3627,6 +3640,10 @@ export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?
   | { "planParts": { reading: Handle, fedBytes: number, } }
   | { "readPart": { bytes: Attached, detail?: Detail | null, } }
   | { "joinPart": { reading: Handle, packed: Attached, } }
+  | { "isGzip": { reading: Handle, } }
+  | { "beginInflating": Record<symbol, never> }
+  | { "inflate": { inflater: Handle, bytes: Attached, mostBytes: number, } }
+  | { "joinInflated": { reading: Handle, stepBytes: number, pieces: Array<Attached>, isWhole: boolean, } }
   | { "endFile": { reading: Handle, } }
   | { "nextQuery": { reading: Handle, } }
   | { "answerQuery": { reading: Handle, columns: Array<SqlColumn>, } }
@@ -3642,6 +3659,10 @@ export type ReadingResponse = { "beginFiles": Handle }
   | { "planParts": Array<FilePart> }
   | { "readPart": Uint8Array | null }
   | { "joinPart": number }
+  | { "isGzip": boolean }
+  | { "beginInflating": Handle }
+  | { "inflate": InflatedStep | null }
+  | { "joinInflated": boolean }
   | { "endFile": Uint8Array | null }
   | { "nextQuery": SqlQuery | null }
   | { "answerQuery": null }

@@ -100,6 +100,10 @@ impl Reader for Detector {
     fn joiner(&mut self) -> Option<&mut dyn Joiner> {
         self.reader.as_mut()?.joiner()
     }
+
+    fn gunzip(&mut self) -> Option<&mut Gunzip> {
+        self.reader.as_mut()?.gunzip()
+    }
 }
 
 fn refusal(head: &[u8], source: &Source) -> Error {

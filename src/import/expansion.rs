@@ -12,6 +12,8 @@ const STEP_BYTES: usize = 256 << 10;
 #[derive(Default)]
 pub(super) struct Expansion {
     packed_bytes: AtomicU64,
+    /// A helper that inflates the file goes through the same bytes, so only the larger count is credited.
+    packed_bytes_of_helper: AtomicU64,
     unpacked_bytes: AtomicU64,
     database_bytes: AtomicU64,
 }
@@ -23,6 +25,10 @@ impl Expansion {
             self.packed_bytes.fetch_add(step.len() as u64, Relaxed);
             read(step)
         })
+    }
+
+    pub fn add_packed_for_helper(&self, bytes: usize) {
+        self.packed_bytes_of_helper.fetch_add(bytes as u64, Relaxed);
     }
 
     pub fn has_unpacked(&self) -> bool {
@@ -40,7 +46,7 @@ impl Expansion {
         if unpacked <= FREELY_UNPACKED_BYTES {
             return Ok(());
         }
-        EXPANSION
-            .check(usize::try_from(unpacked / self.packed_bytes.load(Relaxed).max(1)).unwrap_or(usize::MAX))
+        let packed = self.packed_bytes.load(Relaxed).max(self.packed_bytes_of_helper.load(Relaxed));
+        EXPANSION.check(usize::try_from(unpacked / packed.max(1)).unwrap_or(usize::MAX))
     }
 }

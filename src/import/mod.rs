@@ -10,6 +10,7 @@ mod cupti;
 mod detect;
 mod expansion;
 mod host;
+mod inflating;
 mod job_log;
 mod kineto;
 mod ncu;
@@ -57,6 +58,7 @@ use reader::{ClosedFile, Contents, Format, Source};
 pub use rows::{LaunchRow, LaunchRows};
 pub(crate) use saved_report::{can_be_packed, pack};
 use sql::{Answer, Conversation, Query, Step};
+pub(crate) use wrappers::Inflater;
 
 /// Every format that we read. The first that recognises a file reads it, so a format with a mark of its own stands
 /// before a more general one: PyTorch's reader takes any trace JSON that is left.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::reader::{ClosedFile, Joiner, Reader, Source};
+use super::wrappers::Gunzip;
 use crate::{ErrorCode, Result};
 
 /// Makes the reader for a file inside another, whatever its format.
@@ -24,8 +25,16 @@ impl OpenFile {
     }
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        self.read(|reader| reader.feed(bytes))
+    }
+
+    pub fn join_inflated(&mut self, pieces: &[&[u8]], is_whole: bool) -> Result<()> {
+        self.read(|reader| reader.gunzip().map_or(Ok(()), |gunzip| gunzip.join(pieces, is_whole)))
+    }
+
+    fn read(&mut self, read: impl FnOnce(&mut dyn Reader) -> Result<()>) -> Result<()> {
         let Ok(reader) = &mut self.reader else { return Ok(()) };
-        match reader.feed(bytes) {
+        match read(reader.as_mut()) {
             Err(error) if error.code == ErrorCode::NotAProfile => self.reader = Err(error),
             other => return other,
         }
@@ -34,6 +43,10 @@ impl OpenFile {
 
     pub fn joiner(&mut self) -> Option<&mut dyn Joiner> {
         self.reader.as_mut().ok()?.joiner()
+    }
+
+    pub fn gunzip(&mut self) -> Option<&mut Gunzip> {
+        self.reader.as_mut().ok()?.gunzip()
     }
 
     pub fn close(self) -> Result<ClosedFile> {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::counter_rules::CounterRules;
 use super::expansion::Expansion;
 use super::sql::{Database, Reading, Tables};
+use super::wrappers::Gunzip;
 use crate::device::{Architecture, Catalogue};
 use crate::profile::{Execution, Profile, Provenance};
 use crate::text::listed;
@@ -32,6 +33,10 @@ pub(super) trait Reader: Send {
     fn finish(self: Box<Self>) -> Result<Profile>;
     /// `None` unless other threads can read parts of this file.
     fn joiner(&mut self) -> Option<&mut dyn Joiner> {
+        None
+    }
+    /// `None` unless gzip is the file's outermost layer, which another thread can inflate.
+    fn gunzip(&mut self) -> Option<&mut Gunzip> {
         None
     }
 }

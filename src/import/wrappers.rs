@@ -21,10 +21,30 @@ const PIECES_AHEAD: usize = 4;
 
 pub(super) struct Gunzip {
     inflater: Inflater,
-    inner: Box<dyn Reader>,
+    content: Content,
+    /// How much our own inflater has given, and how much a helper of the host's has.
+    own_bytes: u64,
+    helpers_bytes: u64,
+    is_whole: bool,
 }
 
-struct Inflater {
+/// The reader inside, which gets each byte from the first inflater to reach it.
+struct Content {
+    reader: Box<dyn Reader>,
+    read_bytes: u64,
+}
+
+impl Content {
+    /// The piece starts at `position`, which is moved to its end.
+    fn feed(&mut self, position: &mut u64, piece: &[u8]) -> Result<()> {
+        let known = (self.read_bytes - *position).min(piece.len() as u64);
+        *position += piece.len() as u64;
+        self.read_bytes = self.read_bytes.max(*position);
+        self.reader.feed(&piece[known as usize..])
+    }
+}
+
+pub(crate) struct Inflater {
     /// `None` between the members of a file.
     member: Option<Decompress>,
     piece: Vec<u8>,
@@ -32,7 +52,16 @@ struct Inflater {
 }
 
 impl Inflater {
-    fn inflate<E>(
+    pub(crate) fn new() -> Self {
+        Self { member: None, piece: vec![0; PIECE_BYTES], is_broken: false }
+    }
+
+    /// Whether the file would be undamaged if it ended here.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.member.is_none() && !self.is_broken
+    }
+
+    pub(super) fn inflate<E>(
         &mut self,
         mut bytes: &[u8],
         mut take: impl FnMut(&[u8]) -> std::result::Result<(), E>,
@@ -59,28 +88,42 @@ impl Inflater {
 }
 
 impl Gunzip {
-    pub fn new(inner: Box<dyn Reader>) -> Self {
-        Self { inflater: Inflater { member: None, piece: vec![0; PIECE_BYTES], is_broken: false }, inner }
+    pub fn new(reader: Box<dyn Reader>) -> Self {
+        let content = Content { reader, read_bytes: 0 };
+        Self { inflater: Inflater::new(), content, own_bytes: 0, helpers_bytes: 0, is_whole: false }
+    }
+
+    /// See [`super::Importer::join_inflated`].
+    pub fn join(&mut self, pieces: &[&[u8]], is_whole: bool) -> Result<()> {
+        self.is_whole = is_whole;
+        let mut pieces = pieces.iter().flat_map(|piece| piece.chunks(PIECE_BYTES));
+        pieces.try_for_each(|piece| self.content.feed(&mut self.helpers_bytes, piece))
     }
 }
 
 impl Reader for Gunzip {
     fn feed(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { inflater, inner } = self;
+        let Self { inflater, content, own_bytes, .. } = self;
         if cfg!(target_family = "wasm") || bytes.len() < WORTH_A_THREAD_BYTES {
-            return inflater.inflate(bytes, |piece| inner.feed(piece));
+            inflater.inflate(bytes, |piece| content.feed(own_bytes, piece))?;
+        } else {
+            // Another thread inflates the next pieces while this one reads. The reader gets the same pieces either way.
+            thread::scope(|scope| {
+                let (sender, pieces) = mpsc::sync_channel(PIECES_AHEAD);
+                scope.spawn(move || inflater.inflate(bytes, |piece| sender.send(piece.to_vec())));
+                pieces.into_iter().try_for_each(|piece| content.feed(own_bytes, &piece))
+            })?;
         }
-        // Another thread inflates the next pieces while this one reads. The reader gets the same pieces either way.
-        thread::scope(|scope| {
-            let (sender, pieces) = mpsc::sync_channel(PIECES_AHEAD);
-            scope.spawn(move || inflater.inflate(bytes, |piece| sender.send(piece.to_vec())));
-            pieces.into_iter().try_for_each(|piece| inner.feed(&piece))
-        })
+        self.is_whole = self.inflater.is_whole();
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        let Inflater { member, is_broken, .. } = self.inflater;
-        finish_inner(self.inner, "gzip", member.is_none() && !is_broken)
+        finish_inner(self.content.reader, "gzip", self.is_whole)
+    }
+
+    fn gunzip(&mut self) -> Option<&mut Gunzip> {
+        Some(self)
     }
 }
 

@@ -7,11 +7,14 @@ export type WasmSource = BufferSource | string | URL | Response | WebAssembly.Mo
 /** A second load beside the first would replace the instance under the engines that live in it. */
 let loading: Promise<unknown> | undefined;
 
-/** @internal For Node, whose `require` cannot load a module that awaits. */
+/** @internal For Node, whose `require` cannot load a module that awaits, and for helper threads. */
 export function initializeNow(module: WebAssembly.Module): void {
   glue.initSync({ module });
   useModule(glue, { isFull: true });
 }
+
+/** @internal The module that was loaded. A thread that is given it shares its optimised code. */
+export const compiledModule = (): WebAssembly.Module => glue.compiledModule();
 
 /** Loads the WebAssembly module. Only users of `warplens/slim` call this. */
 export async function initialize(source: WasmSource | Promise<WasmSource>): Promise<void> {

@@ -2,8 +2,9 @@
 import type { Detail, FilePart, Handle } from '../model.js';
 import type { RunQuery } from './columns.js';
 import { messageOf, wrongType } from './errors.js';
+import { inflatedSteps, type Inflater } from './inflating.js';
 import type { Caller } from './protocol.js';
-import { inMemory, seekableOf } from './seekable.js';
+import { inMemory, seekableOf, type Seekable } from './seekable.js';
 import { chunksOf, filesOf, type Bytes, type NamedFile, type Progress, type Source } from './source.js';
 import { withDatabase } from './sqlite.js';
 
@@ -13,11 +14,13 @@ export interface ReadOptions {
   device?: string;
   registry?: Handle;
   detail?: Detail;
+  /** Says that other readings keep the other cores busy, so that a helper thread would gain nothing. */
+  sharesCores?: boolean;
 }
 
 /** Small enough to stay in the processor's cache. */
 const SLICE_BYTES = 256 * 1024;
-/** Enough to tell a file's format, and with it whether other threads can read parts of the rest. */
+/** Enough to tell a file's format, and with it whether other threads can help with the rest. */
 export const HEAD_BYTES = 256 * 1024;
 /** How long to work before progress is told and an abort can arrive. */
 const TURN_MS = 80;
@@ -36,6 +39,13 @@ let readParts: PartReader | undefined;
 /** Lets later readings divide a large file among threads. */
 export function usePartReader(reader: PartReader): void {
   readParts = reader;
+}
+
+let inflater: Inflater | undefined;
+
+/** Lets later readings have a large gzip file inflated on another thread. */
+export function useInflater(helper: Inflater): void {
+  inflater = helper;
 }
 
 /** Reads the files of one run, and returns the handle of their profile. */
@@ -102,18 +112,21 @@ async function feed(
   engine: Caller,
   reading: Handle,
   files: NamedFile[],
-  { onProgress, signal, detail }: ReadOptions,
+  { onProgress, signal, detail, sharesCores }: ReadOptions,
 ): Promise<void> {
   const totalBytes = files.every((file) => file.size !== undefined)
     ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
     : null;
   let loadedBytes = 0;
+  /** A helper that inflates goes through the same bytes as this thread, and progress must not go back. */
+  let mostLoadedBytes = 0;
   let turnEnd = 0;
 
   async function count(bytes: number): Promise<void> {
     loadedBytes += bytes;
+    mostLoadedBytes = Math.max(mostLoadedBytes, loadedBytes);
     if (performance.now() > turnEnd) {
-      onProgress?.({ loadedBytes, totalBytes });
+      onProgress?.({ loadedBytes: mostLoadedBytes, totalBytes });
       if (signal) await nextTurn();
       turnEnd = performance.now() + TURN_MS;
     }
@@ -144,13 +157,29 @@ async function feed(
     return true;
   }
 
-  async function feedFile(data: Bytes, shareable: string | Uint8Array | undefined): Promise<void> {
+  /** Returns whether a helper inflated all of the rest that is wanted. */
+  async function feedInflated(file: Seekable): Promise<boolean> {
+    if (!inflater || sharesCores || file.size < inflater.leastBytes) return false;
+    if (!(await engine.call('reading', 'isGzip', { reading }))) return false;
+    const start = loadedBytes - HEAD_BYTES;
+    loadedBytes = start;
+    for await (const step of inflatedSteps(inflater, file.fromStart(), SLICE_BYTES)) {
+      const isMoreWanted = await engine.call('reading', 'joinInflated', { reading, ...step });
+      await count(step.stepBytes);
+      if (!isMoreWanted || step.stepBytes === 0) return true;
+    }
+    loadedBytes = start + HEAD_BYTES;
+    return false;
+  }
+
+  async function feedFile(data: Bytes, seekable: Seekable | undefined): Promise<void> {
     let headBytes = 0;
     for await (const chunk of chunksOf(data, signal)) {
       const head = chunk.subarray(0, HEAD_BYTES - headBytes);
       if (!(await feedChunk(head))) return;
       headBytes += head.length;
-      if (head.length > 0 && headBytes === HEAD_BYTES && (await feedParts(shareable))) return;
+      const canBeShared = seekable && head.length > 0 && headBytes === HEAD_BYTES;
+      if (canBeShared && ((await feedParts(seekable.shareable)) || (await feedInflated(seekable)))) return;
       if (!(await feedChunk(chunk.subarray(head.length)))) return;
     }
   }
@@ -158,13 +187,13 @@ async function feed(
   for (const file of files) {
     const [seekable, loadedBefore] = [seekableOf(file.data), loadedBytes];
     await engine.call('reading', 'beginFile', { reading, name: file.name, seekableBytes: seekable?.size });
-    await feedFile(file.data, seekable?.shareable);
+    await feedFile(file.data, seekable);
     for (let bytes; (bytes = await engine.call('reading', 'endFile', { reading }));) {
       const database = bytes.length === 0 && seekable ? seekable : inMemory(bytes);
       await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));
     }
     // The rest of a file may not have been needed.
-    loadedBytes = Math.max(loadedBytes, loadedBefore + (file.size ?? 0));
+    loadedBytes = Math.max(mostLoadedBytes, loadedBefore + (file.size ?? 0));
   }
   onProgress?.({ loadedBytes, totalBytes });
   signal?.throwIfAborted();

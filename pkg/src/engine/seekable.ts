@@ -5,6 +5,8 @@ export interface Seekable {
   size: number;
   /** Its path or its bytes, if another thread can be given them. */
   shareable?: string | Uint8Array;
+  /** All of its bytes once more. */
+  fromStart(): Bytes;
   /** Starts reading. Call `close` on the result when done. */
   open(): OpenSeekable;
 }
@@ -21,7 +23,7 @@ const BLOCKS_KEPT = 32;
 
 /** `undefined` for a stream, unless it is Node's stream of a whole file. */
 export function seekableOf(data: Bytes): Seekable | undefined {
-  if (data instanceof Blob) return { size: data.size, open: () => openBlob(data) };
+  if (data instanceof Blob) return { size: data.size, fromStart: () => data, open: () => openBlob(data) };
   if (data instanceof ArrayBuffer) return inMemory(new Uint8Array(data));
   if (ArrayBuffer.isView(data))
     return inMemory(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
@@ -33,7 +35,7 @@ export function seekableOf(data: Bytes): Seekable | undefined {
 
 export function inMemory(bytes: Uint8Array): Seekable {
   const read = (offset: number, length: number) => bytes.subarray(offset, offset + length);
-  return { size: bytes.length, shareable: bytes, open: () => ({ read, close() {} }) };
+  return { size: bytes.length, shareable: bytes, fromStart: () => bytes, open: () => ({ read, close() {} }) };
 }
 
 /** A page of a database never spans two blocks, as both sizes are powers of two. */
@@ -73,5 +75,6 @@ function onDisk(path: string, data: object): Seekable | undefined {
       close: () => files.closeSync(descriptor),
     };
   }
-  return { size: entry.size, shareable: path, open: () => open(fs) };
+  const fromStart = (): Bytes => fs.createReadStream(path, { highWaterMark: BLOCK_BYTES });
+  return { size: entry.size, shareable: path, fromStart, open: () => open(fs) };
 }

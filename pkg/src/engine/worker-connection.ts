@@ -1,7 +1,8 @@
 import type { EngineResponse, Handle } from '../model.js';
 import type { Connection } from './connection.js';
 import { errorOf } from './errors.js';
-import { filesOf, type Progress } from './source.js';
+import type { ReadOptions } from './reading.js';
+import { filesOf } from './source.js';
 import type { Endpoint, Job, Message, Reply } from './worker-messages.js';
 
 /** Closing the connection ends the Worker, which cancels its work and frees all its memory. */
@@ -26,11 +27,7 @@ export function requestsTo(endpoint: Endpoint<Reply, Message>): Pick<Connection,
   let lastId = 0;
   endpoint.onmessage = ({ data }) => waiting.get(data.id)?.(data);
 
-  function post<T>(
-    job: Job,
-    transfer: Transferable[],
-    onProgress?: (progress: Progress) => void,
-  ): Promise<T> {
+  function post<T>(job: Job, transfer: Transferable[], { onProgress }: ReadOptions = {}): Promise<T> {
     return new Promise((resolve, reject) => {
       const id = ++lastId;
       endpoint.postMessage({ ...job, id }, transfer);
@@ -45,9 +42,9 @@ export function requestsTo(endpoint: Endpoint<Reply, Message>): Pick<Connection,
 
   return {
     send: (request) => post<EngineResponse>({ request }, []),
-    readFiles(files, { registry, detail, onProgress }) {
+    readFiles(files, { onProgress, ...options }) {
       const streams = filesOf(files).flatMap(({ data }) => (data instanceof ReadableStream ? [data] : []));
-      return post<Handle>({ files, registry, detail }, streams, onProgress);
+      return post<Handle>({ files, options }, streams, { onProgress });
     },
   };
 }

@@ -1,10 +1,15 @@
 // What passes between a page and its Worker. A reply has the id of the message that it answers.
-import type { Detail, EngineRequest, EngineResponse, Handle } from '../model.js';
+import type { EngineRequest, EngineResponse, Handle } from '../model.js';
 import type { ErrorData } from './errors.js';
+import type { ReadOptions } from './reading.js';
 import type { Progress, Source } from './source.js';
 
 export type Job =
-  { request: EngineRequest } | { files: Source; registry: Handle | undefined; detail: Detail | undefined };
+  | { request: EngineRequest }
+  | {
+      files: Source;
+      options: Pick<ReadOptions, 'registry' | 'detail' | 'sharesCores'>;
+    };
 
 export type Message = Job & { id: number };
 

@@ -14,8 +14,7 @@ export function serve(endpoint: Endpoint<Message, Reply>, coming: Promise<LocalE
       const engine = await coming;
       if ('request' in data) return reply({ id, result: engine.send(data.request) });
       const result = await readFiles(engine, data.files, {
-        registry: data.registry,
-        detail: data.detail,
+        ...data.options,
         onProgress: (progress) => reply({ id, progress }),
       });
       reply({ id, result });

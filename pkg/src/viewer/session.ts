@@ -52,6 +52,7 @@ export class Session implements Caller {
   /** Those that read the ranks of a run. */
   readonly #helpers: Session[] = [];
   #hasWork = false;
+  #sharesCores = false;
   #registry: Handle | undefined;
   #profile: Handle | undefined;
   /** It holds for the baseline too, so that like is compared with like. */
@@ -160,7 +161,12 @@ export class Session implements Caller {
 
   #read(files: Source, onProgress?: OnProgress): Promise<Handle> {
     return this.#unlessEnded(() =>
-      this.#connection.readFiles(files, { registry: this.#registry, detail: this.#detail, onProgress }),
+      this.#connection.readFiles(files, {
+        registry: this.#registry,
+        detail: this.#detail,
+        sharesCores: this.#sharesCores,
+        onProgress,
+      }),
     );
   }
 
@@ -191,6 +197,7 @@ export class Session implements Caller {
       const helper = new Session(this.#connect);
       this.#helpers.push(helper);
       helper.#detail = this.#detail;
+      helper.#sharesCores = true;
       const ready = helper.#learn({ catalogues, registryState: undefined });
       return {
         async read({ name, data }, tell) {

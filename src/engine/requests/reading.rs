@@ -9,7 +9,7 @@ use crate::engine::bulk::{Attached, Buffers, Bulk};
 use crate::engine::objects::Handle;
 use crate::engine::state::State;
 use crate::import::sql::{Answer, Column, Conversation, Query, Step};
-use crate::import::{CounterRules, Detail, Importer, LaunchRows, perfetto, read_part};
+use crate::import::{CounterRules, Detail, Importer, Inflater, LaunchRows, perfetto, read_part};
 use crate::profile::Profile;
 use crate::{Error, Failure};
 
@@ -31,6 +31,14 @@ requests! {
     ReadPart { bytes: Attached, detail: Option<Detail> } -> Option<Bulk<u8>>;
     /// Takes the place of feeding a part. Returns how many of its bytes that covers, and the host feeds the rest.
     JoinPart { reading: Handle, packed: Attached } -> u32;
+    /// Whether another thread may inflate the file. Ask once the file's first bytes have shown its format.
+    IsGzip { reading: Handle } -> bool;
+    /// Any engine can inflate a file for another, from its first byte on.
+    BeginInflating {} -> Handle;
+    /// Returns nothing if these bytes hold more than `most_bytes`, and the inflater is then of no more use.
+    Inflate { inflater: Handle, bytes: Attached, most_bytes: usize } -> Option<InflatedStep>;
+    /// Takes an `InflatedStep`, and answers as `Feed` does. A later `Feed` must go on where the last `Feed` ended.
+    JoinInflated { reading: Handle, step_bytes: usize, pieces: Vec<Attached>, is_whole: bool } -> bool;
     /// Returns the unpacked bytes if the file is an SQLite database. The host then opens them and runs the queries.
     /// No bytes mean the seekable file itself. An archive may hold several databases, so this is asked until it gives none.
     EndFile { reading: Handle } -> Option<Bulk<u8>>;
@@ -53,6 +61,18 @@ requests! {
 pub(crate) struct Part {
     start: u64,
     end: u64,
+}
+
+/// What some bytes of a gzip file hold.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct InflatedStep {
+    /// How many bytes of the file they were.
+    step_bytes: usize,
+    pieces: Vec<Bulk<u8>>,
+    /// Whether the file is undamaged. It counts only in the last step.
+    is_whole: bool,
 }
 
 /// One column of a query's result. `NULL` is the lowest integer, NaN, or an index past the end of `texts`.
@@ -116,6 +136,23 @@ impl ReadingRequest {
             }
             Self::JoinPart { reading, packed } => {
                 Response::JoinPart(importer(state, reading)?.join_part(buffers.bytes(packed)?)? as u32)
+            }
+            Self::IsGzip { reading } => Response::IsGzip(importer(state, reading)?.is_gzip()),
+            Self::BeginInflating {} => Response::BeginInflating(state.objects.add(Inflater::new())),
+            Self::Inflate { inflater, bytes, most_bytes } => {
+                let (inflater, step) = (state.objects.get_mut::<Inflater>(inflater)?, buffers.bytes(bytes)?);
+                Response::Inflate(inflater.pieces_of(step, most_bytes).map(|pieces| InflatedStep {
+                    step_bytes: step.len(),
+                    pieces: pieces.into_iter().map(Bulk).collect(),
+                    is_whole: inflater.is_whole(),
+                }))
+            }
+            Self::JoinInflated { reading, step_bytes, pieces, is_whole } => {
+                let pieces: Result<Vec<_>, _> =
+                    pieces.into_iter().map(|piece| buffers.bytes(piece)).collect();
+                let importer = importer(state, reading)?;
+                importer.join_inflated(step_bytes, &pieces?, is_whole)?;
+                Response::JoinInflated(importer.wants_more())
             }
             Self::EndFile { reading } => Response::EndFile(importer(state, reading)?.end_file()?.map(Bulk)),
             Self::NextQuery { reading } => {
