@@ -3439,6 +3439,11 @@ limiterText: string,
 wavesText: string | null, };
 
 /**
+ * The costliest kernels, with only those figures that nothing read or chosen later can change.
+ */
+export type Preview = { headline: string, table: TextTable, };
+
+/**
  * A GPU as sold. Figures are for the whole board at reference clocks.
  */
 export type Product = {
@@ -3644,6 +3649,7 @@ export type ReadingRequest = { "beginFiles": { registry?: Handle | null, detail?
   | { "beginInflating": Record<symbol, never> }
   | { "inflate": { inflater: Handle, bytes: Attached, mostBytes: number, } }
   | { "joinInflated": { reading: Handle, stepBytes: number, pieces: Array<Attached>, isWhole: boolean, } }
+  | { "preview": { reading: Handle, } }
   | { "endFile": { reading: Handle, } }
   | { "nextQuery": { reading: Handle, } }
   | { "answerQuery": { reading: Handle, columns: Array<SqlColumn>, } }
@@ -3663,6 +3669,7 @@ export type ReadingResponse = { "beginFiles": Handle }
   | { "beginInflating": Handle }
   | { "inflate": InflatedStep | null }
   | { "joinInflated": boolean }
+  | { "preview": Preview | null }
   | { "endFile": Uint8Array | null }
   | { "nextQuery": SqlQuery | null }
   | { "answerQuery": null }

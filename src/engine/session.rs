@@ -8,6 +8,7 @@ use crate::analysis::groups::Subject;
 use crate::analysis::summarise::summarise;
 use crate::present::comparison::{ChangedNode, changed_tree};
 use crate::present::foreign::rcp;
+use crate::present::preview::Preview;
 use crate::present::report::ReportOptions;
 use crate::present::table::Layout;
 use crate::present::{
@@ -134,6 +135,10 @@ impl Session {
     /// The format, the GPUs, the totals and the warnings.
     pub fn summary(&self) -> Summary {
         Summary::of(&self.profile)
+    }
+
+    pub(super) fn preview(&self) -> Preview {
+        Preview::of(Context::in_vendor_terms(&self.profile, &self.registry, None))
     }
 
     /// How the GPUs spent their time, what cost most, and the findings.

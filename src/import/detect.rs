@@ -101,6 +101,10 @@ impl Reader for Detector {
         self.reader.as_mut()?.joiner()
     }
 
+    fn preview(&mut self) -> Option<Profile> {
+        self.reader.as_mut()?.preview()
+    }
+
     fn gunzip(&mut self) -> Option<&mut Gunzip> {
         self.reader.as_mut()?.gunzip()
     }

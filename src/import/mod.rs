@@ -22,6 +22,7 @@ mod onnx_runtime;
 mod open_file;
 mod parts;
 pub mod perfetto;
+mod preview;
 mod proton;
 mod rcp;
 mod reader;

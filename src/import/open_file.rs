@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::reader::{ClosedFile, Joiner, Reader, Source};
 use super::wrappers::Gunzip;
+use crate::profile::Profile;
 use crate::{ErrorCode, Result};
 
 /// Makes the reader for a file inside another, whatever its format.
@@ -47,6 +48,10 @@ impl OpenFile {
 
     pub fn gunzip(&mut self) -> Option<&mut Gunzip> {
         self.reader.as_mut().ok()?.gunzip()
+    }
+
+    pub fn preview(&mut self) -> Option<Profile> {
+        self.reader.as_mut().ok()?.preview()
     }
 
     pub fn close(self) -> Result<ClosedFile> {

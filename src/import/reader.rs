@@ -35,6 +35,10 @@ pub(super) trait Reader: Send {
     fn joiner(&mut self) -> Option<&mut dyn Joiner> {
         None
     }
+    /// See [`super::Importer::preview`].
+    fn preview(&mut self) -> Option<Profile> {
+        None
+    }
     /// `None` unless gzip is the file's outermost layer, which another thread can inflate.
     fn gunzip(&mut self) -> Option<&mut Gunzip> {
         None

@@ -122,6 +122,10 @@ impl Reader for Gunzip {
         finish_inner(self.content.reader, "gzip", self.is_whole)
     }
 
+    fn preview(&mut self) -> Option<Profile> {
+        self.content.reader.preview()
+    }
+
     fn gunzip(&mut self) -> Option<&mut Gunzip> {
         Some(self)
     }

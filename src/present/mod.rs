@@ -32,6 +32,8 @@ mod occupancy_view;
 #[cfg(feature = "profiles")]
 mod overview;
 #[cfg(feature = "profiles")]
+pub(crate) mod preview;
+#[cfg(feature = "profiles")]
 mod readings;
 #[cfg(feature = "profiles")]
 pub mod report;

@@ -32,7 +32,7 @@ export function openPasted(text: string): void {
 }
 
 export function profilePage(): m.Children {
-  const isOpen = viewer.summary() !== undefined;
+  const isOpen = !viewer.isEmpty();
   return [
     m('section.profile', { class: isOpen ? '' : 'empty', oncreate: ({ dom }) => dom.append(element) }),
     isOpen ? m('h1.unseen', 'Profile') : welcomeView(),

@@ -13,7 +13,7 @@ export interface Connection {
    */
   readFiles(
     source: Source,
-    options: Pick<ReadOptions, 'registry' | 'detail' | 'sharesCores' | 'onProgress'>,
+    options: Pick<ReadOptions, 'registry' | 'detail' | 'sharesCores' | 'onProgress' | 'onPreview'>,
   ): Promise<Handle>;
   /** Rejects if the other end cannot start, or dies. */
   failure?: Promise<never>;

@@ -1,5 +1,5 @@
 // Feeds files and databases to an engine, which does no I/O of its own. The engine may be on this thread or elsewhere.
-import type { Detail, FilePart, Handle } from '../model.js';
+import type { Detail, FilePart, Handle, Preview } from '../model.js';
 import type { RunQuery } from './columns.js';
 import { messageOf, wrongType } from './errors.js';
 import { inflatedSteps, type Inflater } from './inflating.js';
@@ -10,6 +10,8 @@ import { withDatabase } from './sqlite.js';
 
 export interface ReadOptions {
   onProgress?: (progress: Progress) => void;
+  /** Is given the costliest kernels of a single large trace, before the rest of it has been worked out. */
+  onPreview?: (preview: Preview) => void;
   signal?: AbortSignal;
   device?: string;
   registry?: Handle;
@@ -112,7 +114,7 @@ async function feed(
   engine: Caller,
   reading: Handle,
   files: NamedFile[],
-  { onProgress, signal, detail, sharesCores }: ReadOptions,
+  { onProgress, onPreview, signal, detail, sharesCores }: ReadOptions,
 ): Promise<void> {
   const totalBytes = files.every((file) => file.size !== undefined)
     ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
@@ -188,6 +190,10 @@ async function feed(
     const [seekable, loadedBefore] = [seekableOf(file.data), loadedBytes];
     await engine.call('reading', 'beginFile', { reading, name: file.name, seekableBytes: seekable?.size });
     await feedFile(file.data, seekable);
+    if (onPreview && files.length === 1) {
+      const preview = await engine.call('reading', 'preview', { reading });
+      if (preview) onPreview(preview);
+    }
     for (let bytes; (bytes = await engine.call('reading', 'endFile', { reading }));) {
       const database = bytes.length === 0 && seekable ? seekable : inMemory(bytes);
       await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));

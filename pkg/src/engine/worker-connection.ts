@@ -27,12 +27,17 @@ export function requestsTo(endpoint: Endpoint<Reply, Message>): Pick<Connection,
   let lastId = 0;
   endpoint.onmessage = ({ data }) => waiting.get(data.id)?.(data);
 
-  function post<T>(job: Job, transfer: Transferable[], { onProgress }: ReadOptions = {}): Promise<T> {
+  function post<T>(
+    job: Job,
+    transfer: Transferable[],
+    { onProgress, onPreview }: ReadOptions = {},
+  ): Promise<T> {
     return new Promise((resolve, reject) => {
       const id = ++lastId;
       endpoint.postMessage({ ...job, id }, transfer);
       waiting.set(id, (reply) => {
         if ('progress' in reply) return onProgress?.(reply.progress);
+        if ('preview' in reply) return onPreview?.(reply.preview);
         waiting.delete(id);
         if ('error' in reply) reject(errorOf(reply.error));
         else resolve(reply.result as T);
@@ -42,9 +47,9 @@ export function requestsTo(endpoint: Endpoint<Reply, Message>): Pick<Connection,
 
   return {
     send: (request) => post<EngineResponse>({ request }, []),
-    readFiles(files, { onProgress, ...options }) {
+    readFiles(files, { onProgress, onPreview, ...options }) {
       const streams = filesOf(files).flatMap(({ data }) => (data instanceof ReadableStream ? [data] : []));
-      return post<Handle>({ files, options }, streams, { onProgress });
+      return post<Handle>({ files, options, wantsPreview: !!onPreview }, streams, { onProgress, onPreview });
     },
   };
 }

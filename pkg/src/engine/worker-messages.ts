@@ -1,5 +1,5 @@
 // What passes between a page and its Worker. A reply has the id of the message that it answers.
-import type { EngineRequest, EngineResponse, Handle } from '../model.js';
+import type { EngineRequest, EngineResponse, Handle, Preview } from '../model.js';
 import type { ErrorData } from './errors.js';
 import type { ReadOptions } from './reading.js';
 import type { Progress, Source } from './source.js';
@@ -9,13 +9,14 @@ export type Job =
   | {
       files: Source;
       options: Pick<ReadOptions, 'registry' | 'detail' | 'sharesCores'>;
+      wantsPreview: boolean;
     };
 
 export type Message = Job & { id: number };
 
-/** Any number of `progress` may come before the `result` or the `error`. */
+/** Any number of `progress`, and a `preview`, may come before the `result` or the `error`. */
 export type Reply = { id: number } & (
-  { result: EngineResponse | Handle } | { error: ErrorData } | { progress: Progress }
+  { result: EngineResponse | Handle } | { error: ErrorData } | { progress: Progress } | { preview: Preview }
 );
 
 /** A Worker or a port, from either side. */

@@ -16,6 +16,7 @@ export function serve(endpoint: Endpoint<Message, Reply>, coming: Promise<LocalE
       const result = await readFiles(engine, data.files, {
         ...data.options,
         onProgress: (progress) => reply({ id, progress }),
+        onPreview: data.wantsPreview ? (preview) => reply({ id, preview }) : undefined,
       });
       reply({ id, result });
     } catch (error) {

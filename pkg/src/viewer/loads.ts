@@ -3,6 +3,7 @@ import m from 'mithril';
 import { messageOf } from '../engine/errors.js';
 import { unlessAborted } from '../engine/reading.js';
 import type { Progress } from '../engine/source.js';
+import type { Preview } from '../model.js';
 
 export type LoadKind = 'profile' | 'baseline' | 'attachment';
 
@@ -10,6 +11,7 @@ export type LoadKind = 'profile' | 'baseline' | 'attachment';
 export interface Watch {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
+  onPreview: (preview: Preview) => void;
   /** Says that the job has gone on to another file. */
   onNext: (kind: LoadKind, name: string | undefined) => void;
 }
@@ -19,6 +21,8 @@ export interface Load {
   /** Such as "the baseline before.json". */
   what: string;
   progress?: Progress;
+  /** Set once a large trace has been scanned. */
+  preview?: Preview;
   /** Starts again with the kernels alone. It is offered once the reading has proved to be a long one. */
   lighten?: () => void;
   cancel(): void;
@@ -52,6 +56,10 @@ export class Loads {
     return [...this.running].some(({ kind }) => kind === 'profile');
   }
 
+  get preview(): Preview | undefined {
+    return [...this.running].find(({ preview }) => preview)?.preview;
+  }
+
   /** Tells whether the job succeeded. */
   async run(
     kind: LoadKind,
@@ -75,6 +83,10 @@ export class Loads {
       if (performance.now() > longFrom) load.lighten = lighten;
       m.redraw();
     };
+    const onPreview = (preview: Preview): void => {
+      load.preview = preview;
+      m.redraw();
+    };
     const onNext: Watch['onNext'] = (...file) => {
       load.what = describe(...file);
       load.progress = undefined;
@@ -89,7 +101,7 @@ export class Loads {
     const work = unlessAborted(async () => {
       if (turn) await turn;
       signal.throwIfAborted();
-      await job({ signal, onProgress, onNext });
+      await job({ signal, onProgress, onPreview, onNext });
     }, signal);
     if (kind === 'profile') this.#profileRead = work.catch(() => {});
     try {

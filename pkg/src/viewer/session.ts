@@ -17,7 +17,7 @@ import {
 import { packRank, readRanks, type RankReader } from '../engine/ranks.js';
 import { readPerfetto, unlessAborted } from '../engine/reading.js';
 import { bytesOfText, filesOf, type NamedFile, type Progress, type Source } from '../engine/source.js';
-import type { Attachment, Detail, Handle, LaunchRows, Outline, Summary } from '../model.js';
+import type { Attachment, Detail, Handle, LaunchRows, Outline, Preview, Summary } from '../model.js';
 import type { Watch } from './loads.js';
 
 /** Where a profile comes from. */
@@ -37,6 +37,7 @@ export interface Knowledge {
 const PRACTICE_ROUNDS = 60;
 
 type OnProgress = (progress: Progress) => void;
+type OnPreview = (preview: Preview) => void;
 type BlobFile = NamedFile & { data: Blob };
 
 /** A file without kernels is valid, but not worth giving up an open one for. Its warnings say why it has none. */
@@ -73,7 +74,12 @@ export class Session implements Caller {
     return (this.#ending.signal.reason as Error | undefined)?.name === 'AbortError';
   }
 
-  async open(input: Input, knowledge: Knowledge, onProgress: OnProgress): Promise<void> {
+  async open(
+    input: Input,
+    knowledge: Knowledge,
+    onProgress: OnProgress,
+    onPreview?: OnPreview,
+  ): Promise<void> {
     this.#hasWork = true;
     await this.#learn(knowledge);
     const registry = this.#registry;
@@ -85,7 +91,7 @@ export class Session implements Caller {
       this.#detail = input.detail;
       const files = filesOf(input.files);
       const source = files.length > 1 ? await this.#readRanks(files, knowledge, onProgress) : input.files;
-      this.#profile = await this.#read(source, onProgress);
+      this.#profile = await this.#read(source, onProgress, onPreview);
     } else {
       // The file may be in a format that only Perfetto reads.
       const { perfettoFile, runQuery } = input;
@@ -159,13 +165,14 @@ export class Session implements Caller {
     if (state !== undefined) this.#registry = await this.call('profiles', 'restoreRegistry', { state });
   }
 
-  #read(files: Source, onProgress?: OnProgress): Promise<Handle> {
+  #read(files: Source, onProgress?: OnProgress, onPreview?: OnPreview): Promise<Handle> {
     return this.#unlessEnded(() =>
       this.#connection.readFiles(files, {
         registry: this.#registry,
         detail: this.#detail,
         sharesCores: this.#sharesCores,
         onProgress,
+        onPreview,
       }),
     );
   }

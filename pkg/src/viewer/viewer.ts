@@ -157,6 +157,11 @@ export class Viewer {
     return this.workspace?.outline.summary;
   }
 
+  /** Whether the views show no kernels: neither an open profile's, nor the costliest of one that is being read. */
+  isEmpty(): boolean {
+    return !this.workspace && !this.loads.preview;
+  }
+
   /** Shows an error of the host's own. Without a message, it removes those shown. */
   showError(message: string | undefined): void {
     this.loads.errors = message === undefined ? [] : [message];
@@ -211,7 +216,14 @@ export class Viewer {
       watch.signal.addEventListener('abort', close);
       const { registry, catalogues = [] } = this.options;
       const source = input ?? { files: await fetched(state.files, watch.signal), detail: state.detail };
-      await session.open(source, { registryState: registry?.state(), catalogues }, watch.onProgress);
+      // The same run stays on screen while it is read again.
+      const onPreview = isSameRun ? undefined : watch.onPreview;
+      await session.open(
+        source,
+        { registryState: registry?.state(), catalogues },
+        watch.onProgress,
+        onPreview,
+      );
       const outline = await session.outline();
       const { summary } = outline;
       if (!input && this.workspace && summary.kernelCount === 0)

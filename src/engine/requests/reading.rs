@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::bulk::{Attached, Buffers, Bulk};
 use crate::engine::objects::Handle;
+use crate::engine::session::Session;
 use crate::engine::state::State;
 use crate::import::sql::{Answer, Column, Conversation, Query, Step};
 use crate::import::{CounterRules, Detail, Importer, Inflater, LaunchRows, perfetto, read_part};
+use crate::present::preview::Preview;
 use crate::profile::Profile;
 use crate::{Error, Failure};
 
@@ -39,6 +41,8 @@ requests! {
     Inflate { inflater: Handle, bytes: Attached, most_bytes: usize } -> Option<InflatedStep>;
     /// Takes an `InflatedStep`, and answers as `Feed` does. A later `Feed` must go on where the last `Feed` ended.
     JoinInflated { reading: Handle, step_bytes: usize, pieces: Vec<Attached>, is_whole: bool } -> bool;
+    /// The costliest kernels of a trace that will be slow to finish. Ask between the last `Feed` and `EndFile`.
+    Preview { reading: Handle } -> Option<Preview>;
     /// Returns the unpacked bytes if the file is an SQLite database. The host then opens them and runs the queries.
     /// No bytes mean the seekable file itself. An archive may hold several databases, so this is asked until it gives none.
     EndFile { reading: Handle } -> Option<Bulk<u8>>;
@@ -153,6 +157,11 @@ impl ReadingRequest {
                 let importer = importer(state, reading)?;
                 importer.join_inflated(step_bytes, &pieces?, is_whole)?;
                 Response::JoinInflated(importer.wants_more())
+            }
+            Self::Preview { reading } => {
+                let registry = state.registry(None)?.clone();
+                let profile = importer(state, reading)?.preview();
+                Response::Preview(profile.map(|profile| Session::new(profile, registry).preview()))
             }
             Self::EndFile { reading } => Response::EndFile(importer(state, reading)?.end_file()?.map(Bulk)),
             Self::NextQuery { reading } => {

@@ -54,8 +54,7 @@ struct Linker<'a> {
 impl HostEvents {
     /// Call it once all launches and transfers are in the profile, with the ids of each.
     pub fn link(mut self, profile: &mut Profile, launches: &[WorkIds], transfers: &[WorkIds]) {
-        // They nearly always come in this order already.
-        self.calls.sort_by_key(|call| call.correlation);
+        self.sort_calls();
         let mut linker = Linker {
             host: Host { recording_of_thread: vec![RECORDING; self.lanes.len()], ..Host::default() },
             orders: (0..self.lanes.len()).map(|thread| order_of_spans(&self, thread as Thread)).collect(),
@@ -80,6 +79,25 @@ impl HostEvents {
         linker.warn();
         linker.profile.host = linker.host;
     }
+
+    /// The one part of `link` that can change the times of launches, for a profile that is shown before it is linked.
+    pub fn check_starts(&mut self, profile: &mut Profile, launches: &[WorkIds]) {
+        self.sort_calls();
+        let start_ns = |ids| Some(self.calls[self.position_of_call(ids)?].start_ns);
+        times::check_against_calls(profile, launches.iter().map(start_ns));
+    }
+
+    /// They nearly always come in this order already.
+    fn sort_calls(&mut self) {
+        self.calls.sort_by_key(|call| call.correlation);
+    }
+
+    fn position_of_call(&self, ids: &WorkIds) -> Option<usize> {
+        let after = self.calls.partition_point(|call| call.correlation <= ids.correlation);
+        let same = self.calls[..after].iter().rev().take_while(|call| call.correlation == ids.correlation);
+        let back = same.take(4).position(|call| self.apis[call.api.index()].may_launch)?;
+        ids.correlation.map(|_| after - 1 - back)
+    }
 }
 
 impl Linker<'_> {
@@ -89,14 +107,8 @@ impl Linker<'_> {
 
     fn find_calls(&mut self, launches: &[WorkIds], transfers: &[WorkIds]) {
         let events = self.events;
-        let position = |ids: &WorkIds| {
-            let after = events.calls.partition_point(|call| call.correlation <= ids.correlation);
-            let same =
-                events.calls[..after].iter().rev().take_while(|call| call.correlation == ids.correlation);
-            let back = same.take(4).position(|call| events.apis[call.api.index()].may_launch)?;
-            ids.correlation.map(|_| after - 1 - back)
-        };
-        let positions: Vec<_> = launches.iter().chain(transfers).map(position).collect();
+        let positions: Vec<_> =
+            launches.iter().chain(transfers).map(|ids| events.position_of_call(ids)).collect();
         let mut ids: Vec<Option<Id<Call>>> = vec![None; events.calls.len()];
         positions.iter().flatten().for_each(|&at| ids[at] = Some(Id::new(0)));
         for (id, &raw) in ids.iter_mut().zip(&events.calls).filter(|(id, _)| id.is_some()) {

@@ -11,6 +11,7 @@ mod paddle;
 mod parts;
 mod xpu;
 
+use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap as HashMap;
@@ -45,6 +46,9 @@ pub(super) const FORMAT: Format = Format::bytes(recognises, |source| {
 .written_by("PyTorch");
 
 pub(super) const PROVENANCE: Provenance = Provenance::new("kineto", "kineto", Execution::Normal);
+
+/// With fewer events, the whole profile follows so soon that a preview would only flicker.
+const SLOW_TO_LINK_EVENTS: u64 = 500_000;
 
 /// Whether damage took the start of a kernel, and left its arguments in what passes for another event.
 #[inline(always)]
@@ -314,6 +318,72 @@ impl Trace {
         shape
     }
 
+    /// Adds the launches and the transfers, and returns the ids of each.
+    fn add_work_to(&mut self, profile: &mut Profile) -> Result<(Vec<WorkIds>, Vec<WorkIds>)> {
+        let names: Vec<_> = self.names.iter().map(|name| profile.kernels.intern(&text(name))).collect();
+        self.calls.sort_by_key(|call| call.0);
+        let mut gpus = HashMap::default();
+        let mut configurations = HashMap::default();
+        let mut launch_ids = Vec::with_capacity(self.kernels.len());
+        let mut next_call = 0;
+        for kernel in &self.kernels {
+            let (index, label) = kernel.device;
+            let scope = label.map_or(0, |label| self.id_scopes[&label]);
+            let call =
+                kernel.correlation.and_then(|wanted| position_of(&self.calls, wanted ^ scope, next_call));
+            next_call = call.map_or(next_call, |at| at + 1);
+            let call = call.map(|at| &self.calls[at].1);
+            let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
+                let gpu =
+                    self.machine.gpu(index, label.map(|label| self.ranks.rank(label)), &profile.catalogue);
+                profile.add_gpu(gpu)
+            });
+            DEVICES.check(gpus.len())?;
+            let ingredients =
+                (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
+            let unfinished = *configurations.entry(ingredients).or_insert_with(|| {
+                let shape = Self::shape_of(&self.shapes, kernel, call);
+                profile.new_launch(names[kernel.name.index()], gpu, shape)
+            });
+            profile.launches.push(Launch {
+                start_ns: kernel.start_ns,
+                duration_ns: kernel.duration_ns,
+                stream: kernel.stream,
+                correlation: kernel.correlation,
+                ..unfinished
+            })?;
+            // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
+            let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
+            launch_ids.push(WorkIds {
+                correlation: kernel.correlation.map(|id| id ^ scope),
+                external_id: external_id.map(|id| id ^ scope),
+                collective: kernel.collective,
+            });
+        }
+        let placed =
+            |&TransferEvent { device, kind, start_ns, duration_ns, stream, correlation }: &TransferEvent| {
+                let scope = device.1.and_then(|label| self.id_scopes.get(&label)).unwrap_or(&0);
+                let ids = WorkIds { correlation: correlation.map(|id| id ^ scope), ..WorkIds::default() };
+                Some((
+                    Transfer { stream, ..Transfer::new(*gpus.get(&device)?, kind, start_ns, duration_ns) },
+                    ids,
+                ))
+            };
+        let (transfers, transfer_ids): (Vec<_>, Vec<_>) = self.transfers.iter().filter_map(placed).unzip();
+        profile.set_transfers(transfers);
+        Ok((launch_ids, transfer_ids))
+    }
+
+    fn preview(&mut self) -> Option<Profile> {
+        if self.host.is_none() || self.events < SLOW_TO_LINK_EVENTS {
+            return None;
+        }
+        let mut profile = self.profile.clone();
+        let (launch_ids, _) = self.add_work_to(&mut profile).ok()?;
+        self.host.as_mut()?.check_starts(&mut profile, &launch_ids);
+        Some(profile)
+    }
+
     fn warn(&mut self) {
         let warnings = &mut self.profile.warnings;
         let skipped = counted(self.unreadable_kernels, "kernel event", "kernel events");
@@ -402,70 +472,19 @@ impl Dialect for Trace {
 
     fn finish(mut self) -> Result<Profile> {
         self.warn();
-        let names: Vec<_> = self.names.iter().map(|name| self.profile.kernels.intern(&text(name))).collect();
-        self.calls.sort_by_key(|call| call.0);
-        let mut gpus = HashMap::default();
-        let mut configurations = HashMap::default();
-        let mut launch_ids = Vec::with_capacity(self.kernels.len());
-        let mut next_call = 0;
-        for kernel in &self.kernels {
-            let (index, label) = kernel.device;
-            let scope = label.map_or(0, |label| self.id_scopes[&label]);
-            let call =
-                kernel.correlation.and_then(|wanted| position_of(&self.calls, wanted ^ scope, next_call));
-            next_call = call.map_or(next_call, |at| at + 1);
-            let call = call.map(|at| &self.calls[at].1);
-            let gpu = *gpus.entry(kernel.device).or_insert_with(|| {
-                let gpu = self.machine.gpu(
-                    index,
-                    label.map(|label| self.ranks.rank(label)),
-                    &self.profile.catalogue,
-                );
-                self.profile.add_gpu(gpu)
-            });
-            DEVICES.check(gpus.len())?;
-            let ingredients =
-                (kernel.name, gpu, kernel.shape, call.map(|call| (call.shape, call.counts_work_items)));
-            let unfinished = *configurations.entry(ingredients).or_insert_with(|| {
-                let shape = Self::shape_of(&self.shapes, kernel, call);
-                self.profile.new_launch(names[kernel.name.index()], gpu, shape)
-            });
-            self.profile.launches.push(Launch {
-                start_ns: kernel.start_ns,
-                duration_ns: kernel.duration_ns,
-                stream: kernel.stream,
-                correlation: kernel.correlation,
-                ..unfinished
-            })?;
-            // Traces of 2022 and 2023 repeat the correlation here, where it matches unrelated operators.
-            let external_id = kernel.external_id.filter(|&id| id != 0 && Some(id) != kernel.correlation);
-            launch_ids.push(WorkIds {
-                correlation: kernel.correlation.map(|id| id ^ scope),
-                external_id: external_id.map(|id| id ^ scope),
-                collective: kernel.collective,
-            });
-        }
-        let placed =
-            |&TransferEvent { device, kind, start_ns, duration_ns, stream, correlation }: &TransferEvent| {
-                let scope = device.1.and_then(|label| self.id_scopes.get(&label)).unwrap_or(&0);
-                let ids = WorkIds { correlation: correlation.map(|id| id ^ scope), ..WorkIds::default() };
-                Some((
-                    Transfer { stream, ..Transfer::new(*gpus.get(&device)?, kind, start_ns, duration_ns) },
-                    ids,
-                ))
-            };
-        let (transfers, transfer_ids): (Vec<_>, Vec<_>) = self.transfers.iter().filter_map(placed).unzip();
-        self.profile.set_transfers(transfers);
-        self.xpu_counters.join(&mut self.profile.metrics);
-        let provenance = &mut self.profile.provenance;
+        let empty = Profile::new(PROVENANCE, self.profile.catalogue.clone());
+        let mut profile = mem::replace(&mut self.profile, empty);
+        let (launch_ids, transfer_ids) = self.add_work_to(&mut profile)?;
+        self.xpu_counters.join(&mut profile.metrics);
+        let provenance = &mut profile.provenance;
         provenance.host_recorder = (provenance.format == PROVENANCE.format).then_some(HostRecorder::PyTorch);
         provenance.is_host_unread = provenance.host_recorder.is_some() && self.host.is_none();
         provenance.world_size = self.machine.world_size;
         // Memory peaks here.
         drop((self.kernels, self.calls));
         if let Some(host) = self.host {
-            host.link(&mut self.profile, &launch_ids, &transfer_ids);
+            host.link(&mut profile, &launch_ids, &transfer_ids);
         }
-        Ok(self.profile)
+        Ok(profile)
     }
 }

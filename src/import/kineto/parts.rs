@@ -31,6 +31,10 @@ impl Reader for PartsReader {
         Box::new(self.0).finish()
     }
 
+    fn preview(&mut self) -> Option<Profile> {
+        self.0.ended_dialect()?.preview()
+    }
+
     fn joiner(&mut self) -> Option<&mut dyn Joiner> {
         Some(self)
     }

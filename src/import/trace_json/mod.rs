@@ -56,6 +56,11 @@ impl<D> TraceReader<D> {
     pub fn new(source: &Arc<Source>, dialect: D) -> Self {
         Self { source: source.clone(), splitter: Splitter::default(), dialect }
     }
+
+    /// The dialect, once it has been given every event.
+    pub fn ended_dialect(&mut self) -> Option<&mut D> {
+        self.splitter.has_ended().then_some(&mut self.dialect)
+    }
 }
 
 impl<D: Dialect> Reader for TraceReader<D> {

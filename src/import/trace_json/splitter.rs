@@ -102,6 +102,11 @@ impl Splitter {
         self.note_pending().map(|()| is_at_run)
     }
 
+    /// Whether the JSON has been closed, so that `finish` would find no more events.
+    pub fn has_ended(&self) -> bool {
+        self.place == Place::End && self.pending.is_empty()
+    }
+
     pub fn finish(mut self, dialect: &mut dyn Dialect) -> Result<Ending> {
         self.drain(true, dialect)?;
         self.ending.is_cut_off |=

@@ -11,6 +11,7 @@ import { communicationView } from './communication.js';
 import { kernelsView } from './kernels.js';
 import { memoryView } from './memory.js';
 import { overviewView } from './overview.js';
+import { previewView } from './preview.js';
 import { tabsView, toolbarView, type Actions } from './toolbar.js';
 
 /** What is drawn of a viewer, and what its buttons do. */
@@ -32,7 +33,8 @@ const PANELS: Record<Tab, (workspace: Workspace) => m.Children> = {
 };
 
 export function rootView(viewer: Viewer): m.Children {
-  const { workspace } = viewer;
+  const { workspace, loads } = viewer;
+  if (loads.preview) return frame(viewer, previewView(loads.preview, statusViews(viewer)));
   return frame(viewer, [
     statusViews(viewer),
     workspace && [
@@ -140,12 +142,12 @@ function lightenButton(onclick: (() => void) | undefined): m.Children {
 }
 
 function loadView(load: Load): m.Children {
-  const { what, progress } = load;
-  const fraction = progress?.totalBytes ? progress.loadedBytes / progress.totalBytes : undefined;
+  const { what, progress, preview } = load;
+  const fraction = progress?.totalBytes && !preview ? progress.loadedBytes / progress.totalBytes : undefined;
   return m(
     '.pf-wl-loading',
     { role: 'status' },
-    m('span', `Reading ${what}…`),
+    m('span', `${preview ? 'Analysing' : 'Reading'} ${what}…`),
     m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
     lightenButton(load.lighten),
     m('button', { onclick: () => load.cancel() }, 'Cancel'),
