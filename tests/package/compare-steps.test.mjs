@@ -59,6 +59,23 @@ describe.each([
     );
   });
 
+  test('a rank that was as slow before is not blamed for the change', async () => {
+    // Each step has two collectives, and each list says how late the ranks are for one of them.
+    const step = (rank, lateness) => (p) =>
+      lateness.forEach((us) => {
+        p.work(us[rank]);
+        plain(p);
+        p.allReduce(200 + Math.max(...us) - us[rank]);
+        p.synchronize();
+      });
+    const job = (...lateness) => openProfile([0, 1].map((rank) => rankOf(rank, step(rank, lateness))));
+    const { step: change } = compare(
+      await asBase(await job([5000, 0], [0, 0])),
+      await job([5000, 0], [0, 3000]),
+    );
+    expect(change.sentence).toContain('most of all for rank 1,');
+  });
+
   test('a missing rank never passes quietly', async () => {
     const [both, one] = [[0, 1], [0]].map((ranks) => openProfile(ranks.map((rank) => rankOf(rank, plain))));
     expect(await gate(both, one, { failAbovePct: 5 })).toMatchObject({

@@ -2,9 +2,10 @@
 
 use super::basis::{Only, Sides};
 use crate::analysis::IndexedProfile;
+use crate::analysis::run::ledger::Sums;
 use crate::analysis::run::steady::RunFacts;
 use crate::analysis::run::steps::RunStep;
-use crate::profile::{Gpu, Id, IdleCause, TimeSplit};
+use crate::profile::{Gpu, GpuWaiting, Id, IdleCause, TimeSplit};
 
 /// Runs of one program differ by this much through clocks and temperature.
 const FLOOR: f64 = 0.03;
@@ -22,20 +23,33 @@ pub(crate) struct StepDifference {
 #[derive(Clone, Copy)]
 pub(crate) struct WaitingDifference {
     pub delta_ns: f64,
-    /// The GPU that causes the most waiting in the new run.
+    /// The new run's GPU for which the waiting has grown most.
     pub straggler: Id<Gpu>,
 }
 
 impl WaitingDifference {
-    /// `None` unless the waiting is known in both runs, and matters in the new one.
+    /// `None` unless the waiting is known in both runs.
     fn between(sides: &Sides) -> Option<Self> {
         let [base, new] = sides.profiles.map(RunFacts::of);
         let (base, new) = (base?, new?);
-        let per_step_ns = |run: &RunFacts| {
-            run.ledger.waiting.as_ref()?;
-            run.per_step_ns(run.in_collectives(|it| it.exposed_waiting_ns), 0.0)
+        let (before, after) = (base.ledger.waiting.as_ref()?, new.ledger.waiting.as_ref()?);
+        let exposed_ns =
+            |run: &RunFacts| run.per_step_ns(run.in_collectives(|it| it.exposed_waiting_ns), 0.0);
+        let rank_of = |run: &RunFacts, it: &GpuWaiting| {
+            let gpu = &run.profile.gpus[it.gpu.index()];
+            (gpu.rank, gpu.index.filter(|_| gpu.rank.is_none()))
         };
-        Some(Self { delta_ns: per_step_ns(&new)? - per_step_ns(&base)?, straggler: new.straggler()?.gpu })
+        let caused_ns = |run: &RunFacts, it: &GpuWaiting| run.per_step_ns(it.caused_ns, 0.0).unwrap_or(0.0);
+        let mut caused_before = Sums::<_, f64>::default();
+        for it in &before.gpus {
+            *caused_before.entry(rank_of(&base, it)).or_default() += caused_ns(&base, it);
+        }
+        let rises = after
+            .gpus
+            .iter()
+            .map(|it| (it.gpu, caused_ns(&new, it) - caused_before.get(&rank_of(&new, it)).unwrap_or(&0.0)));
+        let (straggler, _) = rises.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Self { delta_ns: exposed_ns(&new)? - exposed_ns(&base)?, straggler })
     }
 }
 
