@@ -1,5 +1,6 @@
 // A large gzip file is inflated by Node's zlib on another thread, and a stream of it by the thread that reads it.
-import { createReadStream } from 'node:fs';
+import { once } from 'node:events';
+import { createReadStream, renameSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { Gunzip, gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
@@ -131,4 +132,11 @@ test('an abort ends the helper', async () => {
 test('a small file gets no helper', async () => {
   const profile = await openProfile(gzipOf(PIECES.slice(0, 151)));
   expect([profile.summary().launchCount, helpers()]).toEqual([150, []]);
+});
+
+test('a stream is read to its end, although another file has taken its path', async () => {
+  const stream = createReadStream(files.write('replaced.json.gz', WHOLE));
+  await once(stream, 'ready');
+  renameSync(files.write('other.json.gz', WHOLE.subarray(0, -100_000)), stream.path);
+  expect(await read(stream)).toBe(await readAlone(WHOLE));
 });

@@ -68,6 +68,9 @@ function onDisk(path: string, data: object): Seekable | undefined {
   if (!fs || !(IS_WHOLE_FILE in data || data instanceof fs.ReadStream)) return undefined;
   const entry = fs.statSync(path, { throwIfNoEntry: false });
   if (!entry?.isFile()) return undefined;
+  // Another file may have taken the path since the stream was opened.
+  const { fd } = data as { fd?: unknown };
+  if (typeof fd === 'number' && fs.fstatSync(fd).ino !== entry.ino) return undefined;
   function open(files: NonNullable<typeof fs>): OpenSeekable {
     const [descriptor, buffer] = [files.openSync(path, 'r'), new Uint8Array(BLOCK_BYTES)];
     return {
