@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSyn
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { extendGlue } from './glue.mjs';
 import { ROOT, run, runAsCommand } from './process.mjs';
-import { addSpareInstance } from './spare-instance.mjs';
 import { WASM_TARGET, cargo } from './toolchain.mjs';
 
 const GENERATED = join(ROOT, 'pkg/generated');
@@ -36,12 +36,12 @@ const CALCULATOR = {
 export function buildWasm() {
   if (process.env.WARPLENS_FAST === '1') {
     // For development: one quick build, without wasm-opt, stands in for both modules.
-    const quick = addSpareInstance(build({ ...FULL, profile: 'quick', wasmOpt: undefined }));
+    const quick = extendGlue(build({ ...FULL, profile: 'quick', wasmOpt: undefined }));
     publish(quick, 'core');
     publish(quick, 'calculator');
     return;
   }
-  publish(addSpareInstance(build(FULL)), 'core');
+  publish(extendGlue(build(FULL)), 'core');
   publish(build(CALCULATOR), 'calculator');
 }
 

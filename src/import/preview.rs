@@ -5,7 +5,8 @@ use crate::profile::Profile;
 
 impl Importer {
     /// The GPU's work in the current file, with the times that `finish` will give if no other file follows. Ask once
-    /// the file has been fed. There is none unless it is the first file, and a whole PyTorch trace that is slow to link.
+    /// the file has been fed. There is none unless it is the first file, and a PyTorch trace that is slow to link.
+    /// A damaged file has none either, as its figures need their warnings.
     pub(crate) fn preview(&mut self) -> Option<Profile> {
         let is_first = self.files.is_empty() && self.reports.is_empty();
         let mut profile = self.open.as_mut().filter(|_| is_first)?.preview()?;

@@ -123,7 +123,7 @@ impl Reader for Gunzip {
     }
 
     fn preview(&mut self) -> Option<Profile> {
-        self.content.reader.preview()
+        self.is_whole.then(|| self.content.reader.preview())?
     }
 
     fn gunzip(&mut self) -> Option<&mut Gunzip> {

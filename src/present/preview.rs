@@ -30,7 +30,6 @@ impl Preview {
             .number("sharePct", "Share", percent, |id| statistics(id).share_pct(&groups.totals.whole))
             .number("totalDurationNs", "Total", duration, |id| statistics(id).total())
             .figures("count", "Count", |id| Some(grouped(statistics(id).count)))
-            .number("meanNs", "Mean", duration, |id| statistics(id).mean())
             .notes([(!others.is_empty()).then(|| format!("The Kernels tab will list {more}."))]);
         Self { headline: headline(context.profile), table }
     }

@@ -22,9 +22,17 @@ const KERNELS = [
 ];
 const LARGE = trace([FILLER, ...KERNELS]);
 
+// Compressed, the filler would be so small that its format is only told once the file has ended.
+const GZIPPED = gzipSync(LARGE, { level: 0 });
+const edited = (from, to) => String(LARGE).replace(from, to);
+
 const it = usePage({
   'large.json': LARGE,
-  'large.json.gz': gzipSync(LARGE),
+  // The server would have the browser unpack a file whose name ends in .gz.
+  'large.gzipped': GZIPPED,
+  'bad-checksum.gzipped': GZIPPED.with(-6, GZIPPED.at(-6) ^ 1),
+  'torn.json': edited('{"ph":"M"}', '{"ph":"M"]]'),
+  'bad-kernel.json': edited(/("cat":"kernel".*?"dur":)7/, '$1"x"'),
   'cut.json': LARGE.subarray(0, -100),
   'small.json': trace(THREE_KERNELS),
 });
@@ -49,7 +57,7 @@ async function visit(address) {
   await it.visit(address);
 }
 
-test.each(['large.json', 'large.json.gz'])('the preview of %s has the final figures', async (name) => {
+test.each(['large.json', 'large.gzipped'])('the preview of %s has the final figures', async (name) => {
   await visit(`?url=${name}`);
   await preview().waitFor();
   const early = await preview()
@@ -66,9 +74,7 @@ test.each(['large.json', 'large.json.gz'])('the preview of %s has the final figu
     .locator('.pf-wl-table__row')
     .evaluateAll((rows) =>
       rows.map((row) =>
-        ['name', 'share', 'total', 'count', 'mean'].map(
-          (id) => row.querySelector(`[data-column=${id}]`).textContent,
-        ),
+        ['name', 'share', 'total', 'count'].map((id) => row.querySelector(`[data-column=${id}]`).textContent),
       ),
     );
   expect(final).toEqual(early);
@@ -80,19 +86,34 @@ test.each(['large.json', 'large.json.gz'])('the preview of %s has the final figu
   });
 });
 
-test('cancelling during the preview brings the open profile back', async () => {
-  await visit('?url=small.json');
-  await it.settle();
-  await dropPaths(it.page, [it.path('large.json')]);
+test('Cancel keeps the focus when the preview comes, and leads back to the first screen', async () => {
+  const release = await it.holdBack('large.json');
+  await visit('?url=large.json');
+  await it.page.getByRole('button', { name: 'Cancel' }).focus();
+  await release();
   await preview().waitFor();
-  await it.page.getByRole('button', { name: 'Cancel' }).click();
-  await expect.poll(() => headline().innerText()).toContain('3 kernels');
+  await it.page.keyboard.press('Enter');
+  await it.page.locator('.welcome').waitFor();
   expect(await preview().count()).toBe(0);
+});
+
+test('the preview stays while the baseline is read, which has its own progress', async () => {
+  await it.holdBack('small.json');
+  await visit('?url=large.json&baseline=small.json');
+  const status = () => it.page.locator('.pf-wl-loading').innerText();
+  await expect.poll(status).toContain('Analysing the profile large.json');
+  await it.page.evaluate(() => window.release());
+  await expect.poll(status).toContain('Reading the baseline small.json');
+  expect(await preview().count()).toBe(1);
 });
 
 test.each([
   ['a small trace', '?url=small.json'],
   ['a trace that is cut off', '?url=cut.json'],
+  ['a gzip file with a wrong checksum', '?url=bad-checksum.gzipped'],
+  ['damaged JSON', '?url=torn.json'],
+  ['a trace with a damaged kernel', '?url=bad-kernel.json'],
+  ['a trace whose GPU is chosen', '?url=large.json&device=A100'],
   ['the kernels alone', '?url=large.json&detail=kernels'],
   ['one of several files', '?url=large.json&url=small.json'],
 ])('there is no preview of %s', async (_, address) => {
@@ -101,10 +122,10 @@ test.each([
   expect(await it.page.evaluate(() => window.hadPreview)).toBeUndefined();
 });
 
-test('a run that is read again stays on screen', async () => {
-  await visit('?url=large.json&detail=kernels');
-  await it.page.evaluate(() => window.release());
-  await it.page.getByRole('button', { name: 'Read everything' }).click();
+test('an open profile stays on screen until the next is ready', async () => {
+  await visit('?url=small.json');
   await it.settle();
+  await dropPaths(it.page, [it.path('large.json')]);
+  await expect.poll(() => headline().innerText()).toContain('2 kernels');
   expect(await it.page.evaluate(() => window.hadPreview)).toBeUndefined();
 });

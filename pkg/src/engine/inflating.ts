@@ -4,7 +4,7 @@ import { chunksOf, type Bytes } from './source.js';
 
 /** The helper is never further ahead than this. With the next limit, that bounds the memory. */
 const STEPS_AHEAD = 4;
-/** A helper stops at a step that holds more. The reading thread needs no memory for any ratio. */
+/** A helper stops at a step that unpacks to more. The reading thread takes over, as it never holds a whole step. */
 export const MOST_BYTES_OF_A_STEP = 32 << 20;
 
 /** The answer to a step. `null` says that the helper has stopped, and may come at any time. */

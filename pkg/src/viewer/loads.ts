@@ -18,6 +18,7 @@ export interface Watch {
 
 export interface Load {
   kind: LoadKind;
+  verb: 'Reading' | 'Analysing';
   /** Such as "the baseline before.json". */
   what: string;
   progress?: Progress;
@@ -71,6 +72,7 @@ export class Loads {
     const { signal } = controller;
     const load: Load = {
       kind,
+      verb: 'Reading',
       what: describe(kind, name),
       cancel: () => {
         this.running.delete(load);
@@ -84,12 +86,11 @@ export class Loads {
       m.redraw();
     };
     const onPreview = (preview: Preview): void => {
-      load.preview = preview;
+      [load.verb, load.preview, load.progress] = ['Analysing', preview, undefined];
       m.redraw();
     };
     const onNext: Watch['onNext'] = (...file) => {
-      load.what = describe(...file);
-      load.progress = undefined;
+      [load.verb, load.what, load.progress] = ['Reading', describe(...file), undefined];
       m.redraw();
     };
     this.cancel(OVERTAKES[kind]);

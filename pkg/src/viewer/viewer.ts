@@ -216,8 +216,8 @@ export class Viewer {
       watch.signal.addEventListener('abort', close);
       const { registry, catalogues = [] } = this.options;
       const source = input ?? { files: await fetched(state.files, watch.signal), detail: state.detail };
-      // The same run stays on screen while it is read again.
-      const onPreview = isSameRun ? undefined : watch.onPreview;
+      // An open profile stays on screen until the new one is ready, and a chosen GPU would change the headline.
+      const onPreview = this.workspace || state.device ? undefined : watch.onPreview;
       await session.open(
         source,
         { registryState: registry?.state(), catalogues },

@@ -375,7 +375,7 @@ impl Trace {
     }
 
     fn preview(&mut self) -> Option<Profile> {
-        if self.host.is_none() || self.events < SLOW_TO_LINK_EVENTS {
+        if self.host.is_none() || self.events < SLOW_TO_LINK_EVENTS || self.unreadable_kernels > 0 {
             return None;
         }
         let mut profile = self.profile.clone();

@@ -57,9 +57,9 @@ impl<D> TraceReader<D> {
         Self { source: source.clone(), splitter: Splitter::default(), dialect }
     }
 
-    /// The dialect, once it has been given every event.
+    /// The dialect, once it has been given every event of an undamaged file.
     pub fn ended_dialect(&mut self) -> Option<&mut D> {
-        self.splitter.has_ended().then_some(&mut self.dialect)
+        self.splitter.is_whole().then_some(&mut self.dialect)
     }
 }
 

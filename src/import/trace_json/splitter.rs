@@ -102,9 +102,9 @@ impl Splitter {
         self.note_pending().map(|()| is_at_run)
     }
 
-    /// Whether the JSON has been closed, so that `finish` would find no more events.
-    pub fn has_ended(&self) -> bool {
-        self.place == Place::End && self.pending.is_empty()
+    /// Whether the JSON has been closed and had no damage, so that `finish` would find nothing more.
+    pub fn is_whole(&self) -> bool {
+        self.place == Place::End && self.pending.is_empty() && self.ending.damaged_parts == 0
     }
 
     pub fn finish(mut self, dialect: &mut dyn Dialect) -> Result<Ending> {

@@ -34,9 +34,9 @@ const PANELS: Record<Tab, (workspace: Workspace) => m.Children> = {
 
 export function rootView(viewer: Viewer): m.Children {
   const { workspace, loads } = viewer;
-  if (loads.preview) return frame(viewer, previewView(loads.preview, statusViews(viewer)));
   return frame(viewer, [
     statusViews(viewer),
+    loads.preview && previewView(loads.preview),
     workspace && [
       toolbarView(workspace, viewer),
       noticesView(workspace, viewer),
@@ -142,12 +142,12 @@ function lightenButton(onclick: (() => void) | undefined): m.Children {
 }
 
 function loadView(load: Load): m.Children {
-  const { what, progress, preview } = load;
-  const fraction = progress?.totalBytes && !preview ? progress.loadedBytes / progress.totalBytes : undefined;
+  const { verb, what, progress } = load;
+  const fraction = progress?.totalBytes ? progress.loadedBytes / progress.totalBytes : undefined;
   return m(
     '.pf-wl-loading',
     { role: 'status' },
-    m('span', `${preview ? 'Analysing' : 'Reading'} ${what}…`),
+    m('span', `${verb} ${what}…`),
     m('progress', { 'aria-label': 'Progress', ...(fraction !== undefined && { value: fraction }) }),
     lightenButton(load.lighten),
     m('button', { onclick: () => load.cancel() }, 'Cancel'),

@@ -1,10 +1,12 @@
-// After a crash, wasm-bindgen's glue makes a new instance synchronously. On a page's main thread, Chromium allows that
+// Adds to the glue that wasm-bindgen generates, whose compiled module and instance are private.
+//
+// After a crash, the glue makes a new instance synchronously. On a page's main thread, Chromium allows that
 // only for modules of up to 8 MiB. So the glue gets a way to have the next instance ready beforehand.
 // It also gives out its compiled module, from which helper threads make their instances.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 
 const RESTART = 'wasmInstance = new WebAssembly.Instance(';
-const SPARE = `
+const ADDITIONS = `
 export const compiledModule = () => wasmModule;
 let spare;
 export async function prepareSpare() {
@@ -24,12 +26,12 @@ export function prepareSpare(): Promise<void>;
 `;
 
 /** `files` has the paths of the glue and its types, by file extension. */
-export function addSpareInstance(files) {
+export function extendGlue(files) {
   const glue = readFileSync(files.js, 'utf8');
   if (!glue.includes(RESTART)) throw new Error('wasm-bindgen now restarts an instance in another way.');
   writeFileSync(
     files.js,
-    glue.replace(RESTART, 'wasmInstance = takeSpare() ?? new WebAssembly.Instance(') + SPARE,
+    glue.replace(RESTART, 'wasmInstance = takeSpare() ?? new WebAssembly.Instance(') + ADDITIONS,
   );
   appendFileSync(files['d.ts'], TYPES);
   return files;
