@@ -21,27 +21,18 @@ const PIECES_AHEAD: usize = 4;
 
 pub(super) struct Gunzip {
     inflater: Inflater,
-    content: Content,
+    inner: Box<dyn Reader>,
     /// How much our own inflater has given, and how much a helper of the host's has.
     own_bytes: u64,
     helpers_bytes: u64,
     is_whole: bool,
 }
 
-/// The reader inside, which gets each byte from the first inflater to reach it.
-struct Content {
-    reader: Box<dyn Reader>,
-    read_bytes: u64,
-}
-
-impl Content {
-    /// The piece starts at `position`, which is moved to its end.
-    fn feed(&mut self, position: &mut u64, piece: &[u8]) -> Result<()> {
-        let known = (self.read_bytes - *position).min(piece.len() as u64);
-        *position += piece.len() as u64;
-        self.read_bytes = self.read_bytes.max(*position);
-        self.reader.feed(&piece[known as usize..])
-    }
+/// Feeds the part of a piece that the other inflater has not given yet, and moves `position` to the piece's end.
+fn feed_unread(inner: &mut dyn Reader, piece: &[u8], position: &mut u64, other_position: u64) -> Result<()> {
+    let known = other_position.saturating_sub(*position).min(piece.len() as u64);
+    *position += piece.len() as u64;
+    inner.feed(&piece[known as usize..])
 }
 
 pub(crate) struct Inflater {
@@ -88,30 +79,32 @@ impl Inflater {
 }
 
 impl Gunzip {
-    pub fn new(reader: Box<dyn Reader>) -> Self {
-        let content = Content { reader, read_bytes: 0 };
-        Self { inflater: Inflater::new(), content, own_bytes: 0, helpers_bytes: 0, is_whole: false }
+    pub fn new(inner: Box<dyn Reader>) -> Self {
+        Self { inflater: Inflater::new(), inner, own_bytes: 0, helpers_bytes: 0, is_whole: false }
     }
 
     /// See [`super::Importer::join_inflated`].
     pub fn join(&mut self, pieces: &[&[u8]], is_whole: bool) -> Result<()> {
         self.is_whole = is_whole;
         let mut pieces = pieces.iter().flat_map(|piece| piece.chunks(PIECE_BYTES));
-        pieces.try_for_each(|piece| self.content.feed(&mut self.helpers_bytes, piece))
+        pieces.try_for_each(|piece| {
+            feed_unread(self.inner.as_mut(), piece, &mut self.helpers_bytes, self.own_bytes)
+        })
     }
 }
 
 impl Reader for Gunzip {
     fn feed(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { inflater, content, own_bytes, .. } = self;
+        let Self { inflater, inner, own_bytes, helpers_bytes, .. } = self;
+        let mut take = |piece: &[u8]| feed_unread(inner.as_mut(), piece, own_bytes, *helpers_bytes);
         if cfg!(target_family = "wasm") || bytes.len() < WORTH_A_THREAD_BYTES {
-            inflater.inflate(bytes, |piece| content.feed(own_bytes, piece))?;
+            inflater.inflate(bytes, take)?;
         } else {
             // Another thread inflates the next pieces while this one reads. The reader gets the same pieces either way.
             thread::scope(|scope| {
                 let (sender, pieces) = mpsc::sync_channel(PIECES_AHEAD);
                 scope.spawn(move || inflater.inflate(bytes, |piece| sender.send(piece.to_vec())));
-                pieces.into_iter().try_for_each(|piece| content.feed(own_bytes, &piece))
+                pieces.into_iter().try_for_each(|piece| take(&piece))
             })?;
         }
         self.is_whole = self.inflater.is_whole();
@@ -119,11 +112,11 @@ impl Reader for Gunzip {
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        finish_inner(self.content.reader, "gzip", self.is_whole)
+        finish_inner(self.inner, "gzip", self.is_whole)
     }
 
     fn preview(&mut self) -> Option<Profile> {
-        self.is_whole.then(|| self.content.reader.preview())?
+        self.is_whole.then(|| self.inner.preview())?
     }
 
     fn gunzip(&mut self) -> Option<&mut Gunzip> {

@@ -5,7 +5,7 @@ use crate::analysis::IndexedProfile;
 use crate::analysis::run::ledger::Sums;
 use crate::analysis::run::steady::RunFacts;
 use crate::analysis::run::steps::RunStep;
-use crate::profile::{Gpu, GpuWaiting, Id, IdleCause, TimeSplit};
+use crate::profile::{Gpu, Id, IdleCause, TimeSplit};
 
 /// Runs of one program differ by this much through clocks and temperature.
 const FLOOR: f64 = 0.03;
@@ -30,26 +30,38 @@ pub(crate) struct WaitingDifference {
 impl WaitingDifference {
     /// `None` unless the waiting is known in both runs.
     fn between(sides: &Sides) -> Option<Self> {
-        let [base, new] = sides.profiles.map(RunFacts::of);
+        let [base, new] = sides.profiles.map(StepWaiting::of);
         let (base, new) = (base?, new?);
-        let (before, after) = (base.ledger.waiting.as_ref()?, new.ledger.waiting.as_ref()?);
-        let exposed_ns =
-            |run: &RunFacts| run.per_step_ns(run.in_collectives(|it| it.exposed_waiting_ns), 0.0);
-        let rank_of = |run: &RunFacts, it: &GpuWaiting| {
-            let gpu = &run.profile.gpus[it.gpu.index()];
+        let rank_of = |side: usize, gpu: Id<Gpu>| {
+            let gpu = &sides.profiles[side].gpus[gpu.index()];
             (gpu.rank, gpu.index.filter(|_| gpu.rank.is_none()))
         };
-        let caused_ns = |run: &RunFacts, it: &GpuWaiting| run.per_step_ns(it.caused_ns, 0.0).unwrap_or(0.0);
         let mut caused_before = Sums::<_, f64>::default();
-        for it in &before.gpus {
-            *caused_before.entry(rank_of(&base, it)).or_default() += caused_ns(&base, it);
+        for (gpu, ns) in base.caused_ns {
+            *caused_before.entry(rank_of(0, gpu)).or_default() += ns;
         }
-        let rises = after
-            .gpus
-            .iter()
-            .map(|it| (it.gpu, caused_ns(&new, it) - caused_before.get(&rank_of(&new, it)).unwrap_or(&0.0)));
-        let (straggler, _) = rises.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(Self { delta_ns: exposed_ns(&new)? - exposed_ns(&base)?, straggler })
+        let rise =
+            |(gpu, ns): (Id<Gpu>, f64)| (gpu, ns - caused_before.get(&rank_of(1, gpu)).unwrap_or(&0.0));
+        let (straggler, _) = new.caused_ns.into_iter().map(rise).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Self { delta_ns: new.exposed_ns - base.exposed_ns, straggler })
+    }
+}
+
+/// The waiting in one step of a run, and how much of it each GPU causes.
+struct StepWaiting {
+    exposed_ns: f64,
+    caused_ns: Vec<(Id<Gpu>, f64)>,
+}
+
+impl StepWaiting {
+    fn of(profile: &IndexedProfile) -> Option<Self> {
+        let run = RunFacts::of(profile)?;
+        let gpus = &run.ledger.waiting.as_ref()?.gpus;
+        let steps = profile.steps().steady_count()? as f64;
+        Some(Self {
+            exposed_ns: run.in_collectives(|it| it.exposed_waiting_ns) / steps,
+            caused_ns: gpus.iter().map(|it| (it.gpu, it.caused_ns / steps)).collect(),
+        })
     }
 }
 
