@@ -1,5 +1,7 @@
 //! Nsight Compute's counters for tensor and half-precision work, and for the traffic between the levels of memory.
 
+use std::iter::zip;
+
 use super::machine::{Link, Machine, MemoryUnit, Work, WorkUnit};
 use super::{Level, Metric, Rate, ratio};
 
@@ -32,17 +34,21 @@ impl Path<'_> {
             .take_while(|word| !["dst", "sparsity"].contains(word))
     }
 
+    /// The instruction, the sparsity and the result's type. A path that leaves one out counts every kind of it.
+    fn qualifiers(&self) -> [Option<&str>; 3] {
+        ["op", "sparsity", "dst"].map(|key| self.0.split('_').skip_while(|&word| word != key).nth(1))
+    }
+
     fn exactness(&self) -> impl Ord {
-        (
-            ["op_", "sparsity", "dst"].map(|word| self.0.contains(word)),
-            std::cmp::Reverse(self.types().count()),
-        )
+        (self.qualifiers().map(|it| it.is_some()), std::cmp::Reverse(self.types().count()))
     }
 
     /// Broad paths count the work of narrow ones again, against the doubled peak of sparse matrices.
     fn contains(&self, other: &Self) -> bool {
         other.exactness() > self.exactness()
             && other.types().any(|theirs| self.types().any(|ours| ours == theirs))
+            && zip(self.qualifiers(), other.qualifiers())
+                .all(|(ours, theirs)| ours.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs))
     }
 }
 
@@ -58,11 +64,13 @@ fn tensor_paths(metric: Metric, nonzero: &[&str]) -> Vec<Work> {
                     * metric("sm__cycles_elapsed.avg.per_second")?,
             )
         };
-        let instruction =
-            path.0.strip_prefix("op_").and_then(|rest| rest.split('_').next()).map(str::to_owned);
+        let [instruction, sparsity, _] = path.qualifiers();
         Some(Work {
             types: path.types().map(str::to_owned).collect(),
-            unit: WorkUnit::Tensor { instruction, is_sparse: path.0.ends_with("sparsity_on") },
+            unit: WorkUnit::Tensor {
+                instruction: instruction.map(str::to_owned),
+                is_sparse: sparsity == Some("on"),
+            },
             rate: Rate::new(per_second(SUFFIX), per_second(".sum.peak_sustained"))?,
         })
     };
@@ -218,5 +226,18 @@ mod tests {
         };
         let found: Vec<_> = work.into_iter().map(|work| (work.types.concat(), work.unit)).collect();
         assert_eq!(found, [("fp16".into(), tensor(Some("hgmma"))), ("int8".into(), tensor(None))]);
+    }
+
+    #[test]
+    fn paths_of_different_instructions_sparsity_or_results_both_count() {
+        for paths in [
+            ["op_hgmma_src_fp16_sparsity_off", "op_hmma_src_fp16_dst_fp32_sparsity_off"],
+            ["src_fp8_sparsity_on", "src_fp8_dst_fp32_sparsity_off"],
+            ["src_fp16_bf16_tf32_dst_fp32", "src_fp16_dst_fp16"],
+        ] {
+            let ids = paths.map(|path| format!("sm__ops_path_tensor_{path}.sum.per_cycle_elapsed"));
+            let work = tensor_paths(&|_| Some(2.0), &ids.each_ref().map(String::as_str));
+            assert_eq!(work.len(), 2, "{paths:?}");
+        }
     }
 }
