@@ -3,6 +3,7 @@ import type { Detail, FilePart, Handle, Preview } from '../model.js';
 import type { RunQuery } from './columns.js';
 import { messageOf, wrongType } from './errors.js';
 import { inflatedSteps, type Inflater } from './inflating.js';
+import { nextTurn, ProgressCounter } from './progress.js';
 import type { Caller } from './protocol.js';
 import { inMemory, seekableOf, type Seekable } from './seekable.js';
 import { chunksOf, filesOf, type Bytes, type NamedFile, type Progress, type Source } from './source.js';
@@ -24,10 +25,6 @@ export interface ReadOptions {
 const SLICE_BYTES = 256 * 1024;
 /** Enough to tell a file's format, and with it whether other threads can help with the rest. */
 export const HEAD_BYTES = 256 * 1024;
-/** How long to work before progress is told and an abort can arrive. */
-const TURN_MS = 80;
-
-const nextTurn = (): Promise<void> => new Promise((resume) => setTimeout(resume));
 
 /** Gives the parts in the file's order, each with what a helper thread made of it, if one got there first. */
 export type PartReader = (
@@ -116,24 +113,8 @@ async function feed(
   files: NamedFile[],
   { onProgress, onPreview, signal, detail, sharesCores }: ReadOptions,
 ): Promise<void> {
-  const totalBytes = files.every((file) => file.size !== undefined)
-    ? files.reduce((sum, file) => sum + (file.size ?? 0), 0)
-    : null;
-  let loadedBytes = 0;
-  /** A helper that inflates goes through the same bytes as this thread, and progress must not go back. */
-  let mostLoadedBytes = 0;
-  let turnEnd = 0;
-
-  async function count(bytes: number): Promise<void> {
-    loadedBytes += bytes;
-    mostLoadedBytes = Math.max(mostLoadedBytes, loadedBytes);
-    if (performance.now() > turnEnd) {
-      onProgress?.({ loadedBytes: mostLoadedBytes, totalBytes });
-      if (signal) await nextTurn();
-      turnEnd = performance.now() + TURN_MS;
-    }
-    signal?.throwIfAborted();
-  }
+  const progress = new ProgressCounter(files, onProgress, signal);
+  let count = progress.beginPass();
 
   /** Returns whether more is wanted. */
   async function feedChunk(chunk: Uint8Array): Promise<boolean> {
@@ -163,14 +144,12 @@ async function feed(
   async function feedInflated(file: Seekable): Promise<boolean> {
     if (!inflater || sharesCores || file.size < inflater.leastBytes) return false;
     if (!(await engine.call('reading', 'isGzip', { reading }))) return false;
-    const start = loadedBytes - HEAD_BYTES;
-    loadedBytes = start;
+    const countInflated = progress.beginPass();
     for await (const step of inflatedSteps(inflater, file.fromStart(), SLICE_BYTES)) {
       const isMoreWanted = await engine.call('reading', 'joinInflated', { reading, ...step });
-      await count(step.stepBytes);
+      await countInflated(step.stepBytes);
       if (!isMoreWanted || step.stepBytes === 0) return true;
     }
-    loadedBytes = start + HEAD_BYTES;
     return false;
   }
 
@@ -187,7 +166,7 @@ async function feed(
   }
 
   for (const file of files) {
-    const [seekable, loadedBefore] = [seekableOf(file.data), loadedBytes];
+    const seekable = seekableOf(file.data);
     await engine.call('reading', 'beginFile', { reading, name: file.name, seekableBytes: seekable?.size });
     await feedFile(file.data, seekable);
     if (onPreview && files.length === 1) {
@@ -198,10 +177,10 @@ async function feed(
       const database = bytes.length === 0 && seekable ? seekable : inMemory(bytes);
       await withDatabase(database, (run) => answerQueries(engine, reading, run, signal));
     }
-    // The rest of a file may not have been needed.
-    loadedBytes = Math.max(mostLoadedBytes, loadedBefore + (file.size ?? 0));
+    progress.endFile(file);
+    count = progress.beginPass();
   }
-  onProgress?.({ loadedBytes, totalBytes });
+  progress.tell();
   signal?.throwIfAborted();
 }
 
