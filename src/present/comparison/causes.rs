@@ -50,7 +50,7 @@ fn template(cause: &Cause) -> String {
 
 fn share_label(share: Share) -> &'static str {
     match share {
-        Share::PrivateTraffic => "spills and other private memory in the L1 traffic",
+        Share::PrivateTraffic => "spills and arrays in the L1 traffic",
         Share::BankConflicts => "{sharedMem} cycles lost to bank conflicts",
         Share::Coalescing => "coalescing of global access",
         Share::Fp64Load => "load of the double-precision (FP64) pipe",

@@ -68,7 +68,7 @@ pub(super) fn noun(cost: Cost) -> &'static str {
         Cost::Executed => "executed instructions",
         Cost::ExcessiveSectors => "excess sectors",
         Cost::ExcessiveWavefronts => "bank conflicts",
-        Cost::LocalSectors => "local-memory traffic",
+        Cost::LocalSectors => "traffic of spills and arrays",
         Cost::Stall(_) => "samples with this stall",
     }
 }
@@ -124,7 +124,7 @@ impl Annotated<'_> {
                 SourceMeasure::InstructionsExecuted => "executed instructions",
                 SourceMeasure::ExcessiveSectors => "excess sectors of uncoalesced accesses",
                 SourceMeasure::ExcessiveSharedWavefronts => "excess wavefronts of bank conflicts",
-                SourceMeasure::LocalSectors => "sectors of local memory",
+                SourceMeasure::LocalSectors => "sectors of spills and arrays",
             };
             format!("{} {unit}", grouped(self.lines.amount(measure.cost(), &self.lines.total)))
         };

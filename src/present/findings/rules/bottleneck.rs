@@ -56,13 +56,12 @@ impl KernelProblem for Bottleneck {
                 "Latency bound",
                 "Keep the {tensor} cores fed: overlap the loads and the epilogue with the products, for example with a deeper pipeline.",
             ),
-            Bound::Latency
-                if matches!(facts.main_stall(), Some((Stall::GlobalQueue | Stall::SharedQueue, _))) =>
-            {
-                (
-                    "Latency bound",
-                    "The queue of memory accesses is full, so more of them in flight would not help. Make fewer, wider accesses.",
-                )
+            Bound::Latency if matches!(facts.main_stall(), Some((Stall::SharedQueue, _))) => (
+                "Latency bound",
+                "The queue of accesses to {sharedMem} is full. Make fewer, wider accesses to it, free of bank conflicts.",
+            ),
+            Bound::Latency if matches!(facts.main_stall(), Some((Stall::GlobalQueue, _))) => {
+                ("Latency bound", "The queue of loads and stores is full. Make fewer, wider accesses.")
             }
             Bound::Latency if facts.signals.achieved_occupancy >= Some(NEAR_PEAK) => (
                 "Latency bound",

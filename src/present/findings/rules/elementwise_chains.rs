@@ -1,10 +1,13 @@
 //! Elementwise kernels in a row, each of which reads and writes whole tensors.
 
+use crate::analysis::run::places::Place;
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::device::Terminology;
 use crate::present::findings::problem::{RunProblem, Words};
 use crate::profile::{ChainKind, Tally};
 use crate::text::{counted, duration, grouped, share};
+
+const COMPILE_FUNCTION: &str = "function = torch.compile(function)";
 
 struct Chains {
     spare: Located,
@@ -35,8 +38,27 @@ impl RunProblem for Chains {
             duration(self.kernels.ns),
             share(self.kernels.ns / run.kernel_ns())
         );
-        let next_step = "Compile the model, or only the module or function that has the chains, so that each chain becomes one kernel.";
-        Words::new("Chains of elementwise kernels could be fused", evidence, next_step)
-            .with_code("model = torch.compile(model)")
+        let Place { module, function, .. } = self.spare.place;
+        // PyTorch's compiler names its kernels so.
+        let is_partly_compiled =
+            run.work().any(|it| run.profile.kernels[it.kernel].name.starts_with("triton_"));
+        let has_modules = run.work().any(|it| run.place_of(it.origin).module.is_some());
+        let (next_step, code) = if is_partly_compiled {
+            (
+                "Parts of the program are compiled, but not these chains. Compile the function that has them. If it is compiled already, run with TORCH_LOGS=graph_breaks to see why they were left out.",
+                COMPILE_FUNCTION,
+            )
+        } else if has_modules && module.is_none() && function.is_some() {
+            (
+                "Compile the function that has the chains, so that each becomes one kernel. It runs outside the model’s modules.",
+                COMPILE_FUNCTION,
+            )
+        } else {
+            (
+                "Compile the model, or only the module or function that has the chains, so that each chain becomes one kernel.",
+                "model = torch.compile(model)",
+            )
+        };
+        Words::new("Chains of elementwise kernels could be fused", evidence, next_step).with_code(code)
     }
 }

@@ -85,7 +85,7 @@ impl KernelProblem for LowOccupancy {
         let next_step = match gain.map(|cliff| cliff.axis) {
             Some(Axis::SharedMemory) => "Shrink the tile in {sharedMem}, or use one pipeline stage less.",
             Some(_) if spills::find(facts).is_some() => {
-                "Keep fewer values alive, so that it needs fewer {register.plural}. It uses private memory already, and forcing the count down would add to that."
+                "Keep fewer values alive, so that it needs fewer {register.plural}. Some of its values are in memory already, and forcing the count down would add to them."
             }
             Some(_) => {
                 "Cap the {register.plural} with launch bounds or less unrolling, and check that nothing spills."

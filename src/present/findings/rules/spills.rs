@@ -74,17 +74,17 @@ impl KernelProblem for Spills {
             Self::BytesPerHardwareThread(count) => {
                 format!("The compiler spilled {} per hardware thread.", bytes(count))
             }
-            Self::Traffic(part) => format!("Local memory makes {} of the L1 traffic.", share(part)),
+            Self::Traffic(part) => {
+                format!("They make {} of the L1 traffic, where Nsight lists them as “local”.", share(part))
+            }
             Self::ScratchBytes(count) => format!("It reserves {} of scratch memory.", bytes(count)),
         };
         let registers =
             facts.shape.registers.map(|count| format!(" It has {} {{register.plural}}.", grouped(count)));
         let title = if self.is_certain() {
             "{register.plural} spill to memory"
-        } else if matches!(self, Self::Traffic(_)) {
-            "Spills or arrays in local memory"
         } else {
-            "Spills or arrays in private memory"
+            "Spills or arrays outside the {register.plural}"
         };
         // More registers cost resident warps, of which the kernel may be short already.
         let is_short_of_warps =
