@@ -158,9 +158,9 @@ impl Profile {
         self.gpus.iter().find_map(|gpu| gpu.vendor)
     }
 
-    /// PyTorch does not write kernels in order of time, so a file that is cut off may lack any of them.
-    pub(crate) fn is_cut_off(&self) -> bool {
-        self.warnings.has(WarningCode::Truncated)
+    /// PyTorch does not write kernels in order of time, so a file that is cut off or damaged may lack any of them.
+    pub(crate) fn may_lack_kernels(&self) -> bool {
+        self.warnings.has_damage()
     }
 
     /// How many of the job's ranks are open and how many it has, if any are missing.

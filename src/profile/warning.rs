@@ -94,6 +94,10 @@ impl Warnings {
         self.0.iter().any(|warning| warning.code == code)
     }
 
+    pub fn has_damage(&self) -> bool {
+        self.0.iter().any(|warning| warning.code.is_damage())
+    }
+
     pub fn remove(&mut self, code: WarningCode) {
         self.0.retain(|warning| warning.code != code);
     }

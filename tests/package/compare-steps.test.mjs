@@ -1,7 +1,7 @@
 // Comparing like with like, and a gate on runs as they really come.
 import { describe, expect, test } from 'vitest';
 import { compare, comparisonReport, openProfile } from 'warplens';
-import { jobOf } from '../support/job.mjs';
+import { delaysOf, jobOf } from '../support/job.mjs';
 import { GEMM, stepsOf } from '../support/training.mjs';
 
 const open = (step, options) => openProfile(stepsOf(step, options));
@@ -57,6 +57,61 @@ describe.each([
     expect(await sentence(lagging, jobOf([0, 0, 3000], { transferUs: 2000 }))).toMatch(
       /longer: .* in exposed communication\.$/,
     );
+  });
+
+  test.each([
+    [
+      'one rank is always late, and another stalls once',
+      (at) => [0, at === 4 ? 90_000 : 0, 3000, 0],
+      200,
+      /for rank 2, GPU 0\.$/,
+    ],
+    ['two ranks are late', [0, 3000, 3000, 0], 200, /for rank 1, GPU 0 and 1 other GPU\.$/],
+    [
+      'the network is slower, and a rank stalls once',
+      (at) => [0, at === 4 ? 90_000 : 0, 0, 0],
+      2000,
+      /communication\.$/,
+    ],
+    [
+      'the ranks take turns to be late',
+      (at) => delaysOf(4, { [at % 4]: 3000 }),
+      200,
+      /^(?!.*rank)A step takes .* longer/,
+    ],
+  ])('the blame is for the median step if %s', async (_, delays, transferUs, expected) => {
+    const base = await asBase(await openProfile(jobOf([0, 0, 0, 0])));
+    const next = await openProfile(jobOf(delays, { steps: 10, transferUs }));
+    expect(compare(base, next).step.sentence).toMatch(expected);
+  });
+
+  test('a damaged run does not pass on the kernels that it has lost', async () => {
+    const damaged = (us) =>
+      openProfile(
+        Buffer.from(
+          String(stepsOf((p) => (p.matmul(us), p.matmul(777)))).replaceAll('"dur":777', '"dur":\0'),
+        ),
+      );
+    const base = open((p) => (p.matmul(1000), p.matmul(777)));
+    await expect(gate(base, damaged(1500), { failAbovePct: 5 })).rejects.toThrow(
+      /damaged and has fewer launches/,
+    );
+    expect(await gate(base, damaged(3000), { failAbovePct: 5 })).toMatchObject({ hasFailed: true });
+    expect(await gate(damaged(1000), damaged(1000), { failAbovePct: 5 })).toMatchObject({
+      hasFailed: false,
+      isPartial: true,
+    });
+  });
+
+  test('steps whose kernels lack their launch calls are not said to be unmarked', async () => {
+    const { traceEvents, ...header } = JSON.parse(
+      stepsOf((p) => (plain(p), p.launch([[GEMM, 900]], { api: 'lost' }))),
+    );
+    const trace = Buffer.from(
+      JSON.stringify({ ...header, traceEvents: traceEvents.filter(({ name }) => name !== 'lost') }),
+    );
+    const { basisText } = compare(await asBase(await openProfile(trace)), await openProfile(trace));
+    expect(basisText).toContain('lack the launch call');
   });
 
   test('a rank that was as slow before is not blamed for the change', async () => {

@@ -1,6 +1,7 @@
 // Each rule about a whole run, with a program that has the problem and a similar one that has not.
 import { describe, expect, test } from 'vitest';
 import { openProfile } from 'warplens';
+import { delaysOf, jobOf } from '../support/job.mjs';
 import { A100 } from '../support/pytorch.mjs';
 import { ELEMENTWISE, GEMM, stepsOf, times } from '../support/training.mjs';
 
@@ -135,6 +136,24 @@ test.each([
   expect(findings['single-precision']?.code).toEqual(code && expect.stringMatching(code));
 });
 
+describe('chains are cured by compiling', () => {
+  const chain = (p) => times(4, () => elementwise(p));
+  const model = (p, kernel = GEMM) => p.module('Linear', () => p.run('aten::mm', kernel, 1000));
+  test.each([
+    ['the model, if a module has them', (p) => (model(p), p.module('Norm', () => chain(p))), 'model'],
+    ['the model, if no modules are recorded', (p) => (p.matmul(), chain(p)), 'model'],
+    ['the function, if it runs outside the model', (p) => (model(p), chain(p)), 'function'],
+    [
+      'the function, if the model is compiled',
+      (p) => (model(p, 'triton_poi_fused_0'), p.module('Norm', () => chain(p))),
+      'function',
+    ],
+  ])('%s', async (_, step, what) => {
+    const findings = await findingsOf(stepsOf(inMain(step)));
+    expect(findings['elementwise-chains'].code).toBe(`${what} = torch.compile(${what})`);
+  });
+});
+
 describe('with several ranks', () => {
   const rank = (rank, compute, collective) =>
     stepsOf((p) => (p.matmul(compute), p.allReduce(collective)), {
@@ -146,6 +165,28 @@ describe('with several ranks', () => {
     expect(Object.keys(findings)).toEqual(['lagging-rank']);
     expect(findings['lagging-rank']).toMatchObject({ title: 'Rank 1, GPU 0 lags', tab: 'communication' });
     expect(findings['lagging-rank'].evidence).toMatch(/computes or copies 6\.00 ms longer/);
+  });
+
+  test('ranks that take turns to be late are not blamed', async () => {
+    const profile = await openProfile(jobOf((at) => delaysOf(4, { [at % 4]: 3000 }), { steps: 10 }));
+    expect(profile.findings().find(({ rule }) => rule === 'lagging-rank')).toMatchObject({
+      title: 'The ranks take turns to be last',
+      evidence: expect.stringMatching(/no single rank is the cause\.$/),
+    });
+    expect(profile.overview().gpus.map((gpu) => gpu.isLagging)).not.toContain(true);
+  });
+
+  test('one long stall does not hide a rank that is always late', async () => {
+    const findings = await findingsOf(jobOf((at) => [0, at === 4 ? 60_000 : 0, 3000], { steps: 8 }));
+    expect(findings['lagging-rank'].evidence).toMatch(
+      /Rank 1, .* 1 of 7 .* Rank 2, GPU 0 is last more often/,
+    );
+  });
+
+  test('lost kernels of a damaged trace are not given as the cause', async () => {
+    const damaged = Buffer.from(String(rank(1, 4000, 100)).replace(/(.*)"dur":4000/s, '$1"dur":\0'));
+    const findings = await findingsOf([rank(0, 1000, 3100), damaged]);
+    expect(findings['lagging-rank'].evidence).toMatch(/wait in all\.$/);
   });
 
   test('ranks that arrive together have no straggler', async () => {

@@ -2,11 +2,12 @@ import { stepsOf } from './training.mjs';
 
 /**
  * The traces of a made-up job, one for each rank. Before each step's all-reduce, rank r spends `delaysUs[r]` in its data
- * loader, and every rank waits for the last.
+ * loader, and every rank waits for the last. If the delays differ between steps, give a function of the step's index.
  */
-export function jobOf(delaysUs, { steps = 4, worldSize = delaysUs.length, transferUs = 200 } = {}) {
-  const longest = Math.max(...delaysUs);
-  const step = (delay) => (program) => {
+export function jobOf(delaysUs, { steps = 4, worldSize, transferUs = 200 } = {}) {
+  const delaysIn = typeof delaysUs === 'function' ? delaysUs : () => delaysUs;
+  const step = (rank) => (program, index) => {
+    const [delay, longest] = [delaysIn(index)[rank], Math.max(...delaysIn(index))];
     program.python('train.py(7): load', () =>
       program.annotation('enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__', () =>
         program.work(delay),
@@ -23,8 +24,11 @@ export function jobOf(delaysUs, { steps = 4, worldSize = delaysUs.length, transf
     program.allReduce(transferUs + longest - delay);
     program.synchronize();
   };
-  return delaysUs.map((delay, rank) =>
-    stepsOf(step(delay), { count: steps, header: { distributedInfo: { rank, world_size: worldSize } } }),
+  return delaysIn(0).map((_, rank, { length }) =>
+    stepsOf(step(rank), {
+      count: steps,
+      header: { distributedInfo: { rank, world_size: worldSize ?? length } },
+    }),
   );
 }
 

@@ -22,6 +22,11 @@ pub(crate) fn unfitness(profile: &IndexedProfile) -> Option<Unfit> {
     profile.warnings.has(WarningCode::Truncated).then_some(Unfit::Partial)
 }
 
+/// Kernels that a damaged file has lost look like time saved, which may hide a regression.
+pub(crate) fn has_lost_launches(new: &IndexedProfile, run: &RunDifference) -> bool {
+    new.may_lack_kernels() && run.total.counts[1] < run.total.counts[0]
+}
+
 /// One threshold, and how the runs fared against it.
 pub(crate) enum Check<'a> {
     Total {

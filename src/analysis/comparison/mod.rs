@@ -17,3 +17,4 @@ pub(crate) mod selection;
 pub(crate) mod shift;
 pub(crate) mod step;
 mod variants;
+pub(crate) mod waiting;

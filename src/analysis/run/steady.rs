@@ -144,21 +144,20 @@ impl<'a> RunFacts<'a> {
 
     /// The GPU that causes most of the waiting in matched collectives, if that waiting matters.
     pub fn straggler(&self) -> Option<&'a GpuWaiting> {
-        let last =
-            self.ledger.waiting.as_ref()?.gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns));
+        let last = self.ledger.waiting.as_ref()?.straggler();
         last.filter(|_| self.is_worth_a_line(self.in_collectives(|it| it.exposed_waiting_ns)))
     }
 
     /// Where collectives could not be matched one by one, their totals have to do.
     pub fn lagging_gpu(&self) -> Option<usize> {
-        match self.ledger.waiting {
-            Some(_) => self.straggler().map(|it| it.gpu.index()),
+        match &self.ledger.waiting {
+            Some(waiting) => self.straggler().filter(|_| waiting.has_one_culprit()).map(|it| it.gpu.index()),
             None => self.lagging_by_totals().map(|(activity, _)| activity.device),
         }
     }
 
-    /// A rank whose file is cut off has least communication too.
+    /// A rank whose file is cut off or damaged has least communication too.
     pub fn lagging_by_totals(&self) -> Option<(&Activity, f64)> {
-        lagging_gpu(self.activities).filter(|_| !self.profile.is_cut_off())
+        lagging_gpu(self.activities).filter(|_| !self.profile.may_lack_kernels())
     }
 }

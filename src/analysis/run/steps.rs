@@ -129,6 +129,15 @@ impl Steps {
         }
     }
 
+    /// The steady steps, without those that the recording has only partly unless there are no others.
+    pub fn comparable(&self) -> Vec<&RunStep> {
+        let mut usual: Vec<_> = self.all.iter().filter(|step| self.are_alike && step.is_steady).collect();
+        if usual.iter().any(|step| step.is_seen_whole()) {
+            usual.retain(|step| step.is_seen_whole());
+        }
+        usual
+    }
+
     /// What a total over the steady steps and all GPUs must be divided by, to give that of one step on one GPU.
     pub fn steady_count(&self) -> Option<usize> {
         self.are_alike.then(|| self.all.iter().filter(|step| step.is_steady).map(RunStep::gpu_count).sum())

@@ -10,6 +10,26 @@ use crate::profile::{
     Profile, TimeSplit, Waiting,
 };
 
+/// The straggler explains the waiting if it waits at most this share of what the others do on average.
+const CULPRITS_WAIT: f64 = 0.75;
+/// Less than this may be rounding.
+const LEAST_DELAY_NS: f64 = 1000.0;
+
+impl Waiting {
+    /// The GPU that causes the most waiting.
+    pub fn straggler(&self) -> Option<&GpuWaiting> {
+        self.gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns)).filter(|it| it.caused_ns > 0.0)
+    }
+
+    /// False if the ranks take turns to be last. One of them still causes the most waiting, but by chance.
+    pub fn has_one_culprit(&self) -> bool {
+        self.straggler().is_some_and(|straggler| {
+            let others_ns = self.gpus.iter().map(|it| it.waited_ns).sum::<f64>() - straggler.waited_ns;
+            straggler.waited_ns * (self.gpus.len() - 1) as f64 <= CULPRITS_WAIT * others_ns
+        })
+    }
+}
+
 /// One of a GPU's arrivals, with all the others.
 #[derive(Clone, Copy)]
 struct Party<'a> {
@@ -39,7 +59,7 @@ pub(super) fn match_collectives<'a>(
     };
     // The first absorbs the different times at which the profilers started.
     let matched: Vec<_> =
-        matches(&all, profile.is_cut_off()).into_iter().skip(1).filter(is_in_focus).collect();
+        matches(&all, profile.may_lack_kernels()).into_iter().skip(1).filter(is_in_focus).collect();
     let blank = |gpu| (gpu, GpuWaiting { gpu, times_last: 0, waited_ns: 0.0, caused_ns: 0.0 });
     let mut gpus: Sums<_, _> = all.iter().map(|it| blank(it.gpu)).collect();
     let (mut waits, mut longest) = (Vec::new(), None::<Evidence>);
@@ -60,15 +80,13 @@ pub(super) fn match_collectives<'a>(
             }
         }
     }
-    let straggler = gpus.values().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns));
+    let matched_collectives = matched.len() as u64;
+    let mut waiting =
+        Waiting { matched_collectives, gpus: gpus.into_values().collect(), longest, delay: None };
     // The kernels that a file has lost would pass for idle time.
-    let delay = straggler.filter(|_| !profile.is_cut_off()).and_then(|it| delay_of(it.gpu, &matched));
-    let waiting = Waiting {
-        matched_collectives: matched.len() as u64,
-        gpus: gpus.into_values().collect(),
-        longest,
-        delay,
-    };
+    if waiting.has_one_culprit() && !profile.may_lack_kernels() {
+        waiting.delay = waiting.straggler().and_then(|it| delay_of(it.gpu, &matched));
+    }
     ((!matched.is_empty()).then_some(waiting), waits)
 }
 
@@ -96,7 +114,7 @@ pub(crate) fn match_merged_reports(profile: &mut Profile) {
 }
 
 /// Pairs the k-th collective of each step, group and kind across the GPUs, in the order of their launches.
-fn matches<'a>(all: &[&'a GpuArrivals], is_cut_off: bool) -> Vec<Vec<Party<'a>>> {
+fn matches<'a>(all: &[&'a GpuArrivals], may_lack_kernels: bool) -> Vec<Vec<Party<'a>>> {
     let peers: Vec<_> = all.iter().filter(|it| !it.arrivals.is_empty()).collect();
     // For each series: the position of the first GPU that has it, and each GPU's part.
     let mut series = Sums::<_, (usize, Vec<Vec<Party>>)>::default();
@@ -117,7 +135,8 @@ fn matches<'a>(all: &[&'a GpuArrivals], is_cut_off: bool) -> Vec<Vec<Party<'a>>>
     for ((step, group, kind), (position, by_gpu)) in series {
         let common = by_gpu.iter().map(Vec::len).min().unwrap_or(0);
         // Outside a step, recordings that began at different times would pair different collectives. So would lost ones.
-        let is_aligned = (step.is_some() && !is_cut_off) || by_gpu.iter().all(|own| own.len() == common);
+        let is_aligned =
+            (step.is_some() && !may_lack_kernels) || by_gpu.iter().all(|own| own.len() == common);
         let is_complete = by_gpu.len() > 1 && (group != 0 || by_gpu.len() == peers.len());
         if is_aligned && is_complete && !matches!(kind, CollectiveKind::Send | CollectiveKind::Recv) {
             matched
@@ -149,7 +168,7 @@ fn delay_of(straggler: Id<Gpu>, matched: &[Vec<Party>]) -> Option<Delay> {
         idle.places.iter().for_each(|&(path, ns)| *by_path.entry(path).or_default() += ns);
     }
     let path = by_path.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).and_then(|(path, _)| path);
-    (excess_ns > 0.0 && !others.is_empty()).then_some(Delay { cause, excess_ns, path })
+    (excess_ns >= LEAST_DELAY_NS && !others.is_empty()).then_some(Delay { cause, excess_ns, path })
 }
 
 /// Copies count as compute here.

@@ -7,7 +7,7 @@ use crate::analysis::IndexedProfile;
 use crate::analysis::comparison::builds::BuildDifference;
 use crate::analysis::comparison::caveats::{Caveat, caveats};
 use crate::analysis::comparison::change::KernelDifference;
-use crate::analysis::comparison::gate::{Check, Unfit, unfitness};
+use crate::analysis::comparison::gate::{Check, Unfit, has_lost_launches, unfitness};
 use crate::analysis::comparison::runs::RunDifference;
 use crate::analysis::comparison::step::StepDifference;
 use crate::profile::WarningCode;
@@ -16,6 +16,9 @@ use crate::{Error, ErrorCode, Result};
 
 const NO_STEPS: &str = "The time of a step cannot be checked, as one of the runs has no steps. Record with a schedule and \
     prof.step(). If the base is a report that an older release saved, save it again.";
+
+const LOST_LAUNCHES: &str =
+    "The new run is damaged and has fewer launches than the base, so a threshold cannot be checked.";
 
 /// The decision of a CI job.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,6 +65,9 @@ impl Gate {
         };
         let checks: Vec<_> = [Check::of_gpus(sides), step, total, kernels].into_iter().flatten().collect();
         let has_failed = checks.iter().any(Check::has_failed);
+        if !has_failed && has_lost_launches(sides[1], run) {
+            return Err(Error::new(ErrorCode::InvalidInput, LOST_LAUNCHES));
+        }
         let reasons: Vec<_> =
             checks.iter().filter(|check| check.has_failed() == has_failed).map(reason).collect();
         let is_partial = caveats(sides.map(|side| &**side)).iter().any(Caveat::is_gap);

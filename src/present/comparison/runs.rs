@@ -187,10 +187,25 @@ pub(crate) fn compare(
 fn basis_text(sides: &Sides) -> String {
     let [base, new] =
         [0, 1].map(|side| trimmed(sides.parts[side].divisor / sides.profiles[side].gpus.len() as f64, 1));
+    let has_unusable_steps = |it: &&IndexedProfile| {
+        it.steps().are_marked() && it.usual().is_some_and(|usual| usual.step_count == 0)
+    };
+    let why = |otherwise| match sides.profiles.iter().any(has_unusable_steps) {
+        true => "too many kernels lack the launch call that tells their step",
+        false => otherwise,
+    };
     let what = match sides.basis {
-        Basis::Step => format!("Times are for one step on one GPU, from {base} of the base’s steps and {new} of the new run’s. Warm-up and work outside the steps are left out."),
-        Basis::Recording => "Times are for all that was launched while recording, as neither run marks its steps.".into(),
-        Basis::Everything => "Times are for all launches, warm-up included, as one of the runs has no steps or is a report without them.".into(),
+        Basis::Step => format!(
+            "Times are for one step on one GPU, from {base} of the base’s steps and {new} of the new run’s. Warm-up and work outside the steps are left out."
+        ),
+        Basis::Recording => format!(
+            "Times are for all that was launched while recording, as {}.",
+            why("neither run marks its steps")
+        ),
+        Basis::Everything => format!(
+            "Times are for all launches, warm-up included, as {}.",
+            why("one of the runs has no steps or is a report without them")
+        ),
     };
     what + if sides.only.is_some() { " Collectives are left out." } else { "" }
 }

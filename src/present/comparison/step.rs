@@ -8,7 +8,7 @@ use crate::analysis::heaviest_first;
 use crate::present::gpu::place;
 use crate::present::run::split_parts;
 use crate::profile::{IdleCause, Profile};
-use crate::text::{duration, exact_percent, listed, signed};
+use crate::text::{counted, duration, exact_percent, listed, signed};
 
 /// The sentence names a part if it is this share of the whole change.
 const NAMED: f64 = 0.1;
@@ -110,9 +110,12 @@ fn sentence(step: &StepDifference, parts: &[StepPartChange]) -> String {
 /// Without this, a rank that has become slow would look like a slower network.
 fn straggler_sentence(step: &StepDifference, new: &Profile) -> Option<String> {
     let is_slower = step.is_beyond_noise() && step.delta_ns() > 0.0;
-    let waiting = step.waiting.filter(|it| is_slower && it.delta_ns >= NAMED * step.delta_ns())?;
+    let waiting = step.waiting.as_ref().filter(|it| is_slower && it.delta_ns >= NAMED * step.delta_ns())?;
+    let equals = (waiting.equals > 0)
+        .then(|| format!(" and {}", counted(waiting.equals as u64, "other GPU", "other GPUs")));
     Some(format!(
-        " The ranks wait longer for each other in their collectives, most of all for {}.",
-        place(&new.gpus[waiting.straggler.index()])
+        " The ranks wait longer for each other in their collectives, most of all for {}{}.",
+        place(&new.gpus[waiting.straggler.index()]),
+        equals.unwrap_or_default()
     ))
 }

@@ -10,10 +10,13 @@ use crate::analysis::{IndexedProfile, heaviest_first};
 use crate::present::gpu::place;
 use crate::profile::{
     Collective, CollectiveEntry, CollectiveKind, Delay, GpuWaiting, IdleCause, Ledger, Profile, Stretch,
+    Waiting,
 };
 use crate::text::{capitalised, counted, duration, grouped, listed_up_to, share};
 
 const MISSING_RANKS_NAMED: usize = 32;
+/// A second rank is named from this share of the waiting on.
+const NOTABLE_WAIT: f64 = 0.1;
 
 /// All collectives of one kind and size, added up over the GPUs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -142,26 +145,8 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
     };
     let mut ranks: Vec<_> = gpus.iter().map(row).collect();
     ranks.sort_by_key(|row| (row.rank, row.device));
-    let straggler =
-        gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns)).filter(|it| it.caused_ns > 0.0);
-    let sentence = ledger.waiting.as_ref().zip(straggler).map(|(waiting, straggler)| {
-        let all_ns: f64 = gpus.iter().map(|it| it.caused_ns).sum();
-        format!(
-            "{} arrives last in {} of {}, and causes {} of the {} that the GPUs wait in all.{}",
-            capitalised(&place(&profile.gpus[straggler.gpu.index()])),
-            grouped(straggler.times_last),
-            counted(waiting.matched_collectives, "collective", "collectives"),
-            share(straggler.caused_ns / all_ns),
-            duration(all_ns),
-            waiting
-                .delay
-                .map(|delay| format!(
-                    " From the first of them to the last, {}.",
-                    delay_phrase(profile, delay)
-                ))
-                .unwrap_or_default(),
-        )
-    });
+    let straggler = ledger.waiting.as_ref().and_then(Waiting::straggler);
+    let sentence = ledger.waiting.as_ref().and_then(|waiting| straggler_sentence(profile, waiting));
     let communicates = ledger.collectives.iter().any(|entry| entry.stretch != Stretch::BeforeRecording);
     Ranks {
         straggler: straggler.and_then(|it| profile.gpus[it.gpu.index()].rank),
@@ -172,6 +157,39 @@ pub(crate) fn ranks(profile: &IndexedProfile, ledger: &Ledger) -> Ranks {
         sentence,
         warning: missing_ranks_warning(profile).filter(|_| communicates),
     }
+}
+
+fn straggler_sentence(profile: &IndexedProfile, waiting: &Waiting) -> Option<String> {
+    let straggler = waiting.straggler()?;
+    let name = |it: &GpuWaiting| capitalised(&place(&profile.gpus[it.gpu.index()]));
+    let all_ns: f64 = waiting.gpus.iter().map(|it| it.caused_ns).sum();
+    let lead = format!(
+        "{} arrives last in {} of {}, and causes {} of the {} that the GPUs wait in all.",
+        name(straggler),
+        grouped(straggler.times_last),
+        counted(waiting.matched_collectives, "collective", "collectives"),
+        share(straggler.caused_ns / all_ns),
+        duration(all_ns),
+    );
+    let why = if waiting.has_one_culprit() {
+        waiting.delay.map(|it| format!("From the first of them to the last, {}.", delay_phrase(profile, it)))
+    } else {
+        Some("It waits about as long as the others itself, so no single rank is the cause.".into())
+    };
+    // One long stall can outweigh a rank that is a little late every time.
+    let is_usually_last = |it: &&GpuWaiting| {
+        it.gpu != straggler.gpu
+            && 2 * it.times_last > waiting.matched_collectives
+            && it.caused_ns >= NOTABLE_WAIT * all_ns
+    };
+    let usual = waiting.gpus.iter().find(is_usually_last).map(|it| {
+        format!(
+            "{} is last more often, and causes {} of the waiting.",
+            name(it),
+            share(it.caused_ns / all_ns)
+        )
+    });
+    Some([Some(lead), why, usual].into_iter().flatten().collect::<Vec<_>>().join(" "))
 }
 
 /// Such as "it computes 3 ms longer than the others".

@@ -259,8 +259,8 @@ fn spread_table(profile: &IndexedProfile, ledger: &Ledger) -> TextTable {
                 true => "Each GPU’s figure is its mean for one step.",
                 false => "Each GPU’s figure is that of the whole recording.",
             }),
-            (profile.is_cut_off() && !rows.is_empty()).then_some(
-                "A trace that is cut off lacks kernels, so its rank may only seem to be an outlier.",
+            (profile.may_lack_kernels() && !rows.is_empty()).then_some(
+                "A trace that is cut off or damaged lacks kernels, so its rank may only seem to be an outlier.",
             ),
         ])
 }

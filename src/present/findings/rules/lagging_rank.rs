@@ -1,4 +1,4 @@
-//! One rank that the others wait for.
+//! Ranks that wait for the last to arrive, which may or may not always be the same one.
 
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::analysis::timeline::peers;
@@ -98,6 +98,10 @@ impl RunProblem for LaggingRank {
                 duration(excess_ns)
             ),
         };
+        if run.lagging_gpu().is_none() {
+            let next_step = "Give the ranks equal work in each step, for example by batching samples of similar length. Also look for pauses that hit each rank at another time, such as Python’s garbage collector.";
+            return Words::new("The ranks take turns to be last", evidence, next_step);
+        }
         let next_step = match self.cause {
             None => {
                 "Compare its trace with another rank’s, to see whether it gets more work or runs the same work slower."
