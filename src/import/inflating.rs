@@ -9,7 +9,8 @@ use super::wrappers::Inflater;
 use crate::Result;
 
 impl Inflater {
-    /// What a helper without an inflater of its own does with a step. It must stop if that holds over `most_bytes`.
+    /// What a helper without an inflater of its own does with a step. It must stop if that holds over `most_bytes`,
+    /// or is damaged.
     pub(crate) fn pieces_of(&mut self, step: &[u8], most_bytes: usize) -> Option<Vec<Vec<u8>>> {
         let (mut pieces, mut bytes) = (Vec::new(), 0);
         let keep = |piece: &[u8]| {
@@ -17,7 +18,7 @@ impl Inflater {
             bytes += piece.len();
             if bytes <= most_bytes { Ok(()) } else { Err(()) }
         };
-        self.inflate(step, keep).ok().map(|()| pieces)
+        self.inflate(step, keep).ok().filter(|()| !self.is_broken).map(|()| pieces)
     }
 }
 

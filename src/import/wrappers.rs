@@ -39,7 +39,7 @@ pub(crate) struct Inflater {
     /// `None` between the members of a file.
     member: Option<Decompress>,
     piece: Vec<u8>,
-    is_broken: bool,
+    pub(super) is_broken: bool,
 }
 
 impl Inflater {
@@ -112,7 +112,7 @@ impl Reader for Gunzip {
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        finish_inner(self.inner, "gzip", self.is_whole)
+        finish_inner(self.inner, "gzip", self.is_whole, self.inflater.is_broken)
     }
 
     fn preview(&mut self) -> Option<Profile> {
@@ -124,13 +124,21 @@ impl Reader for Gunzip {
     }
 }
 
-/// Finishes the reader inside a compressed stream, and tells of damage to that stream.
-pub(super) fn finish_inner(inner: Box<dyn Reader>, compression: &str, is_whole: bool) -> Result<Profile> {
+/// Finishes the reader inside a compressed stream, and tells of damage to that stream. One that is not whole is
+/// either broken or merely cut off.
+pub(super) fn finish_inner(
+    inner: Box<dyn Reader>,
+    compression: &str,
+    is_whole: bool,
+    is_broken: bool,
+) -> Result<Profile> {
     match inner.finish() {
         Ok(mut profile) => {
-            if !is_whole && !profile.warnings.has(WarningCode::Truncated) {
+            // To the reader inside, a break in the middle looks like a file that is cut off.
+            if is_broken || (!is_whole && !profile.warnings.has(WarningCode::Truncated)) {
+                let fault = if is_broken { "is damaged" } else { "is cut off" };
                 let message = format!(
-                    "The {compression} data is cut off or fails its checksum, so values may be missing or wrong."
+                    "The {compression} data {fault} or fails its checksum, so values may be missing or wrong."
                 );
                 profile.warnings.add(WarningCode::Damaged, message, 1);
             }

@@ -70,11 +70,13 @@ impl Reader for Unzstd {
     }
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
+        // In the last bytes, the decoder fails on a cut just as on damage.
+        let is_broken = self.is_broken;
         self.decode(1)?;
         let is_whole = !self.is_broken && !self.is_in_frame;
         if self.is_in_frame {
             self.step(&mut FRAME_END.as_slice())?;
         }
-        finish_inner(self.inner, "zstd", is_whole)
+        finish_inner(self.inner, "zstd", is_whole, is_broken)
     }
 }

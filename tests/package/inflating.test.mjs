@@ -73,7 +73,7 @@ test.each([
   ['is cut off', WHOLE.subarray(0, 9 << 20), 'is cut off', true],
   ['lacks its checksum', WHOLE.subarray(0, -8), 'fails its checksum', true],
   ['fails its checksum', withByteChanged(-6), 'fails its checksum', false],
-  ['is damaged in the middle', withByteChanged(5 << 20), /cut off|checksum/, false],
+  ['is damaged in the middle', withByteChanged(5 << 20), 'gzip data is damaged', false],
   ['has zeros after it', Buffer.concat([WHOLE, Buffer.alloc(9)]), 'fails its checksum', false],
   ['has text after it', Buffer.concat([WHOLE, Buffer.from('text')]), 'fails its checksum', false],
   ['has zeros between members', Buffer.concat([WHOLE, Buffer.alloc(9), WHOLE]), 'fails its checksum', false],

@@ -1,4 +1,4 @@
-// Has a gzip file inflated on a helper thread, ahead of the thread that reads it. src/import/inflating.rs has the rules.
+// Has a gzip file inflated on a helper thread, ahead of the thread that reads it. src/import/inflating.rs joins the two.
 import type { InflatedStep } from '../model.js';
 import { chunksOf, type Bytes } from './source.js';
 

@@ -37,7 +37,7 @@ requests! {
     IsGzip { reading: Handle } -> bool;
     /// Any engine can inflate a file for another, from its first byte on.
     BeginInflating {} -> Handle;
-    /// Returns nothing if these bytes hold more than `most_bytes`, and the inflater is then of no more use.
+    /// Returns nothing if these bytes are damaged or hold more than `most_bytes`, and the inflater is then of no more use.
     Inflate { inflater: Handle, bytes: Attached, most_bytes: usize } -> Option<InflatedStep>;
     /// Takes an `InflatedStep`, and answers as `Feed` does. A later `Feed` must go on where the last `Feed` ended.
     JoinInflated { reading: Handle, step_bytes: usize, pieces: Vec<Attached>, is_whole: bool } -> bool;
