@@ -48,6 +48,11 @@ const LARGE_TILE_BYTES: u32 = 32 << 10;
 /// More than this takes an opt-in that nobody makes by accident.
 const OPT_IN_BYTES: u32 = 48 << 10;
 
+/// Whether `torch.compile` generated the kernel, as it did `triton_poi_fused_add_1`.
+pub(crate) fn is_inductors(name: &str) -> bool {
+    name.starts_with("triton_")
+}
+
 /// Such as `loop_add_fusion_3` and `fusion_12`.
 fn is_xla_fusion(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '_' | '.'));

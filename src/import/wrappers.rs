@@ -112,7 +112,14 @@ impl Reader for Gunzip {
     }
 
     fn finish(self: Box<Self>) -> Result<Profile> {
-        finish_inner(self.inner, "gzip", self.is_whole, self.inflater.is_broken)
+        let ending = if self.inflater.is_broken {
+            Ending::Broken
+        } else if self.is_whole {
+            Ending::Whole
+        } else {
+            Ending::CutOff
+        };
+        finish_inner(self.inner, "gzip", ending)
     }
 
     fn preview(&mut self) -> Option<Profile> {
@@ -124,27 +131,32 @@ impl Reader for Gunzip {
     }
 }
 
-/// Finishes the reader inside a compressed stream, and tells of damage to that stream. One that is not whole is
-/// either broken or merely cut off.
-pub(super) fn finish_inner(
-    inner: Box<dyn Reader>,
-    compression: &str,
-    is_whole: bool,
-    is_broken: bool,
-) -> Result<Profile> {
+/// How a compressed stream ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    Whole,
+    CutOff,
+    Broken,
+}
+
+/// Finishes the reader inside a compressed stream, and tells of damage to that stream.
+pub(super) fn finish_inner(inner: Box<dyn Reader>, compression: &str, ending: Ending) -> Result<Profile> {
     match inner.finish() {
         Ok(mut profile) => {
-            // To the reader inside, a break in the middle looks like a file that is cut off.
-            if is_broken || (!is_whole && !profile.warnings.has(WarningCode::Truncated)) {
-                let fault = if is_broken { "is damaged" } else { "is cut off" };
-                let message = format!(
-                    "The {compression} data {fault} or fails its checksum, so values may be missing or wrong."
-                );
-                profile.warnings.add(WarningCode::Damaged, message, 1);
-            }
+            let fault = match ending {
+                Ending::Whole => return Ok(profile),
+                Ending::CutOff if profile.warnings.has(WarningCode::Truncated) => return Ok(profile),
+                Ending::CutOff => "is cut off",
+                // To the reader inside, this looks like a file that is cut off.
+                Ending::Broken => "is damaged",
+            };
+            let message = format!(
+                "The {compression} data {fault} or fails its checksum, so values may be missing or wrong."
+            );
+            profile.warnings.add(WarningCode::Damaged, message, 1);
             Ok(profile)
         }
-        Err(_) if !is_whole => Err(Error::new(
+        Err(_) if ending != Ending::Whole => Err(Error::new(
             ErrorCode::Malformed,
             format!("The {compression} data is cut off or damaged before any profile in it."),
         )),

@@ -4,7 +4,7 @@ use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::reader::Reader;
-use super::wrappers::finish_inner;
+use super::wrappers::{Ending, finish_inner};
 use crate::Result;
 use crate::profile::Profile;
 
@@ -71,12 +71,18 @@ impl Reader for Unzstd {
 
     fn finish(mut self: Box<Self>) -> Result<Profile> {
         // In the last bytes, the decoder fails on a cut just as on damage.
-        let is_broken = self.is_broken;
+        let broke_earlier = self.is_broken;
         self.decode(1)?;
-        let is_whole = !self.is_broken && !self.is_in_frame;
+        let ending = if broke_earlier {
+            Ending::Broken
+        } else if self.is_broken || self.is_in_frame {
+            Ending::CutOff
+        } else {
+            Ending::Whole
+        };
         if self.is_in_frame {
             self.step(&mut FRAME_END.as_slice())?;
         }
-        finish_inner(self.inner, "zstd", is_whole, is_broken)
+        finish_inner(self.inner, "zstd", ending)
     }
 }

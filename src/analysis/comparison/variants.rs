@@ -1,5 +1,6 @@
 //! A kernel's name without what an autotuner or a library's heuristics choose.
 
+use crate::analysis::kind::is_inductors;
 use crate::profile::Signature;
 
 /// Alone or with a number.
@@ -21,7 +22,7 @@ pub(super) fn family(signature: &Signature) -> String {
 pub(super) fn generated_stem(name: &str) -> Option<&str> {
     let stem =
         name.rsplit_once(['_', '.']).filter(|(_, last)| is_number(last)).map_or(name, |(stem, _)| stem);
-    (stem.starts_with("triton_") || stem == "fusion" || stem.ends_with("_fusion")).then_some(stem)
+    (is_inductors(stem) || stem == "fusion" || stem.ends_with("_fusion")).then_some(stem)
 }
 
 fn is_number(text: &str) -> bool {

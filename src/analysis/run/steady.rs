@@ -151,7 +151,7 @@ impl<'a> RunFacts<'a> {
     /// Where collectives could not be matched one by one, their totals have to do.
     pub fn lagging_gpu(&self) -> Option<usize> {
         match &self.ledger.waiting {
-            Some(waiting) => self.straggler().filter(|_| waiting.has_one_culprit()).map(|it| it.gpu.index()),
+            Some(waiting) => self.straggler().and(waiting.culprit()).map(|it| it.gpu.index()),
             None => self.lagging_by_totals().map(|(activity, _)| activity.device),
         }
     }

@@ -21,9 +21,9 @@ impl Waiting {
         self.gpus.iter().max_by(|a, b| a.caused_ns.total_cmp(&b.caused_ns)).filter(|it| it.caused_ns > 0.0)
     }
 
-    /// False if the ranks take turns to be last. One of them still causes the most waiting, but by chance.
-    pub fn has_one_culprit(&self) -> bool {
-        self.straggler().is_some_and(|straggler| {
+    /// The straggler, unless the ranks take turns to be last. One of them then causes the most waiting by chance.
+    pub fn culprit(&self) -> Option<&GpuWaiting> {
+        self.straggler().filter(|straggler| {
             let others_ns = self.gpus.iter().map(|it| it.waited_ns).sum::<f64>() - straggler.waited_ns;
             straggler.waited_ns * (self.gpus.len() - 1) as f64 <= CULPRITS_WAIT * others_ns
         })
@@ -84,9 +84,8 @@ pub(super) fn match_collectives<'a>(
     let mut waiting =
         Waiting { matched_collectives, gpus: gpus.into_values().collect(), longest, delay: None };
     // The kernels that a file has lost would pass for idle time.
-    if waiting.has_one_culprit() && !profile.may_lack_kernels() {
-        waiting.delay = waiting.straggler().and_then(|it| delay_of(it.gpu, &matched));
-    }
+    waiting.delay =
+        waiting.culprit().filter(|_| !profile.may_lack_kernels()).and_then(|it| delay_of(it.gpu, &matched));
     ((!matched.is_empty()).then_some(waiting), waits)
 }
 

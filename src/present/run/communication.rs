@@ -171,7 +171,7 @@ fn straggler_sentence(profile: &IndexedProfile, waiting: &Waiting) -> Option<Str
         share(straggler.caused_ns / all_ns),
         duration(all_ns),
     );
-    let why = if waiting.has_one_culprit() {
+    let why = if waiting.culprit().is_some() {
         waiting.delay.map(|it| format!("From the first of them to the last, {}.", delay_phrase(profile, it)))
     } else {
         Some("It waits about as long as the others itself, so no single rank is the cause.".into())

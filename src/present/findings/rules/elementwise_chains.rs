@@ -1,5 +1,6 @@
 //! Elementwise kernels in a row, each of which reads and writes whole tensors.
 
+use crate::analysis::kind::is_inductors;
 use crate::analysis::run::places::Place;
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::device::Terminology;
@@ -39,9 +40,7 @@ impl RunProblem for Chains {
             share(self.kernels.ns / run.kernel_ns())
         );
         let Place { module, function, .. } = self.spare.place;
-        // PyTorch's compiler names its kernels so.
-        let is_partly_compiled =
-            run.work().any(|it| run.profile.kernels[it.kernel].name.starts_with("triton_"));
+        let is_partly_compiled = run.work().any(|it| is_inductors(&run.profile.kernels[it.kernel].name));
         let has_modules = run.work().any(|it| run.place_of(it.origin).module.is_some());
         let (next_step, code) = if is_partly_compiled {
             (

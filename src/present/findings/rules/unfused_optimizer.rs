@@ -1,5 +1,6 @@
 //! An optimizer that passes over its tensors many times, where PyTorch has a form that does so once.
 
+use crate::analysis::kind::is_inductors;
 use crate::analysis::run::ledger::sums;
 use crate::analysis::run::steady::{Located, RunFacts};
 use crate::device::Terminology;
@@ -26,7 +27,7 @@ pub(super) fn find(run: &RunFacts) -> Option<impl RunProblem + use<>> {
     let problem = |(annotation, code)| {
         let is_its = |it: &WorkEntry| run.name(run.place_of(it.origin).annotation) == Some(annotation);
         let passes = sums(run.work().filter(|it| is_its(it)).map(|it| (it.kernel, it.tally)));
-        let is_fused = |name: &str| name.contains("Fused") || name.starts_with("triton_");
+        let is_fused = |name: &str| name.contains("Fused") || is_inductors(name);
         if passes.len() < 2 || passes.keys().any(|&kernel| is_fused(&run.profile.kernels[kernel].name)) {
             return None;
         }
