@@ -69,15 +69,18 @@ test.each(['large.json', 'large.gzipped'])('the preview of %s has the final figu
 
   await it.page.evaluate(() => window.release());
   await it.page.getByRole('tab', { name: 'Kernels' }).click();
-  await it.page.locator('.pf-wl-table__row').first().waitFor();
-  const final = await it.page
-    .locator('.pf-wl-table__row')
-    .evaluateAll((rows) =>
-      rows.map((row) =>
-        ['name', 'share', 'total', 'count'].map((id) => row.querySelector(`[data-column=${id}]`).textContent),
-      ),
-    );
-  expect(final).toEqual(early);
+  const final = () =>
+    it.page
+      .locator('.pf-wl-table__row')
+      .evaluateAll((rows) =>
+        rows.map((row) =>
+          ['name', 'share', 'total', 'count'].map(
+            (id) => row.querySelector(`[data-column=${id}]`).textContent,
+          ),
+        ),
+      );
+  // The table draws one row first, and the others once it has measured its height.
+  await expect.poll(final).toEqual(early);
   expect([await headline().innerText(), await preview().count()]).toEqual([text, 0]);
   expect(await headline().boundingBox()).toMatchObject({
     x: box.x,
