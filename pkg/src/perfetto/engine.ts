@@ -1,5 +1,6 @@
 import { fullEngine } from '../api/shared-engine.js';
 import { columnsFor, type RunQuery } from '../engine/columns.js';
+import { nextTurn } from '../engine/progress.js';
 import type { Area, Engine, Trace, Track } from './host.js';
 
 /** Rows to copy before the host gets a turn to draw. */
@@ -14,7 +15,7 @@ export function queryRunner(engine: Engine): RunQuery {
     const cells = builders.map(({ set }, index) => ({ set, name: names[index] ?? '' }));
     for (let row = 0, cursor = result.iter({}); cursor.valid(); row++, cursor.next()) {
       for (const { set, name } of cells) set(row, cursor.get(name));
-      if (row % ROWS_PER_TURN === ROWS_PER_TURN - 1) await new Promise((resume) => setTimeout(resume));
+      if (row % ROWS_PER_TURN === ROWS_PER_TURN - 1) await nextTurn();
     }
     return builders.map(({ column }) => column);
   };

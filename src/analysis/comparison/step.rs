@@ -3,7 +3,7 @@
 use super::basis::{Only, Sides};
 use super::waiting::WaitingDifference;
 use crate::analysis::IndexedProfile;
-use crate::analysis::run::steps::RunStep;
+use crate::analysis::run::steps::{RunStep, median};
 use crate::profile::{IdleCause, TimeSplit};
 
 /// Runs of one program differ by this much through clocks and temperature.
@@ -54,9 +54,7 @@ fn steady(profile: &IndexedProfile, only: Option<Only>) -> Option<(TimeSplit, f6
     };
     let mut splits: Vec<_> = profile.steps().comparable().into_iter().map(split_of).collect();
     splits.sort_by(|a, b| a.total_ns().total_cmp(&b.total_ns()));
-    let median = *splits.get(splits.len().checked_sub(1)? / 2).filter(|split| split.total_ns() > 0.0)?;
-    let mut deviations: Vec<_> =
-        splits.iter().map(|split| (split.total_ns() - median.total_ns()).abs()).collect();
-    deviations.sort_by(f64::total_cmp);
-    Some((median, MARGIN_PER_DEVIATION * deviations[(splits.len() - 1) / 2] / (splits.len() as f64).sqrt()))
+    let usual = *splits.get(splits.len().checked_sub(1)? / 2).filter(|split| split.total_ns() > 0.0)?;
+    let deviation = median(splits.iter().map(|split| (split.total_ns() - usual.total_ns()).abs()))?;
+    Some((usual, MARGIN_PER_DEVIATION * deviation / (splits.len() as f64).sqrt()))
 }
